@@ -1,0 +1,7 @@
+packages:
+  - packages/*
+  - apps/*
+  - tooling/*
+
+onlyBuiltDependencies:
+  - better-sqlite3

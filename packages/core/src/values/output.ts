@@ -1,0 +1,40 @@
+const FIRST_BYTES = 1024;
+
+/** A growing buffer. Call `reserve`, then write into what it gives from `at`, and move `at` on. */
+export class Output {
+  bytes: Buffer = Buffer.allocUnsafeSlow(FIRST_BYTES);
+  at = 0;
+
+  reserve(more: number): Buffer {
+    if (this.at + more > this.bytes.length) {
+      const bytes = Buffer.allocUnsafeSlow(Math.max(this.at + more, this.bytes.length * 2));
+      this.bytes.copy(bytes, 0, 0, this.at);
+      this.bytes = bytes;
+    }
+    return this.bytes;
+  }
+
+  byte(value: number): void {
+    this.reserve(1)[this.at++] = value;
+  }
+
+  text(text: string): void {
+    this.at += this.reserve(Buffer.byteLength(text)).write(text, this.at);
+  }
+
+  copy(source: Uint8Array, start: number, end: number): void {
+    const bytes = this.reserve(end - start);
+    let { at } = this;
+    this.at += end - start;
+    if (end - start < 64) for (let from = start; from < end; from++) bytes[at++] = source[from]!;
+    else bytes.set(source.subarray(start, end), at);
+  }
+
+  /** Copies out what was written, and starts again. */
+  take(): Uint8Array {
+    const chunk = Buffer.allocUnsafeSlow(this.at);
+    this.bytes.copy(chunk, 0, 0, this.at);
+    this.at = 0;
+    return chunk;
+  }
+}

@@ -1,0 +1,161 @@
+import type { Vector } from '../contracts/values.js';
+import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from './ascii.js';
+import { SECONDS_A_DAY, civilFromDays } from './calendar.js';
+import { decimalText, float32Text, float64Text } from './number-text.js';
+import { layoutOf } from './types.js';
+import { hasBit, viewOf } from './vector.js';
+import { POWERS_OF_TEN, readBigInt, readDecimal, readInt64, readSeconds, ticksAfter, ticksPerSecond } from './words.js';
+
+/** Writes a row's text form at `at`, and gives where it ends. The row is neither NULL nor a misfit. */
+export type Printer = (row: number, out: Uint8Array, at: number) => number;
+
+/** No printer writes more. */
+export const MAX_PRINTED_BYTES = 48;
+
+const BILLION = 1e9;
+const scratch = Buffer.alloc(MAX_PRINTED_BYTES);
+
+/** For a vector of any fixed-width type. */
+export function printerOf(vector: Vector): Printer {
+  const { kind, scale } = layoutOf(vector.type);
+  const words = viewOf(vector, Int32Array);
+  const perSecond = ticksPerSecond(vector.type);
+  switch (kind) {
+    case 'bool':
+      return (row, out, at) => printAscii(out, at, hasBit(vector.values, row) ? 'true' : 'false');
+    case 'int16': {
+      const values = viewOf(vector, Int16Array);
+      return (row, out, at) => printScaled(out, at, values[row]!, 0);
+    }
+    case 'int32':
+      return (row, out, at) => printScaled(out, at, words[row]!, 0);
+    case 'int64':
+    case 'uint64': {
+      const values = kind === 'int64' ? viewOf(vector, BigInt64Array) : viewOf(vector, BigUint64Array);
+      const least = kind === 'int64' ? -Infinity : 0;
+      return (row, out, at) => {
+        const value = readInt64(words, row);
+        return value >= least ? printScaled(out, at, value, 0) : printAscii(out, at, String(values[row]));
+      };
+    }
+    case 'float32': {
+      const values = viewOf(vector, Float32Array);
+      return (row, out, at) => printAscii(out, at, float32Text(values[row]!));
+    }
+    case 'float64': {
+      const values = viewOf(vector, Float64Array);
+      return (row, out, at) => printAscii(out, at, float64Text(values[row]!));
+    }
+    case 'decimal128':
+      return (row, out, at) => {
+        const unscaled = readDecimal(words, row);
+        if (Number.isNaN(unscaled)) return printAscii(out, at, decimalText(readBigInt(words, row, 4), scale));
+        return printScaled(out, at, unscaled, scale);
+      };
+    case 'date':
+      return (row, out, at) => printDate(out, at, words[row]!);
+    case 'time':
+    case 'time_ns':
+      return (row, out, at) => {
+        const seconds = readSeconds(words, row, perSecond);
+        return printClock(out, at, seconds, ticksAfter(words, row, seconds, perSecond), perSecond);
+      };
+    default: {
+      const instant = kind.startsWith('timestamptz');
+      return (row, out, at) => {
+        const seconds = readSeconds(words, row, perSecond);
+        at = printTimestamp(out, at, seconds, ticksAfter(words, row, seconds, perSecond), perSecond);
+        if (instant) out[at++] = LETTER_Z;
+        return at;
+      };
+    }
+  }
+}
+
+export function printedText(print: Printer, row: number): string {
+  return scratch.toString('latin1', 0, print(row, scratch, 0));
+}
+
+export function dateText(days: number): string {
+  return scratch.toString('latin1', 0, printDate(scratch, 0, days));
+}
+
+/** `seconds` count from midnight. */
+export function timeText(seconds: number, ticks: number, perSecond: number): string {
+  return scratch.toString('latin1', 0, printClock(scratch, 0, seconds, ticks, perSecond));
+}
+
+/** With no zone. `seconds` count from 1970, and `ticks` go forward from them. */
+export function timestampText(seconds: number, ticks: number, perSecond: number): string {
+  return scratch.toString('latin1', 0, printTimestamp(scratch, 0, seconds, ticks, perSecond));
+}
+
+function printAscii(out: Uint8Array, at: number, text: string): number {
+  for (let index = 0; index < text.length; index++) out[at++] = text.charCodeAt(index);
+  return at;
+}
+
+function printScaled(out: Uint8Array, at: number, unscaled: number, scale: number): number {
+  if (unscaled < 0) out[at++] = MINUS;
+  const magnitude = Math.abs(unscaled);
+  let digits = scale + 1;
+  while (digits < POWERS_OF_TEN.length && magnitude >= POWERS_OF_TEN[digits]!) digits++;
+  const end = at + digits;
+  if (magnitude < BILLION) printDigits(out, at, magnitude, digits);
+  else {
+    const low = magnitude % BILLION;
+    printDigits(out, printDigits(out, at, (magnitude - low) / BILLION, digits - 9), low, 9);
+  }
+  if (scale === 0) return end;
+  for (let to = end; to > end - scale; to--) out[to] = out[to - 1]!;
+  out[end - scale] = POINT;
+  return end + 1;
+}
+
+/** Pads with zeros to `count`. */
+function printDigits(out: Uint8Array, at: number, value: number, count: number): number {
+  let rest = value | 0;
+  for (let to = at + count - 1; to >= at; to--) {
+    const next = (rest / 10) | 0;
+    out[to] = ZERO + rest - next * 10;
+    rest = next;
+  }
+  return at + count;
+}
+
+function printField(out: Uint8Array, at: number, separator: number, value: number): number {
+  const tens = (value / 10) | 0;
+  out[at] = separator;
+  out[at + 1] = ZERO + tens;
+  out[at + 2] = ZERO + value - tens * 10;
+  return at + 3;
+}
+
+function printDate(out: Uint8Array, at: number, days: number): number {
+  const { year, month, day } = civilFromDays(days);
+  if (year >= 0 && year <= 9999) at = printDigits(out, at, year, 4);
+  else {
+    out[at++] = year < 0 ? MINUS : PLUS;
+    at = printDigits(out, at, Math.abs(year), Math.abs(year) < 1e6 ? 6 : 7);
+  }
+  return printField(out, printField(out, at, MINUS, month), MINUS, day);
+}
+
+function printClock(out: Uint8Array, at: number, seconds: number, ticks: number, perSecond: number): number {
+  const whole = seconds | 0;
+  at = printDigits(out, at, whole / 3600, 2);
+  at = printField(out, at, COLON, ((whole / 60) | 0) % 60);
+  at = printField(out, at, COLON, whole % 60);
+  if (ticks === 0) return at;
+  out[at] = POINT;
+  at = printDigits(out, at + 1, ticks, perSecond === BILLION ? 9 : 6);
+  while (out[at - 1] === ZERO) at--;
+  return at;
+}
+
+function printTimestamp(out: Uint8Array, at: number, seconds: number, ticks: number, perSecond: number): number {
+  const days = Math.floor(seconds / SECONDS_A_DAY);
+  at = printDate(out, at, days);
+  out[at] = LETTER_T;
+  return printClock(out, at + 1, seconds - days * SECONDS_A_DAY, ticks, perSecond);
+}

@@ -1,0 +1,23 @@
+import type { Vector } from '../contracts/values.js';
+
+interface ViewType<View> {
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): View;
+  BYTES_PER_ELEMENT: number;
+}
+
+export function viewOf<View>({ values }: Pick<Vector, 'values'>, Type: ViewType<View>): View {
+  return new Type(values.buffer, values.byteOffset, Math.floor(values.byteLength / Type.BYTES_PER_ELEMENT));
+}
+
+export function hasBit(bits: Uint8Array, row: number): boolean {
+  return (bits[row >> 3]! & (1 << (row & 7))) !== 0;
+}
+
+export function isNullAt({ validity }: Vector, row: number): boolean {
+  return validity !== undefined && !hasBit(validity, row);
+}
+
+/** The text of one misfit, a list's elements included. */
+export function firstMisfit({ misfits, child }: Vector): string | undefined {
+  return misfits?.values().next().value ?? (child && firstMisfit(child));
+}

@@ -16,7 +16,7 @@
  *
  * `await programOf('sqlite3')` is the path of SQLite's client.
  */
-export { startPostgres, startPostgresStandby, type Standby } from './postgres.js';
+export { startPostgres, startPostgresStandby, type PostgresOptions, type Standby } from './postgres.js';
 export { missing, offeredUrl, programOf, type Product } from './programs.js';
 export { freePort } from './sandbox.js';
 export type { RestartOptions, Server, ServerOptions, SqlServer } from './server.js';

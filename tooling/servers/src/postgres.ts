@@ -1,8 +1,15 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { makeCertificates } from './certificates.js';
 import { programOf } from './programs.js';
 import { run } from './run.js';
-import { freePort, HOST, Sandbox, secret } from './sandbox.js';
+import { freePort, handToServer, HOST, Sandbox, secret } from './sandbox.js';
 import { addressOf, localControls, offeredControls, offeredFor, type ServerOptions, type SqlServer } from './server.js';
+
+export interface PostgresOptions extends ServerOptions {
+  /** A data directory that is kept after `stop` and used again. As root, it must be somewhere `nobody` can reach. */
+  directory?: string;
+}
 
 export async function psqlFor(url: URL): Promise<Omit<SqlServer, 'stop' | 'restart' | 'log'>> {
   const client = await programOf('postgres', 'psql');
@@ -24,7 +31,11 @@ async function freshDatabase(offered: URL): Promise<SqlServer> {
   return { ...fresh, ...offeredControls(() => admin.sql(`DROP DATABASE IF EXISTS ${fresh.database} WITH (FORCE)`)) };
 }
 
-async function serve(sandbox: Sandbox, url: URL, options: ServerOptions): Promise<SqlServer> {
+function dataOf(sandbox: Sandbox, { directory }: PostgresOptions): string {
+  return directory ? resolve(directory) : sandbox.path('data');
+}
+
+async function serve(sandbox: Sandbox, url: URL, options: PostgresOptions): Promise<SqlServer> {
   const tls = options.tls ? await makeCertificates(sandbox) : undefined;
   url.port = String(await freePort());
   const settings = {
@@ -40,7 +51,11 @@ async function serve(sandbox: Sandbox, url: URL, options: ServerOptions): Promis
   const psql = await psqlFor(url);
   await sandbox.start({
     program: await programOf('postgres'),
-    args: ['-D', 'data', ...Object.entries(settings).flatMap(([name, value]) => ['-c', `${name}=${value}`])],
+    args: [
+      '-D',
+      dataOf(sandbox, options),
+      ...Object.entries(settings).flatMap(([name, value]) => ['-c', `${name}=${value}`]),
+    ],
     probe: () => psql.sql('SELECT 1'),
     stopSignal: 'SIGINT',
   });
@@ -48,18 +63,28 @@ async function serve(sandbox: Sandbox, url: URL, options: ServerOptions): Promis
 }
 
 /** An empty UTF-8 database, and a superuser who logs in with a password. */
-export async function startPostgres(options: ServerOptions = {}): Promise<SqlServer> {
+export async function startPostgres(options: PostgresOptions = {}): Promise<SqlServer> {
   const offered = offeredFor('postgres', options);
   if (offered) return freshDatabase(offered);
 
   const initdb = await programOf('postgres', 'initdb');
   const sandbox = new Sandbox('postgres', 'SIGQUIT');
-  const password = secret();
-  await sandbox.run(initdb, [
-    ...['-D', 'data', '--username=postgres', '--auth=scram-sha-256', '--encoding=UTF8', '--locale=C', '--no-sync'],
-    `--pwfile=${sandbox.write('password', password)}`,
-  ]);
-  return serve(sandbox, new URL(`postgres://postgres:${password}@${HOST}/postgres`), options);
+  const data = dataOf(sandbox, options);
+  const passwordFile = join(data, 'test-password');
+  if (!existsSync(passwordFile)) {
+    const password = secret();
+    mkdirSync(data, { recursive: true });
+    handToServer(data);
+    await sandbox.run(initdb, [
+      ...['-D', data, '--username=postgres', '--auth=scram-sha-256', '--encoding=UTF8', '--locale=C', '--no-sync'],
+      `--pwfile=${sandbox.write('password', password)}`,
+    ]);
+    writeFileSync(passwordFile, password);
+  }
+  const url = new URL(`postgres://postgres:${readFileSync(passwordFile, 'utf8')}@${HOST}/postgres`);
+  const server = await serve(sandbox, url, options);
+  // Data that is kept gets a clean shutdown: recovery would empty its unlogged tables and reset its statistics.
+  return options.directory ? { ...server, stop: () => sandbox.halt(false).then(() => server.stop()) } : server;
 }
 
 export interface Standby extends SqlServer {

@@ -36,6 +36,10 @@ export interface Launch {
   stopSignal: NodeJS.Signals;
 }
 
+export function handToServer(path: string): void {
+  if (owner) chownSync(path, owner.uid, owner.gid);
+}
+
 export function secret(): string {
   return randomBytes(12).toString('hex');
 }
@@ -61,7 +65,7 @@ export class Sandbox {
     private readonly crashSignal: 'SIGKILL' | 'SIGQUIT' = 'SIGKILL',
   ) {
     this.directory = mkdtempSync(join(tmpdir(), `querybasket-${name}-`));
-    if (owner) chownSync(this.directory, owner.uid, owner.gid);
+    handToServer(this.directory);
     this.#guard = spawn('sh', ['-c', GUARD, 'guard', this.directory, crashSignal.slice(3)], {
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
@@ -77,7 +81,7 @@ export class Sandbox {
   /** Writes a file that only the server's user can read, and gives its path. */
   write(name: string, content: string): string {
     writeFileSync(this.path(name), content, { mode: 0o600 });
-    if (owner) chownSync(this.path(name), owner.uid, owner.gid);
+    handToServer(this.path(name));
     return this.path(name);
   }
 

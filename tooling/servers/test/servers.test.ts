@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
-import { dirname } from 'node:path';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import * as servers from '@querybasket/servers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 
@@ -79,6 +80,16 @@ describe.skipIf(await missing('postgres', { local: true }))('postgres', async ()
     await pooler.restart();
     expect(pooler.port).not.toBe(server.port);
     expect(await pooler.sql('SHOW port')).toBe(`${server.port}\n`);
+  });
+
+  it('keeps a data directory that it is given', async () => {
+    const directory = mkdtempSync(join(tmpdir(), 'querybasket-kept-'));
+    onTestFinished(() => rmSync(directory, { recursive: true }));
+    const first = await started(startPostgres({ directory }));
+    await first.sql('CREATE UNLOGGED TABLE t AS SELECT 7 AS a');
+    await first.stop();
+    const second = await started(startPostgres({ directory }));
+    expect(await second.sql('SELECT a FROM t')).toBe('7\n');
   });
 
   it('reports the log of a server that cannot start', async () => {

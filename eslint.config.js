@@ -1,0 +1,1 @@
+export { default } from './tooling/lint/src/eslint-config.js';

@@ -1,0 +1,70 @@
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { packagesOf, pnpmThroughNpm, root } from '@querybasket/scripts';
+import { publint } from 'publint';
+import { formatMessage } from 'publint/utils';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { itIsAWorkingCommand } from './command.js';
+import { newProject, run } from './project.js';
+
+const published = packagesOf()
+  .map(({ manifest }) => manifest)
+  .filter((manifest) => !manifest.private);
+const libraries = published.filter((manifest) => manifest.exports);
+
+const project = newProject();
+const tarballOf = (name: string) => join(project, `${name.replace('@', '').replace('/', '-')}.tgz`);
+
+/** Install scripts are off, as the only one compiles better-sqlite3 for minutes; the checkout's build is used instead. */
+const install = (into: string, specs: string[]) =>
+  run(into, 'npm', 'install', '--ignore-scripts', '--prefer-offline', ...specs);
+
+beforeAll(async () => {
+  const filters = published.map(({ name }) => `--filter=${name}`);
+  await run(root, 'npm', ...pnpmThroughNpm([...filters, 'pack', '--out', join(project, '%s.tgz')]));
+});
+afterAll(() => rmSync(project, { recursive: true }));
+
+it('has one version for all published packages', () => {
+  expect(new Set(published.map(({ version }) => version)).size).toBe(1);
+});
+
+it.each(published)('$name passes publint', async ({ name }) => {
+  const tarball = new Uint8Array(readFileSync(tarballOf(name))).buffer;
+  const { messages, pkg } = await publint({ pack: { tarball }, level: 'warning' });
+  expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
+});
+
+it.each(libraries)('$name has types that resolve', async ({ name }) => {
+  const attw = join(import.meta.dirname, '../node_modules/.bin/attw');
+  expect(await run(project, attw, tarballOf(name), '--profile=esm-only', '--no-definitely-typed')).toContain(
+    'node16 (from ESM)',
+  );
+});
+
+it('installs @querybasket/postgres with no other driver', async () => {
+  const alone = newProject();
+  onTestFinished(() => rmSync(alone, { recursive: true }));
+  await install(alone, ['@querybasket/core', '@querybasket/postgres'].map(tarballOf));
+  const drivers = /^(pg|mysql2|better-sqlite3|tedious|oracledb|ioredis|parquet-wasm)$/;
+  expect(readdirSync(join(alone, 'node_modules')).filter((name) => drivers.test(name))).toEqual(['pg']);
+  expect(await run(alone, 'node', '-p', "typeof require('@querybasket/postgres').postgres")).toBe('function\n');
+});
+
+describe('installed from tarballs', () => {
+  beforeAll(async () => {
+    const compiled = join(root, 'packages/sqlite/node_modules/better-sqlite3');
+    const { version } = JSON.parse(readFileSync(join(compiled, 'package.json'), 'utf8'));
+    await install(project, [...published.map(({ name }) => tarballOf(name)), `better-sqlite3@${version}`]);
+    const addon = 'build/Release/better_sqlite3.node';
+    cpSync(join(compiled, addon), join(project, 'node_modules/better-sqlite3', addon));
+  });
+
+  itIsAWorkingCommand(project);
+
+  const entries = libraries.flatMap(({ name, exports }) => Object.keys(exports).map((path) => name + path.slice(1)));
+  it.each(entries.filter((entry) => !entry.endsWith('.json')))('%s loads from CommonJS', async (entry) => {
+    const names = await run(project, 'node', '-p', 'Object.keys(require(process.argv[1])).length', entry);
+    expect(parseInt(names)).toBeGreaterThan(0);
+  });
+});

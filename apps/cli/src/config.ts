@@ -1,0 +1,70 @@
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import type { DatabaseSource } from './database.js';
+import { usageError } from './refusal.js';
+import { readTextFile } from './text-file.js';
+
+const EXAMPLE = 'It should look like { "databases": { "prod": { "urlEnv": "PROD_URL" } } }.';
+
+const positive = z.int().positive().optional();
+const setting = z.union([z.string(), z.int(), z.boolean()], 'expected text').transform(String);
+
+const entrySchema = z
+  .strictObject({
+    url: z.string().optional(),
+    urlEnv: z.string().regex(/^\w+$/, 'expected the name of an environment variable').optional(),
+    urlFile: z.string().optional(),
+    session: z
+      .strictObject({ role: z.string().optional(), settings: z.record(z.string(), setting).optional() })
+      .optional(),
+    maxConnections: positive,
+    statementTimeout: positive,
+    maxSnapshotAge: positive,
+  })
+  .refine(
+    ({ url, urlEnv, urlFile }) => [url, urlEnv, urlFile].filter((given) => given !== undefined).length === 1,
+    'expected exactly one of url, urlEnv and urlFile',
+  );
+
+const configSchema = z.strictObject({
+  databases: z.record(
+    z.string(),
+    z.preprocess((entry) => (typeof entry === 'string' ? { url: entry } : entry), entrySchema),
+  ),
+});
+
+export type Config = z.output<typeof configSchema> & { file: string };
+
+export async function readConfig(file: string): Promise<Config> {
+  const parsed = configSchema.safeParse(parseJson(await readTextFile(file, `the config file ${file}`), file));
+  if (parsed.success) return { ...parsed.data, file };
+  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'top level'}: ${message}`);
+  throw usageError(`${file} is not a valid config file. ${faults.join('; ')}.`, EXAMPLE);
+}
+
+/** Only the database in use is resolved, so the others' variables and files need not exist. */
+export async function sourceOf(config: Config, name: string): Promise<DatabaseSource> {
+  const { url, urlEnv, urlFile, ...options } = config.databases[name]!;
+  if (url !== undefined) return { url: url.trim(), options };
+  if (urlFile !== undefined) {
+    const text = await readTextFile(resolve(dirname(config.file), urlFile), `the urlFile of "${name}"`);
+    return { url: text.trim(), options };
+  }
+  const value = process.env[urlEnv!]?.trim();
+  if (value) return { url: value, options };
+  throw usageError(`The environment variable ${urlEnv} is not set.`, `Set it to the URL of "${name}".`);
+}
+
+function parseJson(text: string, file: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser's message quotes the text around the fault, so only the position is taken from it.
+    const position = /JSON at position (\d+)/.exec((error as Error).message)?.[1];
+    const where = position ? ` (line ${text.slice(0, Number(position)).split('\n').length})` : '';
+    throw usageError(
+      `${file} is not valid JSON${where}.`,
+      'Use double quotes, write a backslash twice, and remove comments and trailing commas.',
+    );
+  }
+}

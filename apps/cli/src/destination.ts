@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs';
+import { sep } from 'node:path';
+import type { Writable } from 'node:stream';
+import type { Destination } from '@querybasket/core/internal';
+import { usageError } from './refusal.js';
+
+/** What `--to` names. */
+export type Place = {
+  /** For messages. A directory's ends in a slash. */
+  name: string;
+} & (
+  | { kind: 'directory' | 'file'; open: () => Promise<string | Destination> }
+  | { kind: 'stdout'; open: () => Promise<Writable> }
+);
+
+export function placeOf(to: string): Place {
+  if (to === '-') return { kind: 'stdout', name: 'stdout', open: () => Promise.resolve(process.stdout) };
+  if (to === '' || /^\w{2,}:\/\//.test(to)) {
+    throw usageError('The destination is not one that querybasket knows.', 'Give a directory (out/) or a file.');
+  }
+  const slashed = to.endsWith('/') || to.endsWith(sep);
+  const kind = slashed || isDirectory(to) ? 'directory' : 'file';
+  const name = kind === 'directory' && !slashed ? `${to}/` : to;
+  return { kind, name, open: () => Promise.resolve(name) };
+}
+
+export function subdirectoryOf(directory: Place, name: string): Place {
+  return placeOf(`${directory.name}${name}/`);
+}
+
+/** A path that cannot be examined fails later, with its cause, when it is written. */
+function isDirectory(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

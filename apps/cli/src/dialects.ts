@@ -1,0 +1,13 @@
+import type { Database, DatabaseOptions } from '@querybasket/core';
+
+export interface DialectEntry {
+  schemes: readonly string[];
+  load: () => Promise<(url: string, options?: DatabaseOptions) => Database>;
+  /** Its driver blocks the thread that calls it. */
+  synchronous?: boolean;
+}
+
+export const DIALECTS: readonly DialectEntry[] = [
+  { schemes: ['postgres://', 'postgresql://'], load: async () => (await import('@querybasket/postgres')).postgres },
+  { schemes: ['sqlite:'], load: async () => (await import('@querybasket/sqlite')).sqlite, synchronous: true },
+];

@@ -1,0 +1,33 @@
+// Everything imported statically from here is paid for by `--help`. Core, drivers and zod are imported where used.
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { addDemo } from './commands/demo.js';
+import { addExtract } from './commands/extract.js';
+import { addSplit } from './commands/split.js';
+import { addVerify } from './commands/verify.js';
+import { reportFailure } from './failure.js';
+
+const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as {
+  version: string;
+};
+
+const program = new Command('querybasket')
+  .description('Split one SQL query into pages, read them in parallel, and get every row exactly once.')
+  .version(version)
+  .exitOverride()
+  // Commander quotes arguments, which may hold passwords, so reportFailure writes its errors instead.
+  .configureOutput({ outputError: () => undefined });
+
+addDemo(program);
+addSplit(program);
+addExtract(program);
+addVerify(program);
+
+// A failed write to stdout reaches its caller, and losing stderr is no reason to stop.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = reportFailure(error);
+}

@@ -1,0 +1,98 @@
+import type { ColumnType, Consistency, ReadOptions, SplitOptions, Strategy } from '@querybasket/core';
+import type { Parameter, ScalarType } from '@querybasket/core/internal';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { interrupted } from './signals.js';
+import { warn } from './terminal.js';
+
+export type Params = Record<string, string | Parameter>;
+
+export interface DatabaseFlags {
+  config?: string;
+}
+
+export interface SplitFlags {
+  param?: Params;
+  splitSize?: number;
+  key?: string[];
+  strategy?: Strategy | 'auto';
+  assumeRepeatable?: boolean;
+}
+
+export interface ReadFlags extends SplitFlags {
+  concurrency?: number;
+  consistency?: Consistency;
+  type?: Record<string, ColumnType>;
+}
+
+const STRATEGIES = ['auto', 'key', 'physical', 'offset', 'stream'];
+const CONSISTENCIES = ['auto', 'snapshot', 'page'];
+
+/** `<db>` and `--config`. */
+export function addDatabaseArgument(command: Command): void {
+  command
+    .argument('<db>', 'a URL such as postgres://user@host/db or sqlite:PATH, or a name from --config')
+    .option('--config <file>', 'a JSON file of named databases');
+}
+
+export function addSplitOptions(command: Command): void {
+  command
+    .option('--param <name=value>', 'the value of :name in the query; name:TYPE=value gives it a type', addParam)
+    .option('--split-size <rows>', 'rows a page (default: 100000)', positiveInteger)
+    .option('--key <a,b>', 'result columns to range over', (list) => list.split(',').map((name) => name.trim()))
+    .addOption(new Option('--strategy <name>', 'how to split (default: auto)').choices(STRATEGIES))
+    .option('--assume-repeatable', 'split a query although it might give other rows each time it runs');
+}
+
+export function addReadOptions(command: Command): void {
+  addSplitOptions(command);
+  command
+    .option('--concurrency <pages>', 'pages read at once (default: the cores, from 2 to 8)', positiveInteger)
+    .addOption(new Option('--consistency <mode>', 'what instant the pages see (default: auto)').choices(CONSISTENCIES))
+    .option('--type <column=type>', "convert a column, as in 'price=decimal(10,2)' or born=text", addType);
+}
+
+export function splitOptionsOf({ splitSize, key, strategy, assumeRepeatable }: SplitFlags): SplitOptions {
+  return { splitSize, key, strategy, assumeRepeatable, signal: interrupted, onWarning: warn };
+}
+
+export function readOptionsOf(flags: ReadFlags): ReadOptions {
+  const { concurrency, consistency, type: types } = flags;
+  return { ...splitOptionsOf(flags), concurrency, consistency, types };
+}
+
+export function positiveInteger(text: string): number {
+  const value = /^\d+$/.test(text) ? Number(text) : 0;
+  if (value >= 1 && Number.isSafeInteger(value)) return value;
+  throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+}
+
+function addParam(text: string, params: Params | undefined): Params {
+  const [, name, type, value = ''] = /^:?([^:=]+)(?::([^=]+))?=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('It must be NAME=VALUE.');
+  return withEntry<Params[string]>(
+    params,
+    name,
+    type === undefined ? value : { type: typeName(type) as ScalarType, text: value },
+  );
+}
+
+function addType(text: string, types: Record<string, ColumnType> | undefined): Record<string, ColumnType> {
+  // A column's name may hold `=`; a type's never does.
+  const [, column, type] = /^(.+)=([^=]+)$/s.exec(text) ?? [];
+  if (column === undefined || type === undefined) throw new InvalidArgumentError('It must be COLUMN=TYPE.');
+  return withEntry(types, column, typeName(type) as ColumnType);
+}
+
+/** Core checks that the type exists. */
+function typeName(text: string): string {
+  return text.replace(/\s/g, '').toLowerCase();
+}
+
+function withEntry<Value>(
+  entries: Record<string, Value> | undefined,
+  name: string,
+  value: Value,
+): Record<string, Value> {
+  if (entries && Object.hasOwn(entries, name)) throw new InvalidArgumentError('That name is given twice.');
+  return { ...entries, [name]: value };
+}

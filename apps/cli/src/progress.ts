@@ -1,0 +1,73 @@
+import type { Progress } from '@querybasket/core';
+import { count, digits, duration } from './quantities.js';
+import { clearStatus, say, showStatus } from './terminal.js';
+
+const BAR_INTERVAL_MS = 100;
+const LINE_INTERVAL_MS = 5_000;
+const BAR_CELLS = 20;
+/** A rate over less time than this is mostly start-up. */
+const RATE_AFTER_MS = 300;
+
+export interface ProgressDisplay {
+  update: (progress: Progress) => void;
+  stop: () => void;
+}
+
+/** A bar on a terminal, else a plain line now and then. */
+export function showProgress(): ProgressDisplay {
+  const bar = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  const interval = bar ? BAR_INTERVAL_MS : LINE_INTERVAL_MS;
+  let first: { rows: number; at: number } | undefined;
+  let latest: Progress | undefined;
+  let drawnAt = -Infinity;
+
+  function draw(): void {
+    const now = performance.now();
+    if (!first || !latest || now - drawnAt < interval) return;
+    drawnAt = now;
+    const elapsed = now - first.at;
+    const rate = elapsed < RATE_AFTER_MS ? 0 : ((latest.rows - first.rows) / elapsed) * 1000;
+    if (bar) showStatus(progressBar(latest, rate, process.stderr.columns || 80));
+    else say(progressLine(latest, rate));
+  }
+
+  // Drawn from both sides: a synchronous driver starves timers, and a stalled server sends no updates.
+  const timer = setInterval(draw, interval / 2).unref();
+  return {
+    update(progress): void {
+      first ??= { rows: progress.rows, at: performance.now() };
+      latest = progress;
+      draw();
+    },
+    stop(): void {
+      clearInterval(timer);
+      clearStatus();
+    },
+  };
+}
+
+export function progressLine(progress: Progress, rowsPerSecond: number): string {
+  const { rows, pagesDone, pages } = progress;
+  const total = expectedRows(progress);
+  const facts = [count(rows, 'row')];
+  if (rowsPerSecond > 0) facts.push(`${digits(rowsPerSecond)} rows/s`);
+  if (rowsPerSecond > 0 && total) facts.push(`${duration(((total - rows) / rowsPerSecond) * 1000)} left`);
+  return [...facts, `${digits(pagesDone)}/${count(pages, 'page')}`].join(', ');
+}
+
+export function progressBar(progress: Progress, rowsPerSecond: number, columns: number): string {
+  const total = expectedRows(progress);
+  const share = total ? progress.rows / total : progress.pagesDone / (progress.pages || 1);
+  const cells = Math.min(BAR_CELLS, Math.floor(columns / 6));
+  const bar = '█'.repeat(Math.floor(share * cells)).padEnd(cells, '░');
+  const percent = `${Math.floor(share * 100)}%`.padStart(4);
+  // A line that wraps cannot be redrawn.
+  return `${bar}${percent} ${progressLine(progress, rowsPerSecond)}`.slice(0, columns - 1);
+}
+
+/** The planner's estimate until the rows pass it, then a guess from the finished pages. */
+function expectedRows({ rows, estimatedRows, pagesDone, pages }: Progress): number | undefined {
+  if (pagesDone === pages) return rows;
+  if (estimatedRows !== undefined && estimatedRows > rows) return estimatedRows;
+  return pagesDone > 0 ? (rows * pages) / pagesDone : undefined;
+}

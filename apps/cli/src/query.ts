@@ -1,0 +1,36 @@
+import { parse } from 'node:path';
+import type { QueryWithParams } from '@querybasket/core/internal';
+import type { Params } from './options.js';
+import { usageError } from './refusal.js';
+import { readTextFile } from './text-file.js';
+
+/** `<sql>` is text, or `@file`. */
+export async function readQuery(argument: string, params: Params | undefined): Promise<QueryWithParams> {
+  const path = fileOf(argument);
+  return { sql: path === undefined ? argument : await readTextFile(path, `the SQL file ${path}`), params };
+}
+
+/** The subdirectory of each of several queries: its file's name without the extension. */
+export function subdirectoriesOf(sqlArguments: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return sqlArguments.map((argument) => {
+    const path = fileOf(argument);
+    if (path === undefined) {
+      throw usageError(
+        'Several queries were given, and not all are files.',
+        'Put one query in quotes, or give each as @file.',
+      );
+    }
+    const { name } = parse(path);
+    // Some file systems ignore letter case.
+    const folded = name.toLowerCase();
+    if (taken.has(folded)) throw usageError(`Two queries would be written to ${name}/.`, 'Rename one of the files.');
+    if (/^\.*$/.test(name)) throw usageError(`${path} gives no name for a subdirectory.`, 'Rename the file.');
+    taken.add(folded);
+    return name;
+  });
+}
+
+function fileOf(argument: string): string | undefined {
+  return argument.startsWith('@') ? argument.slice(1) : undefined;
+}

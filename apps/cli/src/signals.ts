@@ -1,0 +1,34 @@
+import { say } from './terminal.js';
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+const GRACE_MS = 5_000;
+/** npm and npx pass on a Ctrl-C that the terminal has already delivered. */
+const ECHO_MS = 250;
+
+const controller = new AbortController();
+let caughtAt = 0;
+
+/** Aborted by the first Ctrl-C or SIGTERM after `catchSignals`. */
+export const interrupted: AbortSignal = controller.signal;
+
+/** Until this is called a signal ends the process at once, even while a driver blocks the event loop. */
+export function catchSignals(): void {
+  for (const signal of SIGNALS) if (!process.listeners(signal).includes(onSignal)) process.on(signal, onSignal);
+}
+
+function onSignal(signal: NodeJS.Signals): void {
+  if (interrupted.aborted) {
+    if (performance.now() - caughtAt > ECHO_MS) endNow(signal);
+    return;
+  }
+  caughtAt = performance.now();
+  say('Stopping. Press Ctrl-C again to stop at once.');
+  setTimeout(endNow, GRACE_MS, signal).unref();
+  controller.abort();
+}
+
+/** `process.exit` would wait for a thread that is stuck in a driver. */
+function endNow(signal: NodeJS.Signals): void {
+  process.removeAllListeners(signal);
+  process.kill(process.pid, signal);
+}

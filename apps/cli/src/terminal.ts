@@ -1,0 +1,40 @@
+import { redact } from './redact.js';
+import { Refusal } from './refusal.js';
+
+const CLEAR_LINE = '\r\x1b[K';
+/** Messages quote names and values from databases, which must not steer the terminal. */
+const CONTROL_CHARACTERS = /(?![\n\t])\p{Cc}/gu;
+
+let statusShown = false;
+
+/** A line for the user, on stderr. */
+export function say(text: string): void {
+  clearStatus();
+  process.stderr.write(`${redact(text).replace(CONTROL_CHARACTERS, ' ')}\n`);
+}
+
+export function warn(message: string): void {
+  say(`warning: ${message}`);
+}
+
+/** A line that the next one replaces. Only for a terminal. */
+export function showStatus(text: string): void {
+  process.stderr.write(CLEAR_LINE + text);
+  statusShown = true;
+}
+
+export function clearStatus(): void {
+  if (statusShown) process.stderr.write(CLEAR_LINE);
+  statusShown = false;
+}
+
+/** A line of data, on stdout. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(`${text}\n`, (error) => {
+      if (!error) return resolve();
+      const remedy = 'Check that where it goes has room and can be written.';
+      reject(new Refusal('OUTPUT_FAILED', `Could not write to stdout: ${error.message}`, remedy, error));
+    });
+  });
+}

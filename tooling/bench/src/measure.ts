@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { isDeepStrictEqual } from 'node:util';
+import type { Contender, Totals } from './scenario.js';
+
+const MEMORY_POLL_MS = 20;
+
+export interface Measurement {
+  seconds: number;
+  /** Peak resident memory of the process with its threads. Known on Linux only. */
+  megabytes: number | undefined;
+}
+
+/** Times one whole process, and throws unless its output has the expected totals. */
+export async function measure(contender: Contender, expected: Totals): Promise<Measurement> {
+  const output = await mkdtemp(join(tmpdir(), 'querybasket-bench-'));
+  try {
+    const { stdout, ...measurement } = await runProcess(contender, output);
+    const totals = await contender.totals(output, stdout);
+    if (isDeepStrictEqual(totals, expected)) return measurement;
+    throw new Error(`${contender.name} gave ${JSON.stringify(totals)}, not ${JSON.stringify(expected)}.`);
+  } finally {
+    await rm(output, { recursive: true, force: true });
+  }
+}
+
+async function runProcess({ name, command }: Contender, output: string): Promise<Measurement & { stdout: string }> {
+  const [program, ...args] = command(output);
+  const started = performance.now();
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+  let megabytes: number | undefined;
+  const poll = setInterval(() => (megabytes = peakMegabytes(child.pid) ?? megabytes), MEMORY_POLL_MS);
+  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]).finally(
+    () => clearInterval(poll),
+  );
+  const seconds = (performance.now() - started) / 1000;
+  if (child.exitCode !== 0) throw new Error(`${name} ended with ${child.exitCode ?? child.signalCode}:\n${stderr}`);
+  return { seconds, megabytes, stdout };
+}
+
+/** The kernel keeps the high-water mark, so polling misses only growth after the last look. */
+function peakMegabytes(pid: number | undefined): number | undefined {
+  try {
+    const kibibytes = /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
+    return kibibytes === undefined ? undefined : (Number(kibibytes) * 1024) / 1e6;
+  } catch {
+    return undefined;
+  }
+}

@@ -120,8 +120,17 @@ importers:
         specifier: ^8.15.0
         version: 8.23.1
       pg:
-        specifier: ^8.23.1
+        specifier: ~8.23.1
         version: 8.23.1
+      pg-connection-string:
+        specifier: ^2.14.1
+        version: 2.14.1
+      pg-protocol:
+        specifier: ~1.16.1
+        version: 1.16.1
+      pgpass:
+        specifier: ^1.0.5
+        version: 1.0.5
     devDependencies:
       '@querybasket/conformance':
         specifier: workspace:*

@@ -1,0 +1,50 @@
+import { AsyncByteQueue, RecordBatchFileWriter, RecordBatchReader, util } from 'apache-arrow';
+import type { RecordBatch, Schema } from 'apache-arrow';
+import type { Batch, Column } from '../contracts/values.js';
+import { QueryBasketError } from '../errors.js';
+import { arrowSchema, toRecordBatch } from '../values/arrow.js';
+
+/** Takes the writer's output as it is made. The writer's own queue has no back-pressure. */
+class Pieces extends AsyncByteQueue {
+  private pieces: Uint8Array[] = [];
+
+  override write(piece: Uint8Array): void {
+    this.pieces.push(piece);
+  }
+
+  take(): Uint8Array {
+    return Buffer.concat(this.pieces.splice(0));
+  }
+}
+
+export function encodeFile(columns: readonly Column[], batches: AsyncIterable<Batch>): AsyncIterable<Uint8Array> {
+  return writeFile(arrowSchema(columns), batches, (batch) => [toRecordBatch(columns, batch)]);
+}
+
+export function joinFiles(columns: readonly Column[], parts: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  return writeFile(arrowSchema(columns), parts, (part) => RecordBatchReader.from(part));
+}
+
+async function* writeFile<Source>(
+  schema: Schema,
+  sources: AsyncIterable<Source>,
+  batchesOf: (source: Source) => Iterable<RecordBatch>,
+): AsyncGenerator<Uint8Array> {
+  const pieces = new Pieces();
+  const writer = new RecordBatchFileWriter().reset(pieces, schema);
+  for await (const source of sources) {
+    for (const batch of batchesOf(source)) {
+      // Given another schema, the writer would end the file and drop the rows without a word.
+      if (!util.compareSchemas(schema, batch.schema)) {
+        throw new QueryBasketError('OUTPUT_DAMAGED', "A part's columns are not those of the query.", {
+          remedy: 'Extract again with --overwrite.',
+        });
+      }
+      if (batch.numRows === 0) continue;
+      writer.write(batch);
+      yield pieces.take();
+    }
+  }
+  writer.finish();
+  yield pieces.take();
+}

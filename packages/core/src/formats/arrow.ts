@@ -1,0 +1,18 @@
+import type { Format } from '../contracts/sink.js';
+
+/** Arrow's IPC file format. apache-arrow loads at first use. */
+export function arrow(): Format {
+  return {
+    name: 'arrow',
+    extension: '.arrow',
+    recipe: { module: import.meta.url },
+    async *encode(columns, batches) {
+      yield* (await import('./arrow-file.js')).encodeFile(columns, batches);
+    },
+    async *join(columns, parts) {
+      yield* (await import('./arrow-file.js')).joinFiles(columns, parts);
+    },
+  };
+}
+
+export default arrow;

@@ -1,0 +1,3 @@
+// Loading apache-arrow is slow, so import this only where Arrow is asked for.
+export { fromRecordBatch } from './from-arrow.js';
+export { arrowSchema, toRecordBatch } from './to-arrow.js';

@@ -1,0 +1,80 @@
+import * as arrow from 'apache-arrow';
+import type { Batch, Column, ColumnType, Vector } from '../contracts/values.js';
+import { QueryBasketError } from '../errors.js';
+import { layoutOf, type Layout } from './types.js';
+import { firstMisfit } from './vector.js';
+
+/** The field metadata that marks text as `json` or `decimal`. */
+export const TYPE_KEY = 'querybasket:type';
+
+const SHOWN_CHARACTERS = 60;
+
+const ARROW_TYPES: Record<Layout['kind'], (layout: Layout) => arrow.DataType> = {
+  bool: () => new arrow.Bool(),
+  int16: () => new arrow.Int16(),
+  int32: () => new arrow.Int32(),
+  int64: () => new arrow.Int64(),
+  uint64: () => new arrow.Uint64(),
+  float32: () => new arrow.Float32(),
+  float64: () => new arrow.Float64(),
+  decimal128: ({ precision, scale }) => new arrow.Decimal(scale, precision, 128),
+  decimal: () => new arrow.Utf8(),
+  text: () => new arrow.Utf8(),
+  json: () => new arrow.Utf8(),
+  bytes: () => new arrow.Binary(),
+  date: () => new arrow.DateDay(),
+  time: () => new arrow.TimeMicrosecond(),
+  time_ns: () => new arrow.TimeNanosecond(),
+  timestamp: () => new arrow.TimestampMicrosecond(),
+  timestamp_ns: () => new arrow.TimestampNanosecond(),
+  timestamptz: () => new arrow.TimestampMicrosecond('UTC'),
+  timestamptz_ns: () => new arrow.TimestampNanosecond('UTC'),
+  list: ({ element }) => new arrow.List(fieldOf('item', element!)),
+};
+
+export function arrowSchema(columns: readonly Column[]): arrow.Schema {
+  return new arrow.Schema(columns.map(({ name, type }) => fieldOf(name, type)));
+}
+
+/** Shares the batch's memory. */
+export function toRecordBatch(columns: readonly Column[], { rowCount, vectors }: Batch): arrow.RecordBatch {
+  const schema = arrowSchema(columns);
+  const children = vectors.map((vector, index) => {
+    const misfit = firstMisfit(vector);
+    if (misfit !== undefined) throw unrepresentable(columns[index]!, misfit);
+    return dataOf(vector, schema.fields[index]!.type as arrow.DataType);
+  });
+  const type = new arrow.Struct(schema.fields);
+  return new arrow.RecordBatch(schema, arrow.makeData({ type, length: rowCount, nullCount: 0, children }));
+}
+
+function fieldOf(name: string, type: ColumnType): arrow.Field {
+  const layout = layoutOf(type);
+  const metadata = new Map(type === 'json' || type === 'decimal' ? [[TYPE_KEY, type]] : []);
+  return new arrow.Field(name, ARROW_TYPES[layout.kind](layout), true, metadata);
+}
+
+function dataOf({ length, nullCount, validity, values, offsets, child }: Vector, type: arrow.DataType): arrow.Data {
+  const parts = {
+    type,
+    length,
+    nullCount,
+    nullBitmap: validity,
+    data: values,
+    valueOffsets: offsets,
+    child: child && dataOf(child, type.children[0]!.type as arrow.DataType),
+  };
+  return arrow.makeData(parts);
+}
+
+function unrepresentable({ name, type }: Column, text: string): QueryBasketError {
+  const shown = JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
+  const option = `${name}=text`;
+  // The remedy gets pasted into a shell.
+  const argument = /^[\w.=-]+$/.test(option) ? option : `'${option.replaceAll("'", `'\\''`)}'`;
+  return new QueryBasketError(
+    'VALUE_UNREPRESENTABLE',
+    `Column ${JSON.stringify(name)} holds ${shown}, which its type, ${type}, cannot hold in Arrow or Parquet.`,
+    { remedy: `Read the column as text with --type ${argument} (the \`types\` option), or write CSV or JSONL.` },
+  );
+}

@@ -1,0 +1,59 @@
+import { BatchBuilder, QueryBasketError, batchBytes, type Batch, type Column } from '@querybasket/core/internal';
+import { toRecordBatch } from '@querybasket/core/internal/arrow';
+import { RecordBatchStreamWriter, type RecordBatch } from 'apache-arrow';
+import wasm from 'parquet-wasm/node';
+
+/** Before encoding. WebAssembly memory never shrinks, and each thread needs a few times this much. */
+const ROW_GROUP_BYTES = 16 * 1024 * 1024;
+
+const CODECS = {
+  snappy: wasm.Compression.SNAPPY,
+  zstd: wasm.Compression.ZSTD,
+  gzip: wasm.Compression.GZIP,
+  brotli: wasm.Compression.BROTLI,
+  lz4: wasm.Compression.LZ4_RAW,
+  none: wasm.Compression.UNCOMPRESSED,
+};
+
+/** A whole file for each row group, and at least one. */
+export async function* rowGroupFiles(
+  columns: readonly Column[],
+  batches: AsyncIterable<Batch>,
+  compression: keyof typeof CODECS,
+): AsyncGenerator<Uint8Array> {
+  if (columns.length === 0) {
+    throw new QueryBasketError('UNSUPPORTED', 'Parquet cannot hold a result with no columns.', {
+      remedy: 'Select at least one column.',
+    });
+  }
+  const group: RecordBatch[] = [];
+  let bytes = 0;
+  let written = false;
+  for await (const batch of batches) {
+    group.push(toRecordBatch(columns, batch));
+    bytes += batchBytes(batch);
+    if (bytes < ROW_GROUP_BYTES) continue;
+    yield writeFile(group.splice(0), compression);
+    bytes = 0;
+    written = true;
+  }
+  if (!written && group.length === 0) group.push(toRecordBatch(columns, new BatchBuilder(columns).finish()));
+  if (group.length > 0) yield writeFile(group, compression);
+}
+
+function writeFile(batches: RecordBatch[], compression: keyof typeof CODECS): Uint8Array {
+  try {
+    // Each call here takes over the WebAssembly objects that it is given, so none is left to free.
+    const table = wasm.Table.fromIPCStream(RecordBatchStreamWriter.writeAll(batches).toUint8Array(true));
+    const properties = new wasm.WriterPropertiesBuilder()
+      .setCompression(CODECS[compression])
+      .setStatisticsEnabled(wasm.EnabledStatistics.Chunk)
+      .build();
+    return wasm.writeParquet(table, properties);
+  } catch (cause) {
+    throw new QueryBasketError('OUTPUT_FAILED', `The rows could not be written as Parquet: ${String(cause)}`, {
+      remedy: 'If a text column is not valid UTF-8, read it with --type COLUMN=bytes. Otherwise try another format.',
+      cause,
+    });
+  }
+}

@@ -1,0 +1,116 @@
+import type { Case } from './case.js';
+
+export const sqliteCases: readonly Case[] = [
+  {
+    name: 'gap-between-ranges',
+    setup: ['CREATE TABLE seat (n integer PRIMARY KEY)', 'INSERT INTO seat VALUES (-3),(-2),(-1),(0),(1),(2),(3)'],
+    query: 'SELECT n FROM seat',
+    splitSize: 2,
+    rows: [[-3], [-2], [-1], [0], [1], [2], [3]],
+    maxPageRows: 2,
+    maxPages: 4,
+  },
+  {
+    name: 'stride-overflow',
+    setup: [
+      'CREATE TABLE rim (id integer PRIMARY KEY)',
+      'INSERT INTO rim VALUES (-9223372036854775808),(0),(9223372036854775806),(9223372036854775807)',
+    ],
+    query: 'SELECT id FROM rim',
+    splitSize: 1,
+    rows: [[-9223372036854775808n], [0], [9223372036854775806n], [9223372036854775807n]],
+    maxPageRows: 1,
+    maxPages: 4,
+  },
+  {
+    name: 'composite-key-weak-first-column',
+    setup: [
+      'CREATE TABLE reading (site text, seq int, PRIMARY KEY(site,seq))',
+      "INSERT INTO reading VALUES ('n',1),('n',2),('n',3),('n',4),('n',5),('s',1)",
+    ],
+    query: 'SELECT * FROM reading',
+    splitSize: 2,
+    rows: [
+      ['n', 1],
+      ['n', 2],
+      ['n', 3],
+      ['n', 4],
+      ['n', 5],
+      ['s', 1],
+    ],
+    maxPageRows: 2,
+    maxPages: 3,
+  },
+  {
+    name: 'trailing-line-comment',
+    setup: ['CREATE TABLE jot (id integer PRIMARY KEY)', 'INSERT INTO jot VALUES (1),(2)'],
+    query: "SELECT id FROM jot -- isn't filtered; no newline follows",
+    splitSize: 1,
+    rows: [[1], [2]],
+  },
+  {
+    name: 'duplicate-column-names-sqlite',
+    setup: ['CREATE TABLE pet (id integer PRIMARY KEY, pal int)', 'INSERT INTO pet VALUES (1,2),(2,1)'],
+    query: 'SELECT a.id, b.id FROM pet a JOIN pet b ON b.id=a.pal',
+    splitSize: 1,
+    rows: [
+      [1, 2],
+      [2, 1],
+    ],
+  },
+  {
+    name: 'int64-beyond-double',
+    setup: [
+      'CREATE TABLE big (n integer PRIMARY KEY)',
+      'INSERT INTO big VALUES (4611686018427387905),(4611686018427387906)',
+    ],
+    query: 'SELECT n FROM big',
+    splitSize: 1,
+    rows: [[4611686018427387905n], [4611686018427387906n]],
+    maxPageRows: 1,
+    maxPages: 2,
+  },
+  {
+    name: 'column-changes-type',
+    setup: [
+      'CREATE TABLE assay (id integer PRIMARY KEY, v numeric)',
+      "INSERT INTO assay VALUES (1,NULL),(2,4),(3,4.5),(4,'trace')",
+    ],
+    query: 'SELECT id, v, typeof(v) FROM assay',
+    splitSize: 1,
+    rowCount: 4,
+    mustContain: ['4.5', 'trace', 'integer', 'real', 'text'],
+    maxPageRows: 1,
+    maxPages: 4,
+  },
+  {
+    name: 'all-null-column',
+    setup: ['CREATE TABLE draft (id integer PRIMARY KEY, extra json)', 'INSERT INTO draft VALUES (1,NULL),(2,NULL)'],
+    query: 'SELECT id, extra, NULL AS spare FROM draft',
+    splitSize: 1,
+    rows: [
+      [1, null, null],
+      [2, null, null],
+    ],
+  },
+  {
+    name: 'empty-result',
+    setup: ['CREATE TABLE vacant (id integer PRIMARY KEY, label text)'],
+    query: 'SELECT id, label FROM vacant',
+    splitSize: 1,
+    rows: [],
+    maxPages: 1,
+    columns: ['id', 'label'],
+  },
+  {
+    name: 'null-versus-empty-string',
+    setup: ['CREATE TABLE nick (id integer PRIMARY KEY, s text)', "INSERT INTO nick VALUES (1,''),(2,NULL),(3,'NULL')"],
+    query: 'SELECT * FROM nick',
+    splitSize: 1,
+    rows: [
+      [1, ''],
+      [2, null],
+      [3, 'NULL'],
+    ],
+  },
+];

@@ -1,0 +1,79 @@
+import type { Basket } from '@querybasket/core';
+import { describe, expect, it } from 'vitest';
+import { ITEMS } from '../fixtures.js';
+import type { Harness } from '../harness.js';
+import { inAnyOrder, inOrder, judge } from '../judge.js';
+import { fixedQueries } from '../queries.js';
+import { extractRows, fetchPages, quietly, readRows } from '../routes.js';
+
+const options = { ...quietly, splitSize: 7 };
+
+export function describeForms(harness: Harness): void {
+  describe('a query with', () => {
+    for (const { name, sql, params, plain = sql, ordered, columns, pages } of fixedQueries(harness.vocabulary)) {
+      it(name, async () => {
+        const db = harness.database();
+        const query = params ? { sql, params } : sql;
+        const truth = (ordered ? inOrder : inAnyOrder)(await harness.reader.read(plain));
+        const basket = await db.split(query, options);
+        judge(truth, (await fetchPages(db, basket, 'pages')).flat(), 'the pages');
+        judge(truth, (await fetchPages(db, basket, 'queries')).flat(), 'the inlined queries');
+        judge(truth, await readRows(db, query, options), 'rows');
+        const extracted = await extractRows(db, query, 'csv', options);
+        judge(truth, extracted.rows, 'extract');
+
+        const names = basket.schema.map((column) => column.name);
+        expect(extracted.columns).toEqual(names);
+        expect(new Set(names.filter(Boolean)).size, 'distinct names').toBe(names.length);
+        if (columns) expect(names.map((column) => column.toLowerCase())).toEqual(columns);
+        if (pages === 'several') expect(basket.pages.length, basket.reason).toBeGreaterThan(1);
+        if (pages === 'one') expect([basket.queries, extracted.summary.pages]).toEqual([[sql], 1]);
+        if (params) {
+          const bare = [];
+          for (const inlined of basket.queries) bare.push(...(await harness.reader.read(inlined)));
+          judge(truth, bare, 'the inlined queries on a bare connection');
+        }
+      });
+    }
+  });
+
+  describe('a plan', () => {
+    it('streams a GROUP BY, and says why', async () => {
+      const basket = await harness
+        .database()
+        .split('SELECT late, COUNT(*) AS seen FROM numbers GROUP BY late', options);
+      expect(basket).toMatchObject({ strategy: 'stream', reason: expect.stringMatching(/group/i) });
+    });
+
+    it('survives JSON, and runs on another database object', async () => {
+      const sql = 'SELECT id, label FROM items WHERE id > :low ORDER BY id DESC';
+      const basket = await harness.database().split({ sql, params: { low: 2n } }, options);
+      const copy = JSON.parse(JSON.stringify(basket)) as Basket;
+      expect(copy).toEqual(basket);
+      expect(copy.pages).toHaveLength(4);
+      const db = harness.database();
+      const truth = inOrder(await harness.reader.read(sql.replace(':low', '2')));
+      judge(truth, (await fetchPages(db, copy, 'pages')).flat(), 'its pages');
+      judge(truth, await readRows(db, copy), 'rows');
+      judge(truth, (await extractRows(db, copy, 'jsonl')).rows, 'extract');
+    });
+
+    harness.vocabulary.unrepeatable.forEach((expression, at) => {
+      it(`keeps ${expression} to one page, also behind a view, unless told otherwise`, async () => {
+        const direct = `SELECT id, ${expression} AS varying_value FROM items`;
+        await harness.reader.execute(`CREATE VIEW varying${at} AS ${direct}`);
+        const db = harness.database();
+        const key = harness.name('id');
+        for (const sql of [direct, `SELECT * FROM varying${at}`]) {
+          const warnings: string[] = [];
+          const basket = await db.split(sql, { ...options, key, onWarning: (message) => warnings.push(message) });
+          expect(basket).toMatchObject({ strategy: 'stream', queries: [sql] });
+          expect(warnings, sql).not.toEqual([]);
+          const { summary } = await extractRows(db, sql, 'csv', { ...options, key });
+          expect(summary).toMatchObject({ pages: 1, rows: ITEMS });
+          expect((await db.split(sql, { ...options, key, assumeRepeatable: true })).pages).toHaveLength(5);
+        }
+      });
+    });
+  });
+}

@@ -1,0 +1,10 @@
+export type { Case } from './cases/case.js';
+export { mariadbCases } from './cases/mariadb.js';
+export { postgresCases } from './cases/postgres.js';
+export { sqliteCases } from './cases/sqlite.js';
+export type { Cell, Family } from './cells.js';
+export { describeDialect } from './describe-dialect.js';
+export { fixtureStatements } from './fixtures.js';
+export { fixedQueries, type FixedQuery } from './queries.js';
+export { standardSql } from './standard-sql.js';
+export type { Engine, Feature, Kind, Reader, Sessions, Subject, Vocabulary } from './subject.js';

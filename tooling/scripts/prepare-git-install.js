@@ -1,6 +1,7 @@
 // `npm install git+…` installs the root package, and npm cannot resolve `workspace:` ranges. So the root has no
 // dependencies, and this fills its dist/ with the command and everything that the command needs, at locked versions.
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { build, install, pnpm, root } from './workspace.js';
@@ -8,8 +9,7 @@ import { build, install, pnpm, root } from './workspace.js';
 /** Left out because npm would obey the ignore files when it packs, and the rest is not needed to run. */
 const UNWANTED = new Set(['.npmignore', '.gitignore', '.bin', '.pnpm', 'obj', 'obj.target']);
 
-// `prepare` also runs after a plain install in a checkout. npm sets this only when it is about to pack the directory.
-if (process.env.npm_package_resolved) {
+function fillDist() {
   install('--ignore-scripts');
   build('--filter=querybasket...');
 
@@ -31,4 +31,23 @@ if (process.env.npm_package_resolved) {
     dereference: true,
     filter: (path) => !UNWANTED.has(basename(path)),
   });
+}
+
+/**
+ * Under `--global`, npm's preparatory install in its temporary clone is global too, and leaves a link to the clone
+ * where the package is about to be unpacked. The package would vanish with the clone.
+ */
+function undoGlobalLinkToClone() {
+  const globalModules = execFileSync('npm', ['root', '--global'], { encoding: 'utf8' }).trim();
+  const installed = join(globalModules, process.env.npm_package_name);
+  if (!basename(root).startsWith('git-clone') || !existsSync(installed) || realpathSync(installed) !== root) return;
+  unlinkSync(installed);
+  mkdirSync(installed);
+}
+
+// `prepare` also runs after a plain install in a checkout, and in that preparatory install. Only the run just before
+// npm packs the directory has work to do.
+if (process.env.npm_package_resolved && !process.env._PACOTE_NO_PREPARE_) {
+  undoGlobalLinkToClone();
+  fillDist();
 }

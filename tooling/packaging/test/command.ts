@@ -16,8 +16,8 @@ const TABLE = `
 const [noPostgres, noSqlite] = [await missing('postgres'), await missing('sqlite3')];
 
 /** The tests that a `querybasket` installed in `project` must pass, however it got there. */
-export function itIsAWorkingCommand(project: string) {
-  const querybasket = (...args: string[]) => run(project, join(project, 'node_modules/.bin/querybasket'), ...args);
+export function itIsAWorkingCommand(project: string, bin = 'node_modules/.bin') {
+  const querybasket = (...args: string[]) => run(project, join(project, bin, 'querybasket'), ...args);
 
   async function expectParquetFrom(url: string, to: string) {
     const options = ['--format', 'parquet', '--split-size', '1000', '--concurrency', '2', '--key', 'id'];

@@ -27,13 +27,17 @@ async function commitWorkingTree(repository: string) {
   );
 }
 
-describe('installed from git', () => {
-  const [repository, project] = [newProject(), newProject()];
-  afterAll(() => [repository, project].forEach((directory) => rmSync(directory, { recursive: true })));
+const repository = newProject();
+beforeAll(() => commitWorkingTree(repository));
+afterAll(() => rmSync(repository, { recursive: true }));
+
+describe.each(['locally', 'globally'])('installed from git %s', (how) => {
+  const project = newProject();
+  const flags = how === 'globally' ? ['--global', `--prefix=${project}`] : [];
+  afterAll(() => rmSync(project, { recursive: true }));
   beforeAll(async () => {
-    await commitWorkingTree(repository);
-    await run(project, 'npm', 'install', '--prefer-offline', `git+file://${repository}`);
+    await run(project, 'npm', 'install', ...flags, '--prefer-offline', `git+file://${repository}`);
   }, INSTALL_TIMEOUT_MS);
 
-  itIsAWorkingCommand(project);
+  itIsAWorkingCommand(project, how === 'globally' ? 'bin' : 'node_modules/.bin');
 });

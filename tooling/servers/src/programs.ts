@@ -28,7 +28,7 @@ const sources = {
     conda: ['postgresql'],
     directories: debianPostgres,
   },
-  pgbouncer: { programs: ['pgbouncer'], debian: ['pgbouncer'], conda: ['pgbouncer'] },
+  pgbouncer: { programs: ['pgbouncer'], debian: ['pgbouncer'] },
   mariadb: { programs: ['mariadbd', 'mariadb-install-db', 'mariadb'], debian: ['mariadb-server'] },
   mysql: {
     programs: ['mysqld', 'mysql'],

@@ -1,0 +1,43 @@
+import { QueryBasketError, type Executor, type OpenOptions } from '@querybasket/core/internal';
+import { createCatalog } from './catalog.js';
+import type { Connection } from './connection.js';
+import type { Encoding } from './encoding.js';
+import { Handle } from './handle.js';
+import { Reader } from './reader.js';
+import { createSnapshots } from './snapshots.js';
+import { createStatements } from './statements.js';
+import { createSyntax, REAL_TEXT } from './syntax.js';
+import { createWriting } from './writing.js';
+
+export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
+  const { session, statementTimeout, writable } = options;
+  if (session.role !== undefined || Object.keys(session.settings ?? {}).length > 0) {
+    throw new QueryBasketError('UNSUPPORTED', 'SQLite has no roles or session settings.', {
+      remedy: 'Leave the session option out.',
+    });
+  }
+  const handle = new Handle(connection, writable ? 'create' : 'read', statementTimeout);
+  try {
+    // This is the first read of the file, and so where one that is no database fails.
+    const encoding = await handle.ask(() => handle.value<Encoding>('PRAGMA encoding'));
+    handle.db.function(REAL_TEXT, { directOnly: true }, String);
+    const syntax = createSyntax(encoding);
+    const reader = new Reader(handle, encoding);
+    const { snapshots, lost } = createSnapshots(handle);
+    return {
+      syntax,
+      catalog: createCatalog(handle, syntax),
+      snapshots,
+      statements: createStatements(handle, reader),
+      writing: writable ? createWriting(handle) : undefined,
+      settings: () => Promise.resolve({}),
+      stream: (sql, columns, batchRows) => handle.stream((call) => reader.query(call, sql, columns, batchRows)),
+      cancel: () => Promise.resolve(handle.cancel()),
+      usable: () => handle.db.open && !lost(),
+      close: () => Promise.resolve(handle.close()),
+    };
+  } catch (error) {
+    handle.close();
+    throw error;
+  }
+}

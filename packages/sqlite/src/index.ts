@@ -1,0 +1,12 @@
+import type { Database, DatabaseOptions } from '@querybasket/core';
+import { createDatabase } from '@querybasket/core/internal';
+import { toConnection, type SqliteOptions } from './connection.js';
+import dialect from './dialect.js';
+
+export * from '@querybasket/core';
+export type { SqliteOptions } from './connection.js';
+
+/** A SQLite file, by its path, a `sqlite:PATH` or `file:` URL, or options. Nothing is opened until the first query. */
+export function sqlite(source: string | URL | SqliteOptions, options?: DatabaseOptions): Database {
+  return createDatabase(dialect, toConnection(source), options);
+}

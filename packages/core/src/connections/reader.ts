@@ -1,0 +1,30 @@
+import type { Basket, Plan, Statement } from '../contracts/basket.js';
+import type { SourceColumn } from '../contracts/catalog.js';
+import type { Batch, Column } from '../contracts/values.js';
+import type { PageHooks, PageJob } from '../run/page.js';
+import type { PlanRequest } from '../split/subject.js';
+
+export interface PageRead {
+  page: Statement;
+  schema: SourceColumn[];
+  /** The schema after the `types` option. */
+  columns: Column[];
+  batchRows: number;
+}
+
+/** One connection, on this thread or on its own. */
+export interface Reader {
+  plan(request: PlanRequest, signal: AbortSignal): Promise<Plan>;
+  /** A plan with its pages also as runnable text. */
+  split(request: PlanRequest, signal: AbortSignal): Promise<Basket>;
+  /** The schema that a query has now. */
+  describe(query: Statement, signal: AbortSignal): Promise<SourceColumn[]>;
+  /** Fixes the reader at an instant, guards these queries' tables, and gives the instant's position. */
+  begin(token: string | undefined, queries: readonly Statement[], signal: AbortSignal): Promise<string | undefined>;
+  guard(queries: readonly Statement[], signal: AbortSignal): Promise<void>;
+  batches(read: PageRead, signal: AbortSignal): AsyncIterable<Batch>;
+  run(job: PageJob, hooks: PageHooks): Promise<unknown>;
+  usable(): Promise<boolean>;
+  /** Never rejects. */
+  close(): Promise<void>;
+}

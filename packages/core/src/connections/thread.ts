@@ -1,0 +1,76 @@
+// The entry of a reader's thread. It keeps one connection.
+import { parentPort } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import type { Dialect } from '../contracts/dialect.js';
+import type { Batch, Vector } from '../contracts/values.js';
+import { QueryBasketError, toPlainError } from '../errors.js';
+import { unpackJob } from '../run/page.js';
+import { LocalReader } from './local-reader.js';
+import { isCloneable } from './recipe.js';
+import type { ThreadCalls, ThreadEvents } from './thread-protocol.js';
+
+let reader: LocalReader;
+let current = new AbortController();
+let batches: AsyncGenerator<Batch> | undefined;
+let toTransfer: ArrayBuffer[] = [];
+
+function nextSignal(): AbortSignal {
+  current = new AbortController();
+  return current.signal;
+}
+
+function buffersOf({ values, validity, offsets, child }: Vector): ArrayBuffer[] {
+  const own = [values, validity, offsets].flatMap((array) => (array ? [array.buffer as ArrayBuffer] : []));
+  return child ? [...own, ...buffersOf(child)] : own;
+}
+
+const calls: ThreadCalls = {
+  async open(module, connection, options) {
+    const { default: dialect } = (await import(module)) as { default: Dialect };
+    reader = new LocalReader(await dialect.open(connection, options), dialect.name, options.session);
+  },
+  plan: (request) => reader.plan(request, nextSignal()),
+  split: (request) => reader.split(request, nextSignal()),
+  describe: (query) => reader.describe(query, nextSignal()),
+  begin: (token, queries) => reader.begin(token, queries, nextSignal()),
+  guard: (queries) => reader.guard(queries, nextSignal()),
+  startBatches(read) {
+    batches = reader.batches(read, nextSignal());
+  },
+  async nextBatch() {
+    const next = await batches!.next();
+    if (next.done) return undefined;
+    toTransfer = [...new Set(next.value.vectors.flatMap(buffersOf))];
+    return next.value;
+  },
+  async stopBatches() {
+    await batches?.return(undefined);
+  },
+  async run(job) {
+    const signal = nextSignal();
+    const result = await reader.run(await unpackJob(job), { signal, onRows: (count) => void owner.rowsRead(count) });
+    if (isCloneable(result)) return result;
+    throw new QueryBasketError('TASK_FAILED', 'The result of the task cannot be sent from its thread.', {
+      remedy: 'Return plain data.',
+    });
+  },
+  usable: () => reader.usable(),
+  cancel: () => current.abort(),
+  close: () => reader.close(),
+};
+
+const owner = createBirpc<ThreadEvents, ThreadCalls>(calls, {
+  eventNames: ['rowsRead'],
+  on: (listener) => parentPort!.on('message', listener),
+  post: (message) => parentPort!.postMessage(message, toTransfer.splice(0)),
+  resolver:
+    (_, call) =>
+    async (...args: unknown[]) => {
+      try {
+        return await call(...args);
+      } catch (error) {
+        const cause = error instanceof QueryBasketError ? error.cause : error;
+        throw new Error('', { cause: { error: toPlainError(error), cause: isCloneable(cause) ? cause : undefined } });
+      }
+    },
+});

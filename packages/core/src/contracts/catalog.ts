@@ -1,0 +1,70 @@
+import type { Column } from './values.js';
+
+/** The parts of a table's name, unquoted, as the catalog spells them. */
+export type TableName = readonly string[];
+
+export interface SourceColumn extends Column {
+  /** The engine's own type, in its own words. Baskets store it, so its spelling must not change. */
+  native: string;
+}
+
+export interface DescribedColumn extends SourceColumn {
+  /** As the server labels it: perhaps repeated, and empty where there is none. */
+  name: string;
+  /** The base-table column that it shows unchanged, where the engine is sure. */
+  origin?: { table: TableName; column: string };
+  /** For text. `padded` ignores only trailing spaces; `loose` may equate any different strings. */
+  collation?: { name: string; equality: 'exact' | 'padded' | 'loose' };
+}
+
+export interface Index {
+  /** The leading plain columns of an index over all rows that can serve ranges in the columns' own order. */
+  columns: readonly string[];
+  primary: boolean;
+  /** Only where enforced. */
+  unique: boolean;
+  /** Key order is unrelated to storage order, so each range would visit most of the table. */
+  scattered?: boolean;
+}
+
+export interface Table {
+  name: TableName;
+  estimatedRows: number | undefined;
+  /** Only where enforced. */
+  notNull: readonly string[];
+  indexes: readonly Index[];
+}
+
+/** What the engine knows of a query that its tokens do not show, views and functions included. */
+export interface Inspection {
+  /** Why two runs at one instant might differ, as a clause: "it calls random()". */
+  unrepeatable?: string;
+  /** Why every page would repeat the whole work, as a clause. Required where a user's aggregate is called. */
+  wholeWork?: string;
+  estimatedRows?: number;
+}
+
+export interface KeySample {
+  table: Table;
+  /** Leading columns of one of the table's indexes, each with its codec's `toText`. */
+  key: readonly { column: string; described: DescribedColumn; toText(expression: string): string }[];
+  /** Where the query reads this table alone: its FROM item, the name that qualifies its columns, and its filter. */
+  scan?: { from: string; qualifier: string; where?: string };
+  pages: number;
+}
+
+/** Planning questions. SQL has its parameters inlined. A failure leaves an open snapshot usable. */
+export interface Catalog {
+  /** Without running the query, where the engine can. */
+  describe(sql: string): Promise<DescribedColumn[]>;
+  inspect(sql: string): Promise<Inspection>;
+  /** Resolves a name as the session would. Undefined for anything but a base table. */
+  table(name: TableName): Promise<Table | undefined>;
+  /**
+   * About `pages - 1` keys that divide the rows evenly, found without a full scan, and put in ascending order
+   * by the server. Undefined makes the planner count, which suits a small table.
+   */
+  sampleKeys?(sample: KeySample): Promise<(string | null)[][] | undefined>;
+  /** About `pages` conditions on `qualifier` that cover every possible row position once, and seek. */
+  physicalRanges?(table: Table, qualifier: string, pages: number): Promise<string[] | undefined>;
+}

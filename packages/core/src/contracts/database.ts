@@ -1,0 +1,128 @@
+import type { Writable } from 'node:stream';
+import type { RecordBatch } from 'apache-arrow';
+import type { Basket, Page, Plan, Strategy } from './basket.js';
+import type { Session } from './dialect.js';
+import type { Destination, Format } from './sink.js';
+import type { ColumnType, Parameter, Row } from './values.js';
+
+export interface DatabaseOptions {
+  /** A role and settings for every connection, in threads and workers too. */
+  session?: Session;
+  /** Across all calls on this database, counting a snapshot's holder. No limit by default. */
+  maxConnections?: number;
+  /** Milliseconds that one statement may take. No limit by default. */
+  statementTimeout?: number;
+  /** Milliseconds after which a run that holds a snapshot is stopped. No limit by default. */
+  maxSnapshotAge?: number;
+}
+
+export type ParameterValue = null | boolean | number | bigint | string | Date | Uint8Array | Parameter;
+
+/** `:name` takes from an object. The engine's own positional placeholders take from an array. */
+export interface QueryWithParams {
+  sql: string;
+  params?: Readonly<Record<string, ParameterValue>> | readonly ParameterValue[];
+}
+
+export type Query = string | QueryWithParams | Plan;
+
+export type Consistency = 'auto' | 'snapshot' | 'page';
+
+export interface SplitOptions {
+  /** Rows a page: exact for `split`, a target elsewhere. Default 100,000. */
+  splitSize?: number;
+  /** Result columns to range over. */
+  key?: string | readonly string[];
+  strategy?: Strategy | 'auto';
+  /** Split a query although it might give other rows each time it runs. */
+  assumeRepeatable?: boolean;
+  signal?: AbortSignal;
+  /** Default: `process.emitWarning`. */
+  onWarning?: (message: string) => void;
+}
+
+export interface Progress {
+  rows: number;
+  estimatedRows: number | undefined;
+  pagesDone: number;
+  pages: number;
+}
+
+export interface ReadOptions extends SplitOptions {
+  /** Pages read at once. Default: the number of cores, from 2 to 8. */
+  concurrency?: number;
+  consistency?: Consistency;
+  /** By default, threads are used where the result is large enough to repay starting them. */
+  threads?: boolean;
+  /** Converts the named columns. */
+  types?: Readonly<Record<string, ColumnType>>;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface TaskPage {
+  index: number;
+  /** From 1. */
+  attempt: number;
+  rows(): AsyncIterable<Row>;
+  batches(): AsyncIterable<RecordBatch>;
+}
+
+/** May run more than once for a page. */
+export type Task<Result = unknown, Args = unknown> = (
+  page: TaskPage,
+  context: { args: Args; signal: AbortSignal },
+) => Result | Promise<Result>;
+
+export interface MapOptions<Args = unknown> extends ReadOptions {
+  args?: Args;
+}
+
+export interface ExtractOptions extends ReadOptions {
+  /** A directory (`out/`), a file, another store, or a stream, which is left open. */
+  to: string | Destination | Writable;
+  /** Default: by the file's extension, else csv. */
+  format?: 'csv' | 'jsonl' | 'arrow' | Format;
+  resume?: boolean;
+  overwrite?: boolean;
+}
+
+export interface ExtractSummary {
+  rows: number;
+  bytes: number;
+  pages: number;
+  /** Pages that an earlier run had finished. */
+  resumedPages: number;
+  strategy: Strategy;
+  reason: string;
+  /** What held. */
+  consistency: 'snapshot' | 'page';
+  consistencyReason: string;
+}
+
+export interface SnapshotOptions extends Pick<ReadOptions, 'concurrency' | 'signal'> {
+  /** What will be read. Naming it guards its tables from the start, and lets some engines lock less. */
+  queries?: readonly Query[];
+  /** `auto` never holds up a writer, and reads on one connection instead. Default `snapshot`. */
+  consistency?: 'auto' | 'snapshot';
+}
+
+export interface Database {
+  /** The dialect's name. */
+  readonly dialect: string;
+  split(query: string | QueryWithParams, options?: SplitOptions): Promise<Basket>;
+  /** All rows of one statement, unsplit, in memory. */
+  fetch(query: string | QueryWithParams | Page, options?: Pick<ReadOptions, 'signal' | 'types'>): Promise<Row[]>;
+  read(query: Query, options?: ReadOptions): AsyncGenerator<RecordBatch, void>;
+  rows(query: Query, options?: ReadOptions): AsyncGenerator<Row, void>;
+  /** One result a page, in page order. A URL names a module whose default export is the task, to run on threads. */
+  map<Result = unknown, Args = undefined>(
+    query: Query,
+    task: Task<Result, Args> | URL | string,
+    options?: MapOptions<Args>,
+  ): Promise<Result[]>;
+  extract(query: Query, options: ExtractOptions): Promise<ExtractSummary>;
+  /** Every query on the database that `work` is given sees one instant. */
+  withSnapshot<Result>(work: (database: Database) => Promise<Result>, options?: SnapshotOptions): Promise<Result>;
+  /** Cancels what is running, and waits for its connections to close. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,45 @@
+import type { Batch, Column } from './values.js';
+
+/** How a thread rebuilds an object: it calls the default export of the `module` URL with `options`. */
+export interface Recipe {
+  module: string;
+  options?: unknown;
+}
+
+export interface Format {
+  name: string;
+  /** With its dot. */
+  extension: string;
+  /** Its options are plain JSON: a manifest records them. */
+  recipe: Recipe;
+  /** One whole file, also for no batches. A yielded chunk is never changed afterwards. */
+  encode(columns: readonly Column[], batches: AsyncIterable<Batch>): AsyncIterable<Uint8Array>;
+  /** One whole file from one or more files that `encode` wrote, each given whole. */
+  join(columns: readonly Column[], parts: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
+}
+
+/** A directory, or something like one. Names are relative and divided by `/`. It rejects with QueryBasketError. */
+export interface Store {
+  /** Where a name is, for messages. No credentials. */
+  locate(name: string): string;
+  /** Durable on return, but perhaps seen half-written before it. An error from `chunks` passes through unchanged. */
+  write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
+  /** Makes a small file, whole, only if there is none. Of callers that race, exactly one gets true. */
+  create(name: string, content: Uint8Array): Promise<boolean>;
+  /** Undefined where there is no such file. */
+  read(name: string): Promise<Uint8Array | undefined>;
+  /** Replaces `to` in one step. False where `from` is missing. */
+  move(from: string, to: string): Promise<boolean>;
+  exists(name: string): Promise<boolean>;
+  /** The files and folders directly in a folder, which is '' or ends in `/`. Folders end in `/`. */
+  list(folder: string): Promise<string[]>;
+  /** Removes a file, or with a last `/` a folder and all in it. Harmless where it is missing. */
+  remove(name: string): Promise<void>;
+}
+
+export interface Destination {
+  store: Store;
+  /** The one file to make in the store. Without it the store gets parts and a manifest. */
+  file?: string;
+  recipe: Recipe;
+}

@@ -1,0 +1,43 @@
+import type { DescribedColumn, TableName } from './catalog.js';
+import type { Batch, Column, Parameter } from './values.js';
+
+export interface CheckedStatement {
+  /** Empty where it returns no rows. Undefined where only running it can tell, as with most procedures. */
+  columns: DescribedColumn[] | undefined;
+  /** The types that the server infers, as CAST takes them, where it infers any. */
+  parameterTypes?: string[];
+}
+
+/** Statements of any kind with bound parameters, marked as `Syntax.placeholder` marks them. */
+export interface Statements {
+  /** Has the server check a statement without running it. */
+  check(sql: string, parameterCount: number): Promise<CheckedStatement>;
+  /**
+   * Streams the first result set, or the cursor that a procedure returns. Outside a transaction a write commits by
+   * itself. A failed statement leaves the connection usable.
+   */
+  run(sql: string, parameters: readonly Parameter[]): AsyncIterable<{ columns: DescribedColumn[]; batch: Batch }>;
+}
+
+export interface NewColumn extends Column {
+  /** A column of this same engine whose type and collation to take. Otherwise text compares exactly. */
+  like?: DescribedColumn;
+  /** It will be joined on, so its type must allow `=` and an index. */
+  key?: boolean;
+}
+
+export interface Writing {
+  /** Runs a statement that has no parameters and returns no rows. */
+  execute(sql: string): Promise<void>;
+  /** Types hold every value of the columns' types, or `load` fails. A scratch table need not survive a crash. */
+  createTable(table: TableName, columns: readonly NewColumn[], options: { scratch: boolean }): Promise<void>;
+  /** Appends by the engine's bulk path, all or nothing. A value that does not fit is an error, never rounded. */
+  load(table: TableName, columns: readonly Column[], batches: AsyncIterable<Batch>): Promise<void>;
+  /** Readies a loaded table for joining on `key`: statistics, and an index where the engine gains by one. */
+  prepareForJoin(table: TableName, key: readonly string[]): Promise<void>;
+  renameTable(table: TableName, name: string): Promise<void>;
+  /** Harmless where there is no such table. */
+  dropTable(table: TableName): Promise<void>;
+  /** Tables in the schema where unqualified names are created. */
+  listTables(prefix: string): Promise<string[]>;
+}

@@ -1,0 +1,63 @@
+/** Times count microseconds, or nanoseconds with `_ns`. `timestamptz` is an instant, held in UTC. */
+export type ScalarType =
+  | 'bool'
+  | 'int16'
+  | 'int32'
+  | 'int64'
+  | 'uint64'
+  | 'float32'
+  | 'float64'
+  /** Precision 1 to 38, scale 0 to precision. */
+  | `decimal(${number},${number})`
+  /** A decimal with no exact Arrow form. It travels as text. */
+  | 'decimal'
+  | 'text'
+  | 'json'
+  | 'bytes'
+  | 'date'
+  | 'time'
+  | 'time_ns'
+  | 'timestamp'
+  | 'timestamp_ns'
+  | 'timestamptz'
+  | 'timestamptz_ns';
+
+export type ColumnType = ScalarType | `list<${ScalarType}>`;
+
+export interface Column {
+  name: string;
+  type: ColumnType;
+}
+
+/** int64 and uint64 are bigint, bytes are Uint8Array, and decimals, times and JSON are strings. */
+export type Value = null | boolean | number | bigint | string | Uint8Array | Value[];
+
+export type Row = Record<string, Value>;
+
+/** One column of a batch in Arrow's memory layout, as plain data so that it can move between threads. */
+export interface Vector {
+  type: ColumnType;
+  length: number;
+  nullCount: number;
+  /** A set bit marks a value. Absent when nullCount is 0. */
+  validity?: Uint8Array;
+  /** Fixed-width values, a bitmap for bool, or the bytes that `offsets` index. Starts its ArrayBuffer. */
+  values: Uint8Array;
+  /** For text, json, bare decimal, bytes and lists. */
+  offsets?: Int32Array;
+  /** A list's elements. */
+  child?: Vector;
+  /** By row, the server's text of each value that `type` cannot hold. Those rows count as valid. */
+  misfits?: Map<number, string>;
+}
+
+export interface Batch {
+  rowCount: number;
+  vectors: Vector[];
+}
+
+/** A value as exact text: decimal digits, ISO 8601 times, `true` or `false`, and hex for bytes. */
+export interface Parameter {
+  type: ScalarType;
+  text: string | null;
+}

@@ -1,0 +1,99 @@
+/** Each code has a heading in docs/errors.md. */
+export type ErrorCode =
+  | 'INVALID_OPTION'
+  | 'INVALID_URL'
+  | 'INVALID_QUERY'
+  | 'INVALID_BASKET'
+  | 'INVALID_INPUT'
+  | 'UNKNOWN_COLUMN'
+  | 'UNSUPPORTED'
+  | 'LIMIT_EXCEEDED'
+  | 'CONNECTION_FAILED'
+  | 'CONNECTION_LOST'
+  | 'CONNECTIONS_BUSY'
+  | 'AUTHENTICATION_FAILED'
+  | 'PERMISSION_DENIED'
+  | 'QUERY_FAILED'
+  | 'TIMEOUT'
+  | 'SCHEMA_CHANGED'
+  | 'SNAPSHOT_UNAVAILABLE'
+  | 'SNAPSHOT_LOST'
+  | 'SNAPSHOT_TOO_OLD'
+  | 'VALUE_UNREPRESENTABLE'
+  | 'OUTPUT_EXISTS'
+  | 'OUTPUT_FAILED'
+  | 'OUTPUT_DAMAGED'
+  | 'RESUME_MISMATCH'
+  | 'RUN_CLOSED'
+  | 'TASK_FAILED'
+  | 'CANCELLED'
+  | 'INTERNAL';
+
+export interface ErrorDetails {
+  /** What the user can do about it, as a sentence. */
+  remedy: string;
+  cause?: unknown;
+  /** The same work may succeed on a new connection. */
+  transient?: boolean;
+  page?: number;
+}
+
+export class QueryBasketError extends Error {
+  override readonly name = 'QueryBasketError';
+  readonly code: ErrorCode;
+  remedy: string;
+  readonly transient: boolean;
+  /** The index of the page that failed, where one did. */
+  page: number | undefined;
+
+  constructor(code: ErrorCode, message: string, { remedy, cause, transient = false, page }: ErrorDetails) {
+    super(message, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.remedy = remedy;
+    this.transient = transient;
+    this.page = page;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is QueryBasketError {
+  return error instanceof QueryBasketError && codes.includes(error.code);
+}
+
+export function isTransient(error: unknown): boolean {
+  return error instanceof QueryBasketError && error.transient;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The error for an aborted signal: its reason where that is one of ours, else CANCELLED. */
+export function abortError(signal: AbortSignal): QueryBasketError {
+  if (signal.reason instanceof QueryBasketError) return signal.reason;
+  return new QueryBasketError('CANCELLED', 'The work was cancelled.', {
+    remedy: 'Run it again. An extract can go on with --resume.',
+    cause: signal.reason,
+  });
+}
+
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw abortError(signal);
+}
+
+/** An error as plain data, for another thread or machine. */
+export interface PlainError extends Omit<ErrorDetails, 'cause'> {
+  code: ErrorCode;
+  message: string;
+}
+
+export function toPlainError(error: unknown): PlainError {
+  if (!(error instanceof QueryBasketError)) {
+    return { code: 'INTERNAL', message: messageOf(error), remedy: 'This is a fault in querybasket. Please report it.' };
+  }
+  const { code, message, remedy, transient, page } = error;
+  return { code, message, remedy, transient, page };
+}
+
+export function fromPlainError({ code, message, ...details }: PlainError, cause?: unknown): QueryBasketError {
+  return new QueryBasketError(code, message, { ...details, cause });
+}

@@ -1,0 +1,20 @@
+// What querybasket's own packages build on. It is not public API, and changes with any release.
+export type * from './contracts/basket.js';
+export type * from './contracts/catalog.js';
+export type * from './contracts/database.js';
+export type * from './contracts/dialect.js';
+export type * from './contracts/sink.js';
+export type * from './contracts/snapshots.js';
+export type * from './contracts/statements.js';
+export type * from './contracts/syntax.js';
+export type * from './contracts/values.js';
+export * from './errors.js';
+export * from './limits.js';
+export * from './sql/quote.js';
+export * from './sql/tokenise.js';
+export * from './values/index.js';
+export * from './sql/shape.js';
+export * from './sql/wrap.js';
+export * from './sql/parameters.js';
+export * from './database.js';
+export * from './split/schema.js';

@@ -1,0 +1,65 @@
+import { Changes } from '../connections/waiting.js';
+import type { Batch } from '../contracts/values.js';
+import { fromPlainError, isTransient, toPlainError } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { batchBytes } from '../values/index.js';
+
+interface PageBuffer {
+  batches: Batch[];
+  bytes: number;
+  complete: boolean;
+  yielded: boolean;
+}
+
+/** Puts the batches of pages that are read at once into page order, in bounded memory. */
+export class ReadAhead {
+  private readonly buffers = new Map<number, PageBuffer>();
+  private readonly changes = new Changes();
+  private current = 0;
+
+  /** Returns only once the page's turn has come, so that no reader runs more than a page ahead. */
+  async fill(position: number, batches: AsyncIterable<Batch>, signal: AbortSignal): Promise<void> {
+    const buffer: PageBuffer = { batches: [], bytes: 0, complete: false, yielded: false };
+    this.buffers.set(position, buffer);
+    try {
+      for await (const batch of batches) {
+        buffer.batches.push(batch);
+        buffer.bytes += batchBytes(batch);
+        this.changes.notify();
+        await this.changes.until(() => buffer.bytes < LIMITS.readAheadBytes, signal);
+      }
+    } catch (error) {
+      this.buffers.delete(position);
+      // Another attempt would repeat the rows that the caller already has.
+      throw buffer.yielded && isTransient(error)
+        ? fromPlainError({ ...toPlainError(error), transient: false }, error)
+        : error;
+    }
+    buffer.complete = true;
+    this.changes.notify();
+    await this.changes.until(() => this.current >= position, signal);
+  }
+
+  async *drain(pageCount: number, signal: AbortSignal): AsyncGenerator<Batch, void> {
+    while (this.current < pageCount) {
+      await this.changes.until(() => this.hasNews(), signal);
+      // Asked again, as a failed attempt may have taken its buffer away meanwhile.
+      if (!this.hasNews()) continue;
+      const buffer = this.buffers.get(this.current)!;
+      const batch = buffer.batches.shift();
+      if (batch) {
+        buffer.bytes -= batchBytes(batch);
+        buffer.yielded = true;
+      } else {
+        this.buffers.delete(this.current++);
+      }
+      this.changes.notify();
+      if (batch) yield batch;
+    }
+  }
+
+  private hasNews(): boolean {
+    const buffer = this.buffers.get(this.current);
+    return buffer !== undefined && (buffer.complete || buffer.batches.length > 0);
+  }
+}

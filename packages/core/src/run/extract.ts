@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import type { Page } from '../contracts/basket.js';
+import type { ExtractOptions, ExtractSummary, Query } from '../contracts/database.js';
+import type { Destination, Format } from '../contracts/sink.js';
+import { LIMITS } from '../limits.js';
+import type { Operation } from '../scope.js';
+import { total, withParts, type Manifest } from '../sink/manifest.js';
+import { assertVacant, finishOutput, openOutput, stopOutput } from '../sink/output.js';
+import { resolveDestination, resolveFormat } from '../sink/resolve.js';
+import { pageRead, runInLanes } from './lanes.js';
+import type { PageJob } from './page.js';
+import { continuedConsistency, earlierRun, formatRecord } from './resume.js';
+import { withRun, type Run, type StartOptions } from './start.js';
+
+export type StoredExtractOptions = StartOptions & Omit<ExtractOptions, 'to'> & { to: string | Destination };
+
+/** An output that is open for commits. */
+export interface OpenExtract {
+  run: Run;
+  destination: Destination;
+  format: Format;
+  manifest: Manifest;
+  /** Those not finished by an earlier run. */
+  pages: Page[];
+}
+
+export function extractToStore(
+  operation: Operation,
+  query: Query,
+  options: StoredExtractOptions,
+): Promise<ExtractSummary> {
+  return withOpenExtract(operation, query, options, ({ run, destination, format, manifest, pages }) =>
+    runInLanes(run, { pages, rowsDone: manifest.rows }, async ({ reader, page, number, ...hooks }) => {
+      const job = writeJob(run, page, { destination, format, runId: manifest.runId, splitSize: options.splitSize });
+      await reader.run({ ...job, attempt: number }, hooks);
+    }),
+  );
+}
+
+export function writeJob(
+  run: Pick<Run, 'plan' | 'columns'>,
+  page: Page,
+  { splitSize, ...output }: { destination: Destination; format: Format; runId: string; splitSize?: number },
+): PageJob {
+  // One stream has no pages to size, so the split size goes to its parts.
+  const partRows = run.plan.strategy === 'stream' ? splitSize : undefined;
+  const batchRows = partRows ? Math.ceil(partRows / Math.ceil(partRows / LIMITS.batchRows)) : undefined;
+  return {
+    index: page.index,
+    attempt: 1,
+    read: pageRead(run, page, batchRows),
+    work: { kind: 'write', ...output, partRows },
+  };
+}
+
+/** Plans or resumes an extract, has `writePages` commit what is missing, and ends the output either way. */
+export async function withOpenExtract(
+  operation: Operation,
+  query: Query,
+  options: StoredExtractOptions,
+  writePages: (extract: OpenExtract) => Promise<void>,
+): Promise<ExtractSummary> {
+  const destination = await resolveDestination(options.to);
+  const format = resolveFormat(options.format, destination.file);
+  const found = options.resume ? await earlierRun(operation, query, options, destination, format) : undefined;
+  if (!found && !options.overwrite) await assertVacant(destination);
+  const earlier = found?.parts.length ? found : undefined;
+  const finished = new Set(earlier?.parts.map(({ page }) => page));
+
+  const write = async (run: Run): Promise<Manifest> => {
+    const { held } = run.instant;
+    const manifest = withParts(
+      {
+        version: 1,
+        runId: randomUUID(),
+        complete: false,
+        format: formatRecord(format),
+        schema: run.columns,
+        consistency: earlier ? continuedConsistency(earlier, held, options.consistency) : held,
+        rows: 0,
+        parts: [],
+        basket: run.plan,
+      },
+      earlier?.parts ?? [],
+    );
+    await openOutput(destination, manifest, found !== undefined || options.overwrite === true);
+    try {
+      await writePages({
+        run,
+        destination,
+        format,
+        manifest,
+        pages: run.plan.pages.filter(({ index }) => !finished.has(index)),
+      });
+      return manifest;
+    } catch (error) {
+      // If this fails too, as on a full disk, the commits remain and a resume finds them.
+      await stopOutput(destination, manifest).catch(() => undefined);
+      throw error;
+    }
+  };
+
+  // Inside withSnapshot even a finished output is checked, as the other queries are about to be read at this instant.
+  const nothingLeft = earlier?.basket.pages.every(({ index }) => finished.has(index)) && !operation.scope.snapshot;
+  if (nothingLeft && earlier!.complete) return summaryOf(earlier!, total(earlier!.parts, 'bytes'), finished.size);
+  if (nothingLeft) await openOutput(destination, earlier!, true);
+  const written = nothingLeft
+    ? earlier!
+    : await withRun(operation, earlier?.basket ?? query, resumeOptions(options, earlier), write);
+  const { manifest, bytes } = await finishOutput(destination, written, format);
+  return summaryOf(manifest, bytes, finished.size);
+}
+
+function summaryOf({ basket, consistency, rows }: Manifest, bytes: number, resumedPages: number): ExtractSummary {
+  return {
+    rows,
+    bytes,
+    pages: basket.pages.length,
+    resumedPages,
+    strategy: basket.strategy,
+    reason: basket.reason,
+    consistency: consistency.mode,
+    consistencyReason: consistency.reason,
+  };
+}
+
+function resumeOptions(options: StartOptions, earlier: Manifest | undefined): StartOptions {
+  if (!earlier) return options;
+  const { mode, token } = earlier.consistency;
+  if (mode === 'page') return { ...options, consistency: 'page' };
+  // Other pages than key ranges can go on only at the same instant, whatever was asked.
+  const needsSnapshot = options.consistency === 'page' && earlier.basket.strategy !== 'key';
+  return { ...options, token, consistency: needsSnapshot ? 'auto' : options.consistency };
+}

@@ -1,0 +1,131 @@
+import type { PageRead, Reader } from '../connections/reader.js';
+import { pause } from '../connections/waiting.js';
+import { snapshotLost } from '../consistency/instant.js';
+import type { Page } from '../contracts/basket.js';
+import { hasCode, isTransient, QueryBasketError, throwIfAborted } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { concurrencyOf } from '../options.js';
+import type { PageHooks } from './page.js';
+import type { Run } from './start.js';
+
+/** With the delay doubling, a page is tried for about 8 seconds: enough for a server to restart. */
+const MAX_ATTEMPTS = 6;
+const FIRST_RETRY_DELAY_MS = 250;
+
+export interface Attempt extends Required<PageHooks> {
+  reader: Reader;
+  page: Page;
+  /** Of the page among those being read. */
+  position: number;
+  number: number;
+}
+
+export interface LaneOptions {
+  /** Default: all of the plan's. */
+  pages?: readonly Page[];
+  /** Of pages that an earlier run finished. */
+  rowsDone?: number;
+  /** Later pages keep their readers until earlier ones are done. */
+  inOrder?: boolean;
+}
+
+export function pageRead(
+  { plan, columns }: Pick<Run, 'plan' | 'columns'>,
+  { sql, params }: Page,
+  batchRows: number = LIMITS.batchRows,
+): PageRead {
+  return { page: { sql, params }, schema: plan.schema, columns, batchRows };
+}
+
+/** Runs every page once, on as many readers as can be had, and retries transient failures. */
+export async function runInLanes(
+  run: Run,
+  options: LaneOptions,
+  work: (attempt: Attempt) => Promise<void>,
+): Promise<void> {
+  const { operation, instant, plan, threaded } = run;
+  const { pages = plan.pages, rowsDone = 0, inOrder } = options;
+  const { signal } = operation;
+  const progress = {
+    rows: rowsDone,
+    estimatedRows: plan.estimatedRows,
+    pagesDone: plan.pages.length - pages.length,
+    pages: plan.pages.length,
+  };
+  let failure: { error: unknown } | undefined;
+  let next = 0;
+
+  const fail = (error: unknown): void => {
+    failure ??= { error };
+    operation.abort(error);
+  };
+  const report = (rows: number, pagesDone = 0): void => {
+    progress.rows += rows;
+    progress.pagesDone += pagesDone;
+    try {
+      run.options.onProgress?.({ ...progress });
+    } catch (error) {
+      fail(error);
+    }
+  };
+
+  const attempt = async (reader: Reader, position: number, number: number): Promise<void> => {
+    let rows = 0;
+    const onRows = (count: number): void => {
+      rows += count;
+      report(count);
+    };
+    try {
+      await work({ reader, page: pages[position]!, position, number, signal, onRows });
+      report(0, 1);
+    } catch (error) {
+      progress.rows -= rows;
+      if (error instanceof QueryBasketError && !signal.aborted) error.page ??= pages[position]!.index;
+      throw error;
+    }
+  };
+
+  // A lane claims a page only once it has a reader. Behind a pooler, one may never come until the others are done.
+  const lane = async (essential: boolean): Promise<void> => {
+    let position: number | undefined;
+    let attempts = 0;
+    for (let failures = 0; position !== undefined || next < pages.length;) {
+      const need = position === undefined ? (essential ? 'wait' : 'spare') : inOrder ? 'now' : 'wait';
+      let reader: Reader | undefined;
+      try {
+        reader = await instant.take({
+          need,
+          query: plan.query,
+          session: plan.session,
+          threaded,
+          signal,
+          patient: operation.patient,
+        });
+        if (!reader) return;
+        while (position !== undefined || next < pages.length) {
+          position ??= next++;
+          await attempt(reader, position, ++attempts);
+          position = undefined;
+          failures = attempts = 0;
+        }
+      } catch (error) {
+        if (!isTransient(error) || ++failures === MAX_ATTEMPTS) throw error;
+        if (!reader && need === 'spare') return;
+      } finally {
+        if (reader) await instant.give(reader);
+      }
+      if (failures > 0) await pause(FIRST_RETRY_DELAY_MS * 2 ** (failures - 1), signal);
+    }
+  };
+
+  report(0);
+  const lanes = Array.from({ length: Math.min(concurrencyOf(run.options), pages.length) }, (_, at) =>
+    lane(at === 0).catch(fail),
+  );
+  await Promise.all(lanes);
+  if (hasCode(failure?.error, 'SNAPSHOT_LOST') && plan.strategy === 'key') {
+    failure.error.remedy = snapshotLost('', true).remedy;
+  }
+  if (failure) throw failure.error;
+  if (progress.pagesDone < progress.pages) throwIfAborted(signal);
+}

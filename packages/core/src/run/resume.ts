@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from 'node:util';
+import { snapshotLost, type Held } from '../consistency/instant.js';
+import type { Query, QueryWithParams, ReadOptions } from '../contracts/database.js';
+import type { Destination, Format } from '../contracts/sink.js';
+import { QueryBasketError } from '../errors.js';
+import type { Operation } from '../scope.js';
+import { readManifest, withParts, type Manifest } from '../sink/manifest.js';
+import { gatherCommits, intactParts } from '../sink/output.js';
+import { isPlan, parsePlan } from '../split/basket.js';
+import { outputColumns } from '../split/schema.js';
+import { toStatement } from '../sql/parameters.js';
+
+export function formatRecord({ name, recipe }: Format): Manifest['format'] {
+  return JSON.parse(JSON.stringify({ name, options: recipe.options })) as Manifest['format'];
+}
+
+/** The earlier run at a destination, with only the pages that are still intact. It takes no more commits. */
+export async function earlierRun(
+  { scope }: Operation,
+  query: Query,
+  { types }: ReadOptions,
+  destination: Destination,
+  format: Format,
+): Promise<Manifest | undefined> {
+  const found = await readManifest(destination);
+  if (!found) return undefined;
+  const { connections } = scope;
+  const { basket } = found;
+  const given = isPlan(query) ? parsePlan(query, connections.dialect.name) : undefined;
+  const session = connections.sessionWith(basket.session);
+  const same = {
+    dialect: basket.dialect === connections.dialect.name,
+    query: isDeepStrictEqual(given?.query ?? toStatement(query as QueryWithParams), basket.query),
+    basket: !given || isDeepStrictEqual(given.pages, basket.pages),
+    session: session.role === basket.session.role && isDeepStrictEqual(session.settings, basket.session.settings ?? {}),
+    format: isDeepStrictEqual(formatRecord(format), found.format),
+  };
+  const differing =
+    Object.entries(same).find(([, equal]) => !equal)?.[0] ??
+    (isDeepStrictEqual(outputColumns(basket.schema, types), found.schema) ? undefined : 'column type');
+  if (differing) {
+    const place = destination.store.locate(destination.file ?? '');
+    throw new QueryBasketError(
+      'RESUME_MISMATCH',
+      `The run at ${place} has another ${differing === 'query' ? 'query or parameter' : differing}.`,
+      {
+        remedy: 'Resume with what the first run was given, or start over with --overwrite.',
+      },
+    );
+  }
+  const gathered = await gatherCommits(destination, found);
+  const parts = await intactParts(destination, gathered.parts);
+  return { ...withParts(gathered, parts), complete: found.complete && parts.length === gathered.parts.length };
+}
+
+/** What holds for the whole output once more pages are read at `now`. Refuses to mix instants unasked. */
+export function continuedConsistency(earlier: Manifest, now: Held, asked: ReadOptions['consistency']): Held {
+  const before = earlier.consistency;
+  const keyPages = earlier.basket.strategy === 'key';
+  const same = (field: 'token' | 'position'): boolean => before[field] !== undefined && before[field] === now[field];
+  if (before.mode === 'snapshot' && (same('token') || same('position'))) return now;
+  if (before.mode === 'page' && asked !== 'snapshot') return before;
+  if (keyPages && asked === 'page')
+    return { mode: 'page', reason: 'The run was resumed at a later instant, as was asked.' };
+  const fault =
+    before.mode === 'page'
+      ? 'The earlier run had no snapshot'
+      : "The earlier run's snapshot is gone, the data may have changed";
+  throw snapshotLost(fault, keyPages);
+}

@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import type { Destination } from '../contracts/sink.js';
+import type { Batch } from '../contracts/values.js';
+import { QueryBasketError } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import type { PageJob, WriteWork } from '../run/page.js';
+import { batchBytes } from '../values/index.js';
+import { layoutOfRun, partName } from './layout.js';
+
+export interface Part {
+  page: number;
+  name: string;
+  rows: number;
+  bytes: number;
+  /** `crc32:` and eight hex digits. */
+  checksum: string;
+}
+
+/** The record by which an attempt wins its page. */
+export type Commit = { draft: string; part: Part }[];
+
+export function checksumText(crc: number): string {
+  return `crc32:${crc.toString(16).padStart(8, '0')}`;
+}
+
+/** Writes a page under names of its own, then commits. Gives the parts of whichever attempt committed first. */
+export async function writePage(job: PageJob<WriteWork>, batches: AsyncGenerator<Batch>): Promise<Part[]> {
+  const { destination, runId } = job.work;
+  const { store } = destination;
+  const layout = layoutOfRun(destination, runId);
+  const assertOpen = async (): Promise<void> => {
+    if (!(await store.exists(layout.open))) throw runClosed(destination);
+  };
+  const drafts: Commit = [];
+  let committing = false;
+  try {
+    await assertOpen();
+    let commit = await readCommit(destination, runId, job.index);
+    if (!commit) {
+      await writeDrafts(job, batches, drafts);
+      await assertOpen();
+      committing = true;
+      const won = await store.create(layout.commit(job.index), Buffer.from(JSON.stringify(drafts)));
+      commit = won ? drafts : await readCommit(destination, runId, job.index);
+      // A store may retry by itself and then report its own first write as a rival's.
+      committing = commit?.[0]?.draft === drafts[0]!.draft;
+      await assertOpen();
+    }
+    if (!commit) throw runClosed(destination);
+    return await publish(destination, runId, commit);
+  } catch (error) {
+    // A run that closed under the attempt took its folder along, and that is the real cause.
+    if (await store.exists(layout.open).catch(() => true)) throw error;
+    throw runClosed(destination);
+  } finally {
+    await batches.return(undefined);
+    // Drafts that a commit may name are the run's to clear away.
+    if (!committing) await Promise.allSettled(drafts.map(({ draft }) => store.remove(layout.work + draft)));
+  }
+}
+
+export async function readCommit(destination: Destination, runId: string, page: number): Promise<Commit | undefined> {
+  const content = await destination.store.read(layoutOfRun(destination, runId).commit(page));
+  // Empty after a power cut: commits are not flushed, as losing one only repeats a page.
+  return content?.length ? (JSON.parse(Buffer.from(content).toString()) as Commit) : undefined;
+}
+
+/** Gives a commit's drafts their final names. Anyone may do it, any number of times. */
+export async function publish(destination: Destination, runId: string, commit: Commit): Promise<Part[]> {
+  const { root, work } = layoutOfRun(destination, runId);
+  for (const { draft, part } of commit) await destination.store.move(work + draft, root + part.name);
+  return commit.map(({ part }) => part);
+}
+
+async function writeDrafts(
+  { index, read, work }: PageJob<WriteWork>,
+  batches: AsyncGenerator<Batch>,
+  drafts: Commit,
+): Promise<void> {
+  const { destination, format, runId, partRows = Infinity } = work;
+  const attempt = randomUUID();
+  let next = await batches.next();
+  do {
+    const part: Part = {
+      page: index,
+      name: partName(index, drafts.length, format.extension),
+      rows: 0,
+      bytes: 0,
+      checksum: '',
+    };
+    const draft = `${index}-${attempt}-${drafts.length}.tmp`;
+    drafts.push({ draft, part });
+
+    async function* batchesOfPart(): AsyncGenerator<Batch> {
+      for (let size = 0; !next.done && size < LIMITS.partBytes && part.rows < partRows; next = await batches.next()) {
+        size += batchBytes(next.value);
+        part.rows += next.value.rowCount;
+        yield next.value;
+      }
+    }
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      let crc = 0;
+      for await (const chunk of format.encode(read.columns, batchesOfPart())) {
+        // zlib takes an empty buffer as a request for the initial value.
+        if (chunk.length > 0) crc = crc32(chunk, crc);
+        part.bytes += chunk.length;
+        yield chunk;
+      }
+      part.checksum = checksumText(crc);
+    }
+    await destination.store.write(layoutOfRun(destination, runId).work + draft, chunks());
+  } while (!next.done);
+}
+
+function runClosed({ store, file = '' }: Destination): QueryBasketError {
+  return new QueryBasketError('RUN_CLOSED', `This run is not open at ${store.locate(file)}.`, {
+    remedy:
+      'It has ended or been replaced, or this machine does not share the destination. Workers need a shared disk or S3.',
+  });
+}

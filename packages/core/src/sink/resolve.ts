@@ -1,0 +1,50 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, extname, resolve } from 'node:path';
+import type { ExtractOptions } from '../contracts/database.js';
+import type { Destination, Format } from '../contracts/sink.js';
+import { arrow } from '../formats/arrow.js';
+import { csv } from '../formats/csv.js';
+import { jsonl } from '../formats/jsonl.js';
+import { invalidOption } from '../options.js';
+import fileDestination from './file-store.js';
+
+const FORMATS = new Map<string, () => Format>([
+  ['csv', csv],
+  ['jsonl', jsonl],
+  ['arrow', arrow],
+]);
+const FORMAT_OF_EXTENSION = new Map([
+  ['.jsonl', 'jsonl'],
+  ['.ndjson', 'jsonl'],
+  ['.arrow', 'arrow'],
+  ['.feather', 'arrow'],
+  ['.parquet', 'parquet'],
+]);
+
+/** A path is a directory if it ends in a slash, is one already, or is new and has no extension. */
+export async function resolveDestination(to: string | Destination): Promise<Destination> {
+  if (typeof to === 'object' && to !== null && 'store' in to) return to;
+  if (typeof to !== 'string' || to === '')
+    throw invalidOption('There is no destination.', 'Pass a directory or a file as `to`.');
+  if (/^[a-z][a-z\d]+:\/\//i.test(to)) {
+    throw invalidOption('The destination is a URL, not a path.', 'For S3, pass s3(url) from @querybasket/s3.');
+  }
+  const path = resolve(to);
+  const found = await stat(path).catch(() => undefined);
+  if (/[/\\]$/.test(to) || (found ? found.isDirectory() : extname(path) === ''))
+    return fileDestination({ directory: path });
+  if (found && !found.isFile())
+    throw invalidOption(`${path} is not a regular file.`, 'Write to a stream instead, as with --to -.');
+  return fileDestination({ directory: dirname(path), file: basename(path) });
+}
+
+export function resolveFormat(format: ExtractOptions['format'], file = ''): Format {
+  if (typeof format === 'object') return format;
+  const name = format ?? FORMAT_OF_EXTENSION.get(extname(file).toLowerCase()) ?? 'csv';
+  const build = FORMATS.get(name);
+  if (build) return build();
+  throw invalidOption(
+    `The format "${name}" is not built in.`,
+    "Pass 'csv', 'jsonl' or 'arrow', or parquet() from @querybasket/parquet.",
+  );
+}

@@ -1,0 +1,150 @@
+import type { TableName } from '../contracts/catalog.js';
+import type { Lexicon } from '../contracts/syntax.js';
+import { hazardsOf, isDistinct, limitsRows, type Hazards } from './hazards.js';
+import { oneQuery, SET_OPERATORS } from './one-query.js';
+import { isName, nameOf, sameName, textOf, type Token } from './tokenise.js';
+
+export interface OrderTerm {
+  expression: string;
+  tokens: Token[];
+  descending: boolean;
+  nulls: 'FIRST' | 'LAST' | undefined;
+}
+
+/** `SELECT … FROM one_name [alias] [WHERE …]`. The name may yet be a view. */
+export interface Scan {
+  table: TableName;
+  /** The FROM item, with its alias. */
+  from: string;
+  /** What qualifies its columns, as the user wrote it. */
+  qualifier: string;
+  where?: string;
+}
+
+/** The outline of a query: as much as its tokens show, and no more. */
+export interface Shape extends Hazards {
+  /** The whole statement, without the comments and semicolons around it. */
+  text: string;
+  /** The WITH clause, or ''. */
+  prefix: string;
+  /** What can stand in a derived table. It keeps its ORDER BY only where that decides which rows it has. */
+  body: string;
+  /** The clause that must end the outermost statement, or ''. */
+  trailer: string;
+  order: OrderTerm[];
+  /** The body, cut after its select list, where more columns can be added without changing its rows. */
+  select?: { head: string; rest: string; items: Token[][]; hasSubquery: boolean };
+  scan?: Scan;
+  /** The names before each opening bracket. Keywords such as IN are among them. */
+  functions: TableName[];
+  /** Why its text cannot be rearranged, as a clause. */
+  opaque?: string;
+}
+
+/** Outlines one query, and refuses anything else. */
+export function shapeOf(sql: string, lexicon: Lexicon): Shape {
+  const { prefix, main: whole } = oneQuery(sql, lexicon);
+  const tokens = [...prefix, ...whole];
+  const trailerAt = topLevel(whole, (word, at) => word === lexicon.trailerWord && whole[at + 1]?.keyword === '(');
+  const main = whole.slice(0, trailerAt);
+  const orderAt = topLevel(main, (word, at) => word === 'ORDER' && main[at + 1]?.keyword === 'BY');
+  const limited = topLevel(main, (word, at) => limitsRows(main, at) && word !== 'ROWNUM') < main.length;
+  const body = limited || (isDistinct(main[1]) && main[2]?.keyword === 'ON') ? main : main.slice(0, orderAt);
+  const afterOrder = main.slice(orderAt + 2);
+  const orderTokens = afterOrder.slice(
+    0,
+    topLevel(afterOrder, (_, at) => limitsRows(afterOrder, at)),
+  );
+
+  const shape: Shape = {
+    ...hazardsOf(tokens),
+    text: textOf(sql, tokens),
+    prefix: textOf(sql, prefix),
+    body: textOf(sql, body),
+    trailer: textOf(sql, whole.slice(trailerAt)),
+    order: orderAt < main.length ? commaSeparated(orderTokens).map((term) => orderTerm(sql, term)) : [],
+    functions: functionsOf(tokens, lexicon),
+    opaque: opaqueReason(tokens, main, orderAt),
+  };
+  const fromAt = topLevel(body, (word, at) => word === 'FROM' && body[at - 1]?.keyword !== 'DISTINCT');
+  const combined = topLevel(body, (word) => SET_OPERATORS.has(word)) < body.length;
+  if (body[0]?.keyword !== 'SELECT' || isDistinct(body[1]) || combined || fromAt === body.length) return shape;
+
+  const list = body.slice(1, fromAt);
+  shape.select = {
+    head: textOf(sql, body.slice(0, fromAt)),
+    rest: textOf(sql, body.slice(fromAt)),
+    items: commaSeparated(list),
+    hasSubquery: list.some(({ keyword }) => keyword === 'SELECT'),
+  };
+  const countsRows = limited || tokens.some(({ keyword }) => keyword === 'OVER' || keyword === 'ROWNUM');
+  if (!countsRows && !shape.aggregates) shape.scan = scanOf(sql, body.slice(fromAt + 1), prefix, lexicon);
+  return shape;
+}
+
+/** Where the first match outside brackets is, or the length. */
+function topLevel(tokens: readonly Token[], test: (keyword: string, at: number) => boolean): number {
+  const found = tokens.findIndex(({ keyword, depth }, at) => depth === 0 && test(keyword, at));
+  return found < 0 ? tokens.length : found;
+}
+
+function commaSeparated(tokens: readonly Token[]): Token[][] {
+  const items: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.keyword === ',' && token.depth === 0) items.push([]);
+    else items.at(-1)!.push(token);
+  }
+  return items;
+}
+
+function orderTerm(sql: string, term: readonly Token[]): OrderTerm {
+  const tokens = [...term];
+  const nulls = tokens.at(-2)?.keyword === 'NULLS' ? (tokens.splice(-2)[1]!.keyword as 'FIRST' | 'LAST') : undefined;
+  const direction = tokens.at(-1)?.keyword;
+  if (direction === 'ASC' || direction === 'DESC') tokens.pop();
+  return { expression: textOf(sql, tokens), tokens, descending: direction === 'DESC', nulls };
+}
+
+function opaqueReason(tokens: readonly Token[], main: readonly Token[], orderAt: number): string | undefined {
+  if (tokens.some(({ kind }) => kind === 'codeComment')) return 'it has code inside a comment';
+  const pairAt = (first: string, ...seconds: string[]): number =>
+    topLevel(main, (word, at) => word === first && seconds.includes(main[at + 1]?.keyword ?? ''));
+  if (pairAt('FOR', 'XML', 'JSON', 'BROWSE') < main.length) return 'its FOR clause shapes the whole result';
+  if (pairAt('ORDER', 'SIBLINGS') < main.length) return 'pages cannot restate ORDER SIBLINGS BY';
+  const ordersInBrackets = main[0]?.keyword === '(' && main.some(({ keyword }) => keyword === 'ORDER');
+  return ordersInBrackets && orderAt === main.length ? 'its ORDER BY is inside brackets' : undefined;
+}
+
+function functionsOf(tokens: readonly Token[], lexicon: Lexicon): TableName[] {
+  return tokens.flatMap((token, at) => {
+    if (!isName(token) || tokens[at + 1]?.keyword !== '(') return [];
+    let first = at;
+    while (tokens[first - 1]?.keyword === '.' && isName(tokens[first - 2])) first -= 2;
+    return [namesOf(tokens.slice(first, at + 1), lexicon)];
+  });
+}
+
+function namesOf(dotted: readonly Token[], lexicon: Lexicon): string[] {
+  return dotted.filter(isName).map((token) => nameOf(token, lexicon));
+}
+
+function scanOf(sql: string, afterFrom: Token[], prefix: readonly Token[], lexicon: Lexicon): Scan | undefined {
+  const whereAt = topLevel(afterFrom, (word) => word === 'WHERE');
+  const item = afterFrom.slice(0, whereAt);
+  let nameEnd = 1;
+  while (item[nameEnd]?.keyword === '.' && isName(item[nameEnd + 1])) nameEnd += 2;
+  const alias = item.slice(item[nameEnd]?.keyword === 'AS' ? nameEnd + 1 : nameEnd);
+  if (!isName(item[0]) || item[0]!.keyword === 'ONLY' || alias.length > 1 || !alias.every(isName)) return undefined;
+
+  const table = namesOf(item.slice(0, nameEnd), lexicon);
+  const definesIt = (token: Token): boolean =>
+    token.depth === 0 && isName(token) && sameName(nameOf(token, lexicon), table[0]!, lexicon);
+  if (table.length === 1 && prefix.some(definesIt)) return undefined;
+  const where = afterFrom.slice(whereAt + 1);
+  return {
+    table,
+    from: textOf(sql, item),
+    qualifier: (alias[0] ?? item[nameEnd - 1]!).text,
+    where: where.length > 0 ? textOf(sql, where) : undefined,
+  };
+}

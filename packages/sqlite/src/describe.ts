@@ -24,7 +24,10 @@ export function describe(handle: Handle, query: string): DescribedColumn[] {
       remedy: 'Give one SELECT.',
     });
   }
-  let columns = outline(handle, sources);
+  // A column declared as DATE or the like takes its type from its table, and so has the same one in every query.
+  let columns = outline(handle, sources).map((column) =>
+    column.type || column.native === '' ? column : { ...column, type: typeOfOrigin(handle, column) },
+  );
   // A first guess from the start of each table spares running a GROUP BY or a sort twice. It would be misled by a
   // default, such as the 0 of coalesce(sum(price), 0), where those rows miss the query's filter.
   const hasDefaults = hasWord(sources.texts, 'CASE', 'COALESCE', 'IFNULL', 'IIF', 'IF');

@@ -114,6 +114,6 @@ function estimate(handle: Handle, { sql, tables, texts }: Sources, blocks: boole
   const cheap = seeks ? !hasWord(texts, ...WHOLE_WORK_WORDS) : !blocks && largest <= SMALL_TABLE_ROWS;
   if (!cheap) return largest;
   const count = `SELECT count(*) FROM (SELECT 1 FROM (${sql}\n) LIMIT ${COUNTED_ROWS})`;
-  const counted = Number(unlessRejected(() => handle.value(count)) ?? largest);
+  const counted = Number(unlessRejected(() => handle.value<bigint>(count)) ?? largest);
   return counted < COUNTED_ROWS ? counted : Math.max(counted, largest);
 }

@@ -10,7 +10,7 @@ import { outline, SAMPLE_ROWS, typeOfOrigin, withTypesOf, type Outline } from '.
 import type { Call, Handle } from './handle.js';
 import type { Reader } from './reader.js';
 import { sourcesOf } from './sources.js';
-import { toStored, type Stored } from './types.js';
+import { toBound, type Stored } from './types.js';
 
 interface Prepared {
   key: string;
@@ -58,7 +58,7 @@ export function createStatements(handle: Handle, reader: Reader): Statements {
           columns: columns.every((column): column is DescribedColumn & Outline => !!column.type) ? columns : undefined,
         };
       }),
-    run: (sql, parameters) => handle.stream((call) => run(call, sql, parameters.map(toStored))),
+    run: (sql, parameters) => handle.stream((call) => run(call, sql, parameters.map(toBound))),
   };
 }
 

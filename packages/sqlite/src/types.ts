@@ -73,6 +73,11 @@ export function toStored({ type, text }: Parameter): Stored {
   return Number(checked(text, ANY_NUMBER, type));
 }
 
+/** A bound decimal may be about to be stored, so it keeps every digit as text, for its column's affinity to convert. */
+export function toBound(parameter: Parameter): Stored {
+  return parameter.type.startsWith('decimal') ? parameter.text : toStored(parameter);
+}
+
 function checked(text: string, pattern: RegExp, type: ScalarType): string {
   if (pattern.test(text)) return text;
   throw new QueryBasketError('INVALID_INPUT', `A parameter is not a valid ${type}.`, {

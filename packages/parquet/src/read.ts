@@ -1,32 +1,52 @@
 // For querybasket's own packages. It is not public API, and changes with any release.
-import { openAsBlob } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { open, type FileHandle } from 'node:fs/promises';
 import { QueryBasketError, messageOf } from '@querybasket/core/internal';
 import { RecordBatchReader, type RecordBatch } from 'apache-arrow';
 import wasm from 'parquet-wasm/node';
+import { Footer, MAGIC, TRAILER_BYTES, footerStart, moveRowGroup } from './footer.js';
 
 const BATCH_ROWS = 16_384;
 
-/** Holds one row group's compressed pages and one batch. A file with no rows gives one empty batch, for its schema. */
+/**
+ * Holds one row group at a time. A file with no rows gives one empty batch, for its schema.
+ * Each row group is decoded as a file of its own, because parquet-wasm's streaming reader hangs on a damaged file.
+ */
 export async function* readParquet(path: string): AsyncGenerator<RecordBatch, void> {
-  let file: wasm.ParquetFile | undefined;
+  let file: FileHandle | undefined;
   try {
-    // openAsBlob does not say why it failed.
-    await stat(path);
-    file = await wasm.ParquetFile.fromFile(await openAsBlob(path));
-    let empty = true;
-    const batches = (await file.stream({ batchSize: BATCH_ROWS, concurrency: 1 })) as AsyncIterable<wasm.RecordBatch>;
-    for await (const batch of batches) {
-      empty = false;
-      yield* RecordBatchReader.from(batch.intoIPCStream());
+    file = await open(path);
+    const { size } = await file.stat();
+    const trailer = await readRange(file, Math.max(size - TRAILER_BYTES, 0), size);
+    const footer = new Footer(await readRange(file, footerStart(trailer, size), size - TRAILER_BYTES));
+    for (const group of footer.rowGroups) {
+      if (group.end > size) throw new RangeError('its footer names pages past its end');
+      const pages = await readRange(file, group.start, group.end);
+      yield* decode(Buffer.concat([MAGIC, pages, footer.ending([moveRowGroup(group, MAGIC.length)])]));
     }
-    if (empty) yield* RecordBatchReader.from(file.schema().intoIPCStream());
+    if (footer.rowGroups.length > 0) return;
+    yield* RecordBatchReader.from(wasm.readSchema(Buffer.concat([MAGIC, footer.ending([])])).intoIPCStream());
   } catch (cause) {
-    throw new QueryBasketError('INVALID_INPUT', `${path} cannot be read as Parquet: ${messageOf(cause)}`, {
+    throw new QueryBasketError('INVALID_INPUT', `${path} cannot be read as Parquet: ${messageOf(cause)}.`, {
       remedy: 'Check that the path names a whole Parquet file.',
       cause,
     });
   } finally {
-    file?.free();
+    await file?.close();
   }
+}
+
+function* decode(content: Uint8Array): Generator<RecordBatch> {
+  const table = wasm.readParquet(content, { batchSize: BATCH_ROWS });
+  try {
+    for (let index = 0; index < table.numBatches; index++) {
+      yield* RecordBatchReader.from(table.recordBatch(index)!.intoIPCStream());
+    }
+  } finally {
+    table.free();
+  }
+}
+
+async function readRange(file: FileHandle, start: number, end: number): Promise<Uint8Array> {
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(end - start), 0, end - start, start);
+  return buffer.subarray(0, bytesRead);
 }

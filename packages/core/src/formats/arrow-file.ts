@@ -1,5 +1,4 @@
-import { AsyncByteQueue, RecordBatchFileWriter, RecordBatchReader, util } from 'apache-arrow';
-import type { RecordBatch, Schema } from 'apache-arrow';
+import { AsyncByteQueue, RecordBatch, RecordBatchFileWriter, RecordBatchReader, util, type Schema } from 'apache-arrow';
 import type { Batch, Column } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { arrowSchema, toRecordBatch } from '../values/arrow.js';
@@ -34,14 +33,14 @@ async function* writeFile<Source>(
   const writer = new RecordBatchFileWriter().reset(pieces, schema);
   for await (const source of sources) {
     for (const batch of batchesOf(source)) {
-      // Given another schema, the writer would end the file and drop the rows without a word.
-      if (!util.compareSchemas(schema, batch.schema)) {
+      if (!util.compareSchemas(batch.schema, schema)) {
         throw new QueryBasketError('OUTPUT_DAMAGED', "A part's columns are not those of the query.", {
           remedy: 'Extract again with --overwrite.',
         });
       }
       if (batch.numRows === 0) continue;
-      writer.write(batch);
+      // Given a schema of other classes, as a reader's is, the writer would end the file without a word.
+      writer.write(new RecordBatch(schema, batch.data));
       yield pieces.take();
     }
   }

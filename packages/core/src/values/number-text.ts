@@ -54,7 +54,8 @@ export function float32Text(value: number): string {
   // Any shorter text of a normal float32 is its six-digit text less the trailing zeros.
   for (let digits = Math.abs(value) < 2 ** -126 ? 1 : 6; digits < 9; digits++) {
     const near = Number(value.toPrecision(digits));
-    if (Math.fround(near) === value && !isHalfway(near)) return String(near);
+    // It must read back alike whether or not the reader rounds to a double first.
+    if (Math.fround(near) === value && nearestFloat32(String(near)) === value) return String(near);
   }
   return String(Number(value.toPrecision(9)));
 }

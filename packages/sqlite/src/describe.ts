@@ -5,7 +5,7 @@ import type { Handle } from './handle.js';
 import { hasWord, sourcesOf, type Sources } from './sources.js';
 import { overRows, positionalNames, quoteName } from './syntax.js';
 import { declaredColumns, findTable } from './tables.js';
-import { affinityOf, MIXED, typeOfDeclared, typeOfValues, type Stored } from './types.js';
+import { isDecimal, MIXED, typeOfDeclared, typeOfValues, type Stored } from './types.js';
 
 /** A column whose type is undefined until its values have been seen. */
 export type Outline = Omit<DescribedColumn, 'type'> & { type: ScalarType | undefined };
@@ -76,7 +76,15 @@ function probe(handle: Handle, columns: Outline[], query: () => string): Outline
 }
 
 export function withTypesOf(rows: readonly Stored[][], columns: readonly Outline[]): Outline[] {
-  return columns.map((column, at) => ({ ...column, type: column.type ?? typeOfValues(rows.map((row) => row[at])) }));
+  return columns.map((column, at) => ({
+    ...column,
+    type:
+      column.type ??
+      typeOfValues(
+        rows.map((row) => row[at]),
+        column.native,
+      ),
+  }));
 }
 
 /** The query, with each table that it names hidden behind its own first rows. */
@@ -84,18 +92,19 @@ function overTableStarts(handle: Handle, { sql, tables }: Sources): string {
   const starts = tables.map((table) => {
     const list = declaredColumns(handle, table).map(({ name, type }) => {
       const column = quoteName(name);
-      // A NUMERIC column stores 2.00 as an integer, though later rows hold fractions.
-      const isDecimal = affinityOf(type) === 'NUMERIC' && typeOfDeclared(type) === 'float64';
-      return isDecimal ? `${column} + 0.0 AS ${column}` : column;
+      return isDecimal(type) ? `iif(typeof(${column}) = 'integer', 0.0 + ${column}, ${column}) AS ${column}` : column;
     });
     return `${quoteName(table)} AS (SELECT ${list.join(', ')} FROM main.${quoteName(table)} LIMIT ${SAMPLE_ROWS})`;
   });
   return starts.length === 0 ? sql : `WITH ${starts.join(', ')} SELECT * FROM (${sql}\n)`;
 }
 
-export function typeOfOrigin(handle: Handle, { origin }: Outline): ScalarType | undefined {
+export function typeOfOrigin(handle: Handle, { origin, native }: Outline): ScalarType | undefined {
   if (!origin) return undefined;
   const start = `SELECT ${standIn(quoteName(origin.column))} AS c FROM ${quoteName(origin.table[0]!)} LIMIT ${SEARCH_ROWS}`;
   const sample = `SELECT DISTINCT c FROM (SELECT c FROM (${start}) WHERE c IS NOT NULL LIMIT ${SAMPLE_ROWS})`;
-  return typeOfValues(handle.rows<{ c: Stored }>(sample).map(({ c }) => c));
+  return typeOfValues(
+    handle.rows<{ c: Stored }>(sample).map(({ c }) => c),
+    native,
+  );
 }

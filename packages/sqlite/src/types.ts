@@ -24,16 +24,22 @@ export function typeOfDeclared(declared: string): ScalarType | undefined {
   if (declared === '' || declared === MIXED) return undefined;
   const affinity = affinityOf(declared);
   if (affinity !== 'NUMERIC') return AFFINITY_TYPES[affinity];
-  return /^(?:NUM|DEC)/i.test(declared) ? 'float64' : undefined;
+  // CREATE TABLE AS writes NUM for a DATE as for a DECIMAL.
+  return isDecimal(declared) && declared !== 'NUM' ? 'float64' : undefined;
+}
+
+/** Such a column stores 2.00 as an integer, though other rows hold fractions. */
+export function isDecimal(declared: string): boolean {
+  return /^(?:NUM|DEC)/i.test(declared) && affinityOf(declared) === 'NUMERIC';
 }
 
 /** The type for a sample of values. Undefined where all are NULL. */
-export function typeOfValues(values: readonly (Stored | undefined)[]): ScalarType | undefined {
+export function typeOfValues(values: readonly (Stored | undefined)[], declared: string): ScalarType | undefined {
   const classes = new Set(values.filter((value) => value !== null).map((value) => typeof value));
   if (classes.size === 0) return undefined;
   if (classes.has('object')) return classes.size === 1 ? 'bytes' : 'text';
   if (classes.has('string')) return 'text';
-  return classes.has('number') ? 'float64' : 'int64';
+  return classes.has('number') || isDecimal(declared) ? 'float64' : 'int64';
 }
 
 /** What a new column is declared as. Decimals and times are text, which keeps every digit. */
@@ -62,13 +68,13 @@ export function toStored({ type, text }: Parameter): Stored {
   if (type === 'bool') return BigInt(checked(text, /^(?:true|false)$/, type) === 'true');
   if (type === 'bytes') return Buffer.from(checked(text, /^(?:[\da-f]{2})*$/i, type), 'hex');
   const affinity = affinityFor(type);
-  const isDecimal = type.startsWith('decimal');
-  if (affinity === 'INTEGER' || (isDecimal && WHOLE_NUMBER.test(text))) {
+  const decimal = type.startsWith('decimal');
+  if (affinity === 'INTEGER' || (decimal && WHOLE_NUMBER.test(text))) {
     const integer = BigInt(checked(text, WHOLE_NUMBER, type));
     if (!isInt64(integer)) throw doesNotFit(`the integer ${text}`);
     return integer;
   }
-  if (affinity === 'TEXT' && !isDecimal) return text;
+  if (affinity === 'TEXT' && !decimal) return text;
   if (text === 'NaN') throw doesNotFit('NaN');
   return Number(checked(text, ANY_NUMBER, type));
 }

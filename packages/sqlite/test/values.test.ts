@@ -14,6 +14,13 @@ describe('types', () => {
     expect(await typesOf(executor, 'SELECT * FROM t WHERE 0')).toBe(expected);
   });
 
+  it('tell dates from decimals in a copied table, which declares both as NUM', async () => {
+    const { executor } = await scratch(`
+      CREATE TABLE t (day date, price decimal(9,2)); INSERT INTO t VALUES ('2001-01-01', 2);
+      CREATE TABLE copy AS SELECT * FROM t`);
+    expect(await typesOf(executor, 'SELECT *, min(day), sum(price) FROM copy')).toBe('text float64 text float64');
+  });
+
   it('make numbers of numeric expressions, whatever the first rows hold', async () => {
     const { executor } = await scratch(`
       CREATE TABLE t (n int, price numeric);

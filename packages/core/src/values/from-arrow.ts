@@ -110,7 +110,10 @@ function presentCopier(data: Data, builder: VectorBuilder): Copier {
 
 function dictionaryCopier(data: Data, builder: VectorBuilder): Copier {
   const keys = data.values as ArrayLike<number | bigint>;
-  const chunks = data.dictionary!.data.map((chunk) => ({ length: chunk.length, copy: copierOf(chunk, builder) }));
+  const chunks = data.dictionary!.data.map((chunk) => ({
+    length: chunk.length,
+    copy: copierOf(chunk as Data, builder),
+  }));
   return (row, index) => {
     let key = Number(keys[index]);
     let chunk = 0;

@@ -1,0 +1,113 @@
+import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+import { DatabaseError } from 'pg-protocol';
+
+interface Rule {
+  /** Matches the SQLSTATE, a space and the server's routine. Messages are translated, so they are not matched. */
+  state: RegExp;
+  code: ErrorCode;
+  remedy: string;
+  transient?: true;
+}
+
+const LOST_REMEDY = "Try again. If it keeps happening, look in the server's log.";
+
+const RULES: readonly Rule[] = [
+  { state: /^28/, code: 'AUTHENTICATION_FAILED', remedy: 'Check the user, the password, sslmode and pg_hba.conf.' },
+  { state: /^3D000/, code: 'CONNECTION_FAILED', remedy: 'Check the name of the database.' },
+  { state: /^42501/, code: 'PERMISSION_DENIED', remedy: 'Grant the privilege, or use a role that has it.' },
+  { state: /^53300/, code: 'CONNECTIONS_BUSY', remedy: 'Lower the concurrency or maxConnections.', transient: true },
+  { state: /^57P03/, code: 'CONNECTION_FAILED', remedy: 'Try again once the server has started.', transient: true },
+  {
+    state: /^(40001|40P01|57P04) (ProcessInterrupts|ProcessRecoveryConflictInterrupt)/,
+    code: 'QUERY_FAILED',
+    remedy: 'On the standby, raise max_standby_streaming_delay or turn on hot_standby_feedback. Or read the primary.',
+    transient: true,
+  },
+  { state: /^(40001|40P01)/, code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  // A real server names its routine for a malformed message. A pooler uses that state for its own troubles.
+  { state: /^08P01 \w/, code: 'QUERY_FAILED', remedy: 'Check the statement and its parameters.' },
+  { state: /^(08|57P0|25P0[34])/, code: 'CONNECTION_LOST', remedy: LOST_REMEDY, transient: true },
+  {
+    state: /^55P03/,
+    code: 'TIMEOUT',
+    remedy: 'Let the ALTER TABLE or other holder of the lock finish, or raise lock_timeout in the session settings.',
+    transient: true,
+  },
+  {
+    state: /^57014/,
+    code: 'TIMEOUT',
+    remedy: "Raise statementTimeout or the server's statement_timeout, or lower the split size.",
+  },
+  { state: /^72000/, code: 'SNAPSHOT_TOO_OLD', remedy: "Raise the server's old_snapshot_threshold." },
+  { state: /^25006/, code: 'QUERY_FAILED', remedy: 'The connection is read-only. Remove what writes or locks rows.' },
+  {
+    state: /^(22021|22P05)/,
+    code: 'QUERY_FAILED',
+    remedy: "Text must be valid both in UTF-8 and in the database's encoding. Select it as bytea to read it as it is.",
+  },
+  { state: /^5[348]/, code: 'QUERY_FAILED', remedy: "The server ran into a limit. Look in the server's log." },
+];
+
+export function serverError(error: DatabaseError, address: string): QueryBasketError {
+  const state = `${error.code} ${error.routine ?? ''}`;
+  const fallback: Omit<Rule, 'state'> = { code: 'QUERY_FAILED', remedy: error.hint ?? 'Correct the SQL.' };
+  const { code, remedy, transient } = RULES.find((rule) => rule.state.test(state)) ?? fallback;
+  const who = code.startsWith('CONNECTION') ? `The server at ${address}` : 'The server';
+  return new QueryBasketError(code, `${who} said: ${error.message} (${error.code}).`, {
+    remedy,
+    transient,
+    cause: error,
+  });
+}
+
+export function sqlStateOf(error: unknown): string | undefined {
+  return error instanceof Error && error.cause instanceof DatabaseError ? error.cause.code : undefined;
+}
+
+const PASSING_FAULT = /ECONNRE|ETIMEDOUT|EPIPE|UNREACH|EAI_AGAIN|timeout expired|terminated unexpectedly/;
+
+export function loginError(error: unknown, address: string): QueryBasketError {
+  if (error instanceof QueryBasketError) return error;
+  // A failure on every address of a host has a code and no message.
+  const code = (error as { code?: string } | undefined)?.code ?? '';
+  const message = `Could not connect to ${address}: ${messageOf(error) || code}.`;
+  if (error instanceof DatabaseError) {
+    // PgBouncer reports a wrong password under its one SQLSTATE.
+    if (code === '08P01' && /authentication failed/.test(error.message)) error.code = '28P01';
+    const known = serverError(error, address);
+    if (known.code !== 'QUERY_FAILED' && known.code !== 'CONNECTION_LOST') {
+      return new QueryBasketError(known.code, message, known);
+    }
+    return new QueryBasketError('CONNECTION_FAILED', message, { ...known, remedy: LOST_REMEDY, cause: error });
+  }
+  const remedy = /certificate|SSL|TLS/i.test(message)
+    ? "Check sslmode, that sslrootcert names the server's authority, and that its certificate names this host."
+    : 'Check the host and port, and that the server is running and can be reached.';
+  const transient = PASSING_FAULT.test(`${code} ${message}`);
+  return new QueryBasketError('CONNECTION_FAILED', message, { remedy, transient, cause: error });
+}
+
+export function connectionLost(address: string, cause?: unknown): QueryBasketError {
+  const why = cause === undefined ? '' : `: ${messageOf(cause)}`;
+  return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
+    remedy: LOST_REMEDY,
+    transient: true,
+    cause,
+  });
+}
+
+export function cancelled(): QueryBasketError {
+  return new QueryBasketError('CANCELLED', 'The statement was cancelled.', { remedy: 'Run it again.' });
+}
+
+export function schemaChanged(change: string): QueryBasketError {
+  return new QueryBasketError('SCHEMA_CHANGED', `The query's result has changed since it was described: ${change}.`, {
+    remedy: 'Start again, so that the query is planned anew.',
+  });
+}
+
+export function malformedRow(): QueryBasketError {
+  return new QueryBasketError('QUERY_FAILED', 'The server sent a row that does not match its own description.', {
+    remedy: 'Check any proxy between here and the server.',
+  });
+}

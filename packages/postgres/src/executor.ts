@@ -1,0 +1,54 @@
+import type { Executor, OpenOptions } from '@querybasket/core/internal';
+import { catalogOf } from './catalog.js';
+import { Channel } from './channel.js';
+import { compare } from './comparison.js';
+import type { Connection } from './connection.js';
+import { columnsOf } from './describe.js';
+import { logIn } from './login.js';
+import { readBatches, type Reading } from './results.js';
+import { meetServer, recordedSettings } from './server.js';
+import { snapshotsOf } from './snapshots.js';
+import { statementsOf, type Results } from './statements.js';
+import { syntaxFor } from './syntax.js';
+import { TypeRegistry } from './type-registry.js';
+import { nativeOf, sqlTypeOf } from './types.js';
+import { Wire } from './wire.js';
+import { writingOf } from './writing.js';
+
+export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
+  const channel = new Channel(new Wire(await logIn(connection)), options.writable ?? false);
+  const server = await meetServer(channel, options).catch(async (error: unknown) => {
+    await channel.close();
+    throw error;
+  });
+  const syntax = { ...syntaxFor(server.standardStrings), compare };
+  const reading: Reading = { channel, types: new TypeRegistry(channel), lexicon: syntax.lexicon };
+  return {
+    syntax,
+    catalog: catalogOf(reading, server),
+    snapshots: snapshotsOf(channel, server),
+    statements: statementsOf(channel, resultsOf(reading)),
+    writing: options.writable ? writingOf(reading) : undefined,
+    splitRefusal: server.splitRefusal,
+    settings: () => recordedSettings(channel),
+    // A look-alike is more likely to have portals than binary COPY.
+    stream: (sql, columns, batchRows) =>
+      readBatches(reading, sql, columns, batchRows, server.splitRefusal ? [] : undefined),
+    cancel: () => channel.cancel(),
+    usable: () => channel.usable(),
+    close: () => channel.close(),
+  };
+}
+
+function resultsOf(reading: Reading): Results {
+  return {
+    async check(sql): ReturnType<Results['check']> {
+      const { fields = [], parameterTypes } = await reading.channel.describe(sql);
+      return {
+        columns: await columnsOf(reading, fields),
+        parameterTypes: (await reading.types.learn(parameterTypes)).map((type) => sqlTypeOf(nativeOf(type))),
+      };
+    },
+    read: (...request) => readBatches(reading, ...request),
+  };
+}

@@ -1,0 +1,132 @@
+import { isIP, type Socket } from 'node:net';
+import { userInfo } from 'node:os';
+import type { Duplex } from 'node:stream';
+import { QueryBasketError } from '@querybasket/core/internal';
+import pg, { type ClientConfig } from 'pg';
+import pgpass from 'pgpass';
+import { libpqSetting, type Connection } from './connection.js';
+import { loginError } from './errors.js';
+import { tlsChoices, type TlsChoice } from './tls.js';
+
+const CONNECT_SECONDS = 15;
+const KEEPALIVE_MS = 30_000;
+const CANCEL_MS = 2_000;
+
+/** A socket on which pg has logged in. */
+export interface Login {
+  socket: Duplex;
+  /** Host and port, for messages. */
+  address: string;
+  /** Asks the server to stop the statement in progress, and waits until it has heard. Never rejects. */
+  requestCancel(): Promise<void>;
+}
+
+/** What pg's objects have beyond their declared types. test/driver.test.ts fails if these go. */
+interface DriverClient extends pg.Client {
+  processID: number;
+  secretKey: number;
+  sslNegotiation: string;
+}
+
+interface DriverConnection extends pg.Connection {
+  connect(portOrPath: number | string, host?: string): void;
+  requestSsl(): void;
+  cancel(processID: number, secretKey: number): void;
+}
+
+export async function logIn(connection: Connection): Promise<Login> {
+  const host = connection.driver.host || process.env.PGHOST || 'localhost';
+  const port = Number(connection.driver.port || process.env.PGPORT || 5432);
+  const address = `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+  const failures: QueryBasketError[] = [];
+  for (const ssl of tlsChoices(connection, host.startsWith('/'))) {
+    let reached = false;
+    try {
+      const client = await connect(connection, { host, port, ssl }, () => (reached = true));
+      const { remoteAddress } = client.connection.stream as Socket;
+      const requestCancel = (): Promise<void> => sendCancel(client, ssl, remoteAddress, connection.driver.stream);
+      return { socket: client.connection.stream, address, requestCancel };
+    } catch (error) {
+      const failure = loginError(error, address);
+      failures.push(failure);
+      // Only a refusal of this kind of connection is a reason to try the other kind.
+      const wrongLogin = error instanceof pg.DatabaseError && error.code !== '28000';
+      if (!reached || wrongLogin || failure.transient) throw failure;
+    }
+  }
+  throw failures.find(({ code }) => code !== 'CONNECTION_FAILED') ?? failures.at(-1)!;
+}
+
+async function connect(connection: Connection, target: ClientConfig, onReached: () => void): Promise<DriverClient> {
+  const { driver } = connection;
+  const binding = libpqSetting(connection, 'channel_binding');
+  let bound = false;
+  const requireBinding = (): void => {
+    if (binding !== 'require' || bound) return;
+    throw new QueryBasketError('AUTHENTICATION_FAILED', 'The server did not offer channel binding.', {
+      remedy: 'Use TLS and a SCRAM password, or remove channel_binding=require.',
+    });
+  };
+  const client: DriverClient = new pg.Client({
+    keepAlive: true,
+    keepAliveInitialDelayMillis: KEEPALIVE_MS,
+    connectionTimeoutMillis: Number(libpqSetting(connection, 'connect_timeout') ?? CONNECT_SECONDS) * 1000,
+    fallback_application_name: 'querybasket',
+    enableChannelBinding: binding === 'require' || binding === 'prefer',
+    ...driver,
+    ...target,
+    user: driver.user || process.env.PGUSER || userInfo().username,
+    password: () => (requireBinding(), passwordOf(driver, client)),
+  } as ClientConfig) as DriverClient;
+  // The wire watches the socket itself, but an error event with no listener would end the process.
+  client.on('error', () => {});
+  client.connection.once('connect', onReached);
+  client.connection.once('authenticationSASL', ({ mechanisms }: { mechanisms: string[] }) => {
+    bound = Boolean(target.ssl) && mechanisms.includes('SCRAM-SHA-256-PLUS');
+  });
+  try {
+    await client.connect();
+    requireBinding();
+    return client;
+  } catch (error) {
+    client.connection.stream.destroy();
+    throw error;
+  }
+}
+
+async function passwordOf({ password }: ClientConfig, { host, port, database, user }: pg.Client): Promise<string> {
+  const login = { host: host.startsWith('/') ? 'localhost' : host, port, database, user };
+  const found =
+    (typeof password === 'function' ? await password() : password) ||
+    process.env.PGPASSWORD ||
+    (await new Promise<string | undefined>((resolve) => pgpass(login, resolve)));
+  if (found) return found;
+  throw new QueryBasketError('AUTHENTICATION_FAILED', `The server at ${host}:${port} needs a password for "${user}".`, {
+    remedy: 'Put it in the URL, in PGPASSWORD or in ~/.pgpass.',
+  });
+}
+
+/** It goes to the address that answered, because one host name may stand for several servers. */
+function sendCancel(
+  { host, port, processID, secretKey, sslNegotiation }: DriverClient,
+  tls: TlsChoice,
+  remoteAddress: string | undefined,
+  stream: ClientConfig['stream'],
+): Promise<void> {
+  const own = typeof tls === 'object' ? { ...tls, key: tls.key } : {};
+  const ssl = tls && { host, ...(!isIP(host) && { servername: host }), ...own };
+  return new Promise<void>((resolve) => {
+    const request = new pg.Connection({ ssl, stream, sslNegotiation } as ClientConfig) as DriverConnection;
+    const timer = setTimeout(finish, CANCEL_MS);
+    function finish(): void {
+      clearTimeout(timer);
+      request.stream.destroy();
+      resolve();
+    }
+    request.on('error', finish).on('end', finish);
+    request.on(ssl ? 'sslconnect' : 'connect', () => request.cancel(processID, secretKey));
+    if (ssl && sslNegotiation !== 'direct') request.on('connect', () => request.requestSsl());
+    if (host.startsWith('/')) request.connect(`${host}/.s.PGSQL.${port}`);
+    else request.connect(port, remoteAddress ?? host);
+  }).catch(() => {});
+}

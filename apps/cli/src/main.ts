@@ -26,8 +26,11 @@ addVerify(program);
 // A failed write to stdout reaches its caller, and losing stderr is no reason to stop.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
+// SQL may open with a comment. No option's name holds a space, and one in front tells commander so.
+const argv = process.argv.map((argument) => (/^--[^=]*\s/.test(argument) ? ` ${argument}` : argument));
+
 try {
-  await program.parseAsync();
+  await program.parseAsync(argv);
 } catch (error) {
   process.exitCode = reportFailure(error);
 }

@@ -83,7 +83,6 @@ function addType(text: string, types: Record<string, ColumnType> | undefined): R
   return withEntry(types, column, typeName(type) as ColumnType);
 }
 
-/** Core checks that the type exists. */
 function typeName(text: string): string {
   return text.replace(/\s/g, '').toLowerCase();
 }

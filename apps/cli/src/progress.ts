@@ -5,8 +5,8 @@ import { clearStatus, say, showStatus } from './terminal.js';
 const BAR_INTERVAL_MS = 100;
 const LINE_INTERVAL_MS = 5_000;
 const BAR_CELLS = 20;
-/** A rate over less time than this is mostly start-up. */
-const RATE_AFTER_MS = 300;
+/** Before this a rate is mostly start-up, and a bar would be mixed into what `| head` prints. */
+const SETTLE_MS = 500;
 
 export interface ProgressDisplay {
   update: (progress: Progress) => void;
@@ -19,14 +19,13 @@ export function showProgress(): ProgressDisplay {
   const interval = bar ? BAR_INTERVAL_MS : LINE_INTERVAL_MS;
   let first: { rows: number; at: number } | undefined;
   let latest: Progress | undefined;
-  let drawnAt = -Infinity;
+  let drawnAt = performance.now();
 
   function draw(): void {
     const now = performance.now();
-    if (!first || !latest || now - drawnAt < interval) return;
+    if (!first || !latest || now - first.at < SETTLE_MS || now - drawnAt < interval) return;
     drawnAt = now;
-    const elapsed = now - first.at;
-    const rate = elapsed < RATE_AFTER_MS ? 0 : ((latest.rows - first.rows) / elapsed) * 1000;
+    const rate = ((latest.rows - first.rows) / (now - first.at)) * 1000;
     if (bar) showStatus(progressBar(latest, rate, process.stderr.columns || 80));
     else say(progressLine(latest, rate));
   }

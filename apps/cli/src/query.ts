@@ -6,6 +6,7 @@ import { readTextFile } from './text-file.js';
 
 /** `<sql>` is text, or `@file`. */
 export async function readQuery(argument: string, params: Params | undefined): Promise<QueryWithParams> {
+  await checkTypes(params ?? {});
   const path = fileOf(argument);
   return { sql: path === undefined ? argument : await readTextFile(path, `the SQL file ${path}`), params };
 }
@@ -29,6 +30,18 @@ export function subdirectoriesOf(sqlArguments: readonly string[]): string[] {
     taken.add(folded);
     return name;
   });
+}
+
+async function checkTypes(params: Params): Promise<void> {
+  for (const [name, param] of Object.entries(params)) {
+    if (typeof param === 'string') continue;
+    const { isScalarType } = await import('@querybasket/core/internal');
+    if (isScalarType(param.type)) continue;
+    throw usageError(
+      `The parameter ${name} has an unknown type.`,
+      'Use one such as int64, float64, decimal, bool, date, timestamp or text.',
+    );
+  }
 }
 
 function fileOf(argument: string): string | undefined {

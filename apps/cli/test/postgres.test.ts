@@ -36,7 +36,8 @@ describe.skipIf(await missing('postgres', { local: true }))('PostgreSQL', () => 
     onTestFinished(() => holder.end());
     await holder.query('SELECT pg_advisory_lock(1)');
     const running = space.start(args);
-    await until(waiting);
+    await until(async () => running.child.exitCode !== null || (await waiting()));
+    expect(running.child.exitCode, running.seen.stderr).toBeNull();
     return { ...running, release: () => holder.query('SELECT pg_advisory_unlock(1)') };
   }
 

@@ -33,6 +33,7 @@ describe('split', () => {
 
   test.each([
     [`${ITEMS};\n`, `${ITEMS};\n`],
+    [`-- all\n${ITEMS}`, ` -- all\n${ITEMS};\n`],
     [`${ITEMS} -- all;`, `${ITEMS} -- all;\n;\n`],
   ])('ends the unsplit query %j', async (sql, printed) => {
     expect((await shop().succeed('split', DB, sql)).stdout).toBe(printed);
@@ -153,7 +154,7 @@ describe('extract', () => {
 });
 
 describe('stopping', () => {
-  const ROWS = 30_000;
+  const ROWS = 15_000;
   const EXTRACT = ['extract', DB, ITEMS, '--to', 'out/', '--format', 'csv', '--split-size', '100', '--strategy', 'key'];
 
   test.each(['SIGKILL', 'SIGINT'])('after %s a run resumes without redoing finished pages', async (signal) => {

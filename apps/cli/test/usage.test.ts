@@ -31,6 +31,7 @@ test.each([
   ['--concurrency', [...EXTRACT, '--to', '-', '--concurrency', '1.5']],
   ['jsonl', [...EXTRACT, '--to', '-', '--format', 'xml']],
   ['NAME=VALUE', [...EXTRACT, '--to', '-', '--param', 'day']],
+  ['unknown type', [...EXTRACT, '--to', '-', '--param', 'day:when=1']],
   ['twice', [...EXTRACT, '--to', '-', '--param', 'a=1', '--param', 'a=2']],
   ['--overwrite', [...EXTRACT, '--to', 'out/', '--resume', '--overwrite']],
   ['which format', [...EXTRACT, '--to', 'out.csv.gz']],

@@ -66,7 +66,7 @@ export class Channel {
   async end(how: 'COMMIT' | 'ROLLBACK'): Promise<void> {
     await this.cancel();
     if (!this.inTransaction) return;
-    await rowsOf((onRow) => this.converse([], statementMessages(how), onRow, ['ROLLBACK']));
+    await rowsOf((onRow) => this.converse([], this.ending(how), onRow, ['ROLLBACK']));
   }
 
   /** Runs a COPY FROM STDIN, all or nothing. */
@@ -103,9 +103,12 @@ export class Channel {
       const undo = [`ROLLBACK TO ${SAVEPOINT}`, `RELEASE ${SAVEPOINT}`];
       return { opening: [statementMessages(SAVEPOINT)], closing: statementMessages(`RELEASE ${SAVEPOINT}`), undo };
     }
-    // Rolling back also undoes any setting that a function in the query changed.
-    const closing = statementMessages(this.writable ? 'COMMIT' : 'ROLLBACK');
-    return { opening: this.opening('', []), closing, undo: ['ROLLBACK'] };
+    return { opening: this.opening('', []), closing: this.ending('COMMIT'), undo: ['ROLLBACK'] };
+  }
+
+  /** A reader always rolls back, which undoes any setting that a function in its query changed. */
+  private ending(how: string): Buffer[] {
+    return statementMessages(this.writable ? how : 'ROLLBACK');
   }
 
   private async *converse(

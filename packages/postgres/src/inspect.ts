@@ -1,4 +1,12 @@
-import { isName, nameOf, tokenise, type Inspection, type Token } from '@querybasket/core/internal';
+import {
+  isName,
+  LIMITS,
+  nameOf,
+  tokenise,
+  type Inspection,
+  type Lexicon,
+  type Token,
+} from '@querybasket/core/internal';
 import { explain, type PlanNode } from './explain.js';
 import { LOCKED_RELATIONS } from './guard.js';
 import type { Reading } from './results.js';
@@ -21,10 +29,14 @@ const WHOLE_WORK: Record<string, string> = {
 /**
  * The first function or operator of these names that cannot be cleared. Names stand for all their overloads. A STABLE
  * function may read the clock, so one is cleared only if it is written in C and is not known to do so.
+ * $3 names the functions that the query calls itself, as the plan keeps no trace of 'now' in one that it expands.
  */
 const SUSPECTS = `
 WITH used (label, oid) AS (
   SELECT proname || '()', oid FROM pg_catalog.pg_proc WHERE proname::text IN (SELECT pg_catalog.json_array_elements_text($1))
+  UNION ALL
+  SELECT proname || '()', oid FROM pg_catalog.pg_proc
+  WHERE proname::text IN (SELECT pg_catalog.json_array_elements_text($3)) AND prosrc ~* '''(now|today|tomorrow|yesterday)'
   UNION ALL
   SELECT 'the operator ' || oprname, oprcode FROM pg_catalog.pg_operator
   WHERE oid >= 16384 AND oprname::text IN (SELECT pg_catalog.json_array_elements_text($1))
@@ -93,6 +105,7 @@ async function unstableValues(reading: Reading, sql: string, nodes: readonly Pla
   const texts = expressions.flatMap(([, value]) => value as string | string[]);
   // A plan leaves out the expressions of a VALUES list.
   if (nodes.some((node) => node['Node Type'] === 'Values Scan')) texts.push(sql, ...(await viewTexts(reading, sql)));
+  if (texts.some(({ length }) => length > LIMITS.sqlCharacters)) return 'its plan is too large to check';
   const tokens = [...new Set(texts)].flatMap((text) => tokenise(text, lexicon));
 
   const clock = tokens.find(({ keyword }) => CLOCK_WORD.test(keyword));
@@ -101,14 +114,23 @@ async function unstableValues(reading: Reading, sql: string, nodes: readonly Pla
   const moment = [...written, ...tokens].find(({ kind, text }) => kind === 'string' && CLOCK_TEXT.test(text));
   if (moment) return `it holds ${moment.text}, which may mean the present time`;
 
-  const calls = tokens.filter((token, at) => isName(token) && tokens[at + 1]?.text === '(');
-  const names = new Set([...calls.map((token) => nameOf(token, lexicon)), ...operatorsOf(tokens)]);
+  const names = new Set([...callsOf(tokens, lexicon), ...operatorsOf(tokens)]);
   // A sum of floats depends on the order in which rows arrive.
   const floatSums = (names.has('sum') || names.has('avg')) && (await givesFloats(reading, sql));
-  const [[label, kind] = []] = await channel.query(SUSPECTS, [JSON.stringify([...names]), String(floatSums)]);
+  const [[label, kind] = []] = await channel.query(SUSPECTS, [
+    JSON.stringify([...names]),
+    String(floatSums),
+    JSON.stringify(callsOf(written, lexicon)),
+  ]);
   if (label === undefined) return undefined;
   if (kind === 'aggregate') return `it calls ${label}, which may depend on the order of rows`;
   return kind === 'built in' ? `it calls ${label}` : `it calls ${label}, which is not declared IMMUTABLE`;
+}
+
+function callsOf(tokens: readonly Token[], lexicon: Lexicon): string[] {
+  return tokens
+    .filter((token, at) => isName(token) && tokens[at + 1]?.text === '(')
+    .map((token) => nameOf(token, lexicon));
 }
 
 function operatorsOf(tokens: readonly Token[]): string[] {

@@ -67,7 +67,7 @@ export class Wire {
 
   /** Sends messages as one exchange. One that is left `open` goes on with `send` until `finish`. */
   request(messages: readonly Buffer[], open = false): void {
-    if (this.lost) throw this.failure ?? this.lost;
+    if (this.lost) throw this.lost;
     this.busy = true;
     this.open = open;
     this.abandoned = false;
@@ -173,7 +173,7 @@ export class Wire {
     } else if (message.name === 'error') {
       this.failure = serverError(message as DatabaseError, this.login.address);
       this.finish([]);
-      if (!this.busy) this.destroy();
+      if (!this.busy) this.destroy(this.failure);
     }
     return message;
   }

@@ -1,0 +1,119 @@
+import { missing, startPostgresStandby } from '@querybasket/servers';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { read, scalar, useServer } from './harness.js';
+
+const TABLES = `
+DROP TABLE IF EXISTS purse, spare, parts, part1, part2 CASCADE;
+CREATE TABLE purse AS SELECT 100 AS coins; CREATE TABLE spare AS SELECT 0 AS coins;
+CREATE TABLE parts (id int) PARTITION BY LIST (id);
+CREATE TABLE part1 PARTITION OF parts FOR VALUES IN (1); CREATE TABLE part2 PARTITION OF parts FOR VALUES IN (2);
+CREATE VIEW both_ AS SELECT * FROM purse, parts; GRANT SELECT ON both_ TO reader;`;
+
+describe.skipIf(await missing('postgres', { local: true }))('snapshots', () => {
+  const context = useServer(`CREATE ROLE reader; ${TABLES}`, { settings: { autovacuum: 'off' } });
+  const { open, sql } = context;
+
+  it('shares an instant, and survives a failed question', async () => {
+    await sql(TABLES);
+    const [holder, reader] = [await open(), await open({ session: { role: 'reader' } })];
+    const position = await holder.snapshots.begin();
+    await sql('INSERT INTO parts VALUES (1)');
+    await expect(holder.catalog.inspect('SELECT nothing')).rejects.toMatchObject({ code: 'QUERY_FAILED' });
+    expect(await reader.snapshots.begin(await holder.snapshots.export!())).toBe(position);
+    for (const executor of [holder, reader]) expect(await scalar(executor, 'SELECT count(*) FROM both_')).toBe(0n);
+    await reader.snapshots.end();
+    expect(await scalar(reader, 'SELECT count(*) FROM both_')).toBe(1n);
+  });
+
+  it('refuses a token that is malformed, dead or names another instant', async () => {
+    const [holder, reader] = [await open(), await open()];
+    await holder.snapshots.begin();
+    const token = (await holder.snapshots.export!())!;
+    for (const bad of [`1-1'; SELECT 1 x`, `${token}9`]) {
+      await expect(reader.snapshots.begin(bad)).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+    }
+    await holder.snapshots.end();
+    await expect(reader.snapshots.begin(token)).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+    expect(await scalar(reader, 'SELECT 1')).toBe(1);
+  });
+
+  it('gives equal positions only until a write', async () => {
+    const position = async () => (await open()).snapshots.begin();
+    const first = await position();
+    expect(first).toBeDefined();
+    expect(await position()).toBe(first);
+    await sql('UPDATE spare SET coins = 1');
+    expect(await position()).not.toBe(first);
+  });
+
+  it('begins without a token where exporting is refused', async () => {
+    await sql('REVOKE EXECUTE ON FUNCTION pg_export_snapshot, pg_control_system FROM public');
+    onTestFinished(
+      async () => void (await sql('GRANT EXECUTE ON FUNCTION pg_export_snapshot, pg_control_system TO public')),
+    );
+    const { snapshots } = await open({ session: { role: 'reader' } });
+    expect(await snapshots.begin()).toBeDefined();
+    expect(await snapshots.export!()).toBeUndefined();
+  });
+
+  it('holds off TRUNCATE through a view and partitions, for a role that may only read the view', async () => {
+    await sql(TABLES);
+    const holder = await open({ session: { role: 'reader' } });
+    await holder.snapshots.begin();
+    await sql('CREATE INDEX ON purse (coins); INSERT INTO parts VALUES (2)');
+    await holder.snapshots.guard!('SELECT * FROM both_');
+    for (const table of ['purse', 'part2']) {
+      await expect(sql(`SET lock_timeout = 50; TRUNCATE ${table}`)).rejects.toThrow(/lock timeout/);
+    }
+    await holder.snapshots.end();
+    await sql('TRUNCATE purse');
+  });
+
+  it.each([
+    'TRUNCATE purse',
+    'TRUNCATE part2',
+    'VACUUM FULL purse',
+    'ALTER TABLE parts DETACH PARTITION part2',
+    'DROP TABLE purse CASCADE; CREATE TABLE purse AS SELECT 1 AS coins',
+    'ALTER TABLE purse RENAME TO x; ALTER TABLE spare RENAME TO purse; ALTER TABLE x RENAME TO spare',
+  ])('notices "%s" between the snapshot and the lock', async (change) => {
+    await sql(TABLES);
+    const { snapshots } = await open();
+    await snapshots.begin();
+    await sql(change);
+    await expect(snapshots.guard!('SELECT * FROM purse, parts')).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+  });
+
+  it('says that a foreign table takes no part', async () => {
+    await sql(`CREATE EXTENSION file_fdw; CREATE SERVER files FOREIGN DATA WRAPPER file_fdw;
+      CREATE FOREIGN TABLE outside (line text) SERVER files OPTIONS (filename 'PG_VERSION')`);
+    const { snapshots } = await open();
+    await snapshots.begin();
+    await expect(snapshots.guard!('TABLE outside')).rejects.toMatchObject({ code: 'SNAPSHOT_UNAVAILABLE' });
+  });
+
+  it('sets a lock timeout and lifts the idle timeout', async () => {
+    const executor = await open({}, `${context.server.url}?options=-c idle_in_transaction_session_timeout=9min`);
+    await executor.snapshots.begin();
+    const query = `SELECT current_setting('lock_timeout'), current_setting('idle_in_transaction_session_timeout')`;
+    expect((await read(executor, query)).values).toEqual([['10s', '0']]);
+  });
+
+  it('names the setting when a standby cancels a read', async () => {
+    await sql(TABLES);
+    const standby = await startPostgresStandby(context.server, { settings: { max_standby_streaming_delay: 0 } });
+    onTestFinished(() => standby.stop());
+    await standby.caughtUp();
+    const [holder, reader] = [await open({}, standby.url), await open({}, standby.url)];
+    await holder.snapshots.begin();
+    await reader.snapshots.begin(await holder.snapshots.export!());
+    const outcome = read(reader, 'SELECT pg_sleep(600)::text FROM purse').catch((error: unknown) => error);
+    const sleeping = () => standby.sql(`SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'`);
+    await expect.poll(sleeping, { timeout: 60_000 }).toBe('1\n');
+    await sql('UPDATE purse SET coins = 1; VACUUM purse; CREATE TABLE flushed ()');
+    expect(await outcome).toMatchObject({
+      transient: true,
+      remedy: expect.stringContaining('max_standby_streaming_delay'),
+    });
+  });
+});

@@ -25,7 +25,7 @@ export function fixedQueries(vocabulary: Vocabulary): FixedQuery[] {
 
 function writtenForms(vocabulary: Vocabulary): FixedQuery[] {
   const plain = 'SELECT id, label FROM items';
-  const awkward = ['order', 'two words', 'a"b`c]d', "it's; -- :x", 'größe', '名前'];
+  const awkward = ['order', 'two words', `a${vocabulary.marksInNames}b`, "it's; -- :x", 'größe', '名前'];
   const aliased = awkward.map((name, at) => `${at === 0 ? 'id' : 'shelf'} AS ${vocabulary.quoteName(name)}`);
   const forms: FixedQuery[] = [
     { name: 'a star', sql: 'SELECT * FROM items', columns: ['id', 'shelf', 'label'] },

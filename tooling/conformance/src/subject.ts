@@ -83,6 +83,10 @@ export interface Vocabulary {
   /** Expressions whose value differs from run to run. */
   unrepeatable: readonly string[];
   quoteName(name: string): string;
+  /** Every quotation mark that a quoted name may hold. */
+  marksInNames: string;
+  /** A UNIQUE constraint takes NULLs as equal. */
+  uniqueNulls?: boolean;
   quoteText(text: string): string;
   /** How the catalog spells an unquoted lower-case name. Default: unchanged. */
   storedName?(name: string): string;

@@ -175,17 +175,18 @@ export function describeWriting(harness: Harness): void {
 
     harness.itWith('writing', 'creates, readies, lists, renames and drops tables with awkward names', async () => {
       const writing = (await harness.executor(true)).writing!;
-      const [first, second, unrelated] = ['odd_ "é\'s" one', 'odd_ `two`]', 'oddX'];
+      const [first, second, unrelated] = ["odd_ é's one", `odd_ ${harness.vocabulary.marksInNames} two`, 'oddX'];
+      const key = `a ${harness.vocabulary.marksInNames} b`;
       const columns = [
         { name: 'select', type: 'int32' },
-        { name: 'a "b"', type: 'text', key: true },
+        { name: key, type: 'text', key: true },
       ] as const;
       for (const name of [first, unrelated]) await writing.createTable([name], columns, { scratch: true });
       await writing.load([first], columns, inTurn(batchOf('text', ['a', 'A', 'a '])));
-      await writing.prepareForJoin([first], ['a "b"']);
+      await writing.prepareForJoin([first], [key]);
       await writing.renameTable([first], second);
       expect(await writing.listTables('odd_')).toEqual([second]);
-      const [table, text] = [second, 'a "b"'].map((name) => harness.vocabulary.quoteName(name));
+      const [table, text] = [second, key].map((name) => harness.vocabulary.quoteName(name));
       expect(await harness.count(`${table} x JOIN ${table} y ON x.${text} = y.${text}`), 'exact matches').toBe(3);
       for (const name of [second, second, unrelated]) await writing.dropTable([name]);
       expect(await writing.listTables('odd')).toEqual([]);

@@ -1,4 +1,4 @@
-import type { Database, Strategy } from '@querybasket/core';
+import type { Basket, Database, Strategy } from '@querybasket/core';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Cell } from '../cells.js';
@@ -122,7 +122,10 @@ async function tryEveryRoute(harness: Harness, db: Database, trial: Trial, tally
     source += `, which gave\n${basket.queries.join('\n')}\n`;
     const pages = await fetchPages(db, basket, 'queries');
     judge(truth, pages.flat(), 'the pages');
-    if (!key && pages.length > 1 && basket.strategy !== 'physical') {
+    // Tied keys cannot be parted, so a user who insists on ranges gets exact sizes only from a primary key.
+    const insisted =
+      basket.strategy === 'key' && (key || (strategy === 'key' && !isPrimaryKeyOfScan(scenario, basket)));
+    if (pages.length > 1 && !insisted && basket.strategy !== 'physical') {
       const sizes = pages.map((page) => page.length);
       expect(sizes.slice(0, -1), 'rows in each page but the last').toEqual(sizes.slice(1).map(() => splitSize));
       expect(sizes.at(-1), 'rows in the last page').toSatisfy((rows: number) => rows > 0 && rows <= splitSize);
@@ -143,4 +146,8 @@ async function tryEveryRoute(harness: Harness, db: Database, trial: Trial, tally
   } catch (cause) {
     throw new Error(`${String(cause)}\nIn ${source}`, { cause });
   }
+}
+
+function isPrimaryKeyOfScan({ query }: Scenario, basket: Basket): boolean {
+  return query.source === 'table' && basket.key?.primary === true;
 }

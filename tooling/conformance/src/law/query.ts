@@ -36,8 +36,9 @@ export function queryOf(plan: QueryPlan, tables: Tables, vocabulary: Vocabulary)
   const names = (plan.swapNames ? [...ownNames.slice(1), ownNames[0]!] : ownNames).map((name, at, all) =>
     all.indexOf(name) === at ? name : `again${at}`,
   );
+  const isAmbiguous = (own: string): boolean => columns.filter(({ name }) => name.endsWith(`.${own}`)).length > 1;
   const list = outputs
-    .map(({ name }, at) => (names[at] === ownNames[at] ? name : `${name} AS ${names[at]}`))
+    .map(({ name }, at) => (names[at] === ownNames[at] && !isAmbiguous(names[at]!) ? name : `${name} AS ${names[at]}`))
     .join(', ');
   const sortable = columns.filter(({ kind }) => !kind.unsortable);
   const where = plan.filter ? ` WHERE ${pick(filtersOn(pick(sortable, plan.filter.column)), plan.filter.form)}` : '';
@@ -76,17 +77,17 @@ function sourceOf(source: QueryPlan['source'], tables: Tables, vocabulary: Vocab
   const qualified = (qualifier: string): TableColumn[] =>
     tables.columns.map(({ name, kind }) => ({ name: `${qualifier}.${name}`, kind }));
   const columns = qualified('t');
-  const joined = [...['s.id', 's.tag'].map((name) => ({ name, kind: integerKind(vocabulary) })), ...columns];
+  const joined = [...['s.id', 's.grp'].map((name) => ({ name, kind: integerKind(vocabulary) })), ...columns];
   const sources: Record<QueryPlan['source'], Source> = {
     table: { from: `${main} t`, columns },
     view: { from: `${view} t`, columns },
     derived: { from: `(SELECT * FROM ${main}) t`, columns },
-    cte: { prefix: `WITH w AS (SELECT * FROM ${main} WHERE ref <> 1) `, from: 'w t', columns },
-    union: { from: `(SELECT * FROM ${main} UNION ALL SELECT * FROM ${main} WHERE ref < 3) t`, columns },
-    join: { from: `${main} t JOIN ${side} s ON s.id = t.ref`, columns: joined },
-    left: { from: `${main} t LEFT JOIN ${side} s ON s.id = t.ref`, columns: joined },
-    reversed: { from: `${side} s LEFT JOIN ${main} t ON s.id = t.ref + 3`, columns: joined },
-    repeating: { from: `${main} t JOIN ${side} s ON s.tag = t.ref OR s.id = t.ref`, columns: joined },
+    cte: { prefix: `WITH w AS (SELECT * FROM ${main} WHERE fk <> 1) `, from: 'w t', columns },
+    union: { from: `(SELECT * FROM ${main} UNION ALL SELECT * FROM ${main} WHERE fk < 3) t`, columns },
+    join: { from: `${main} t JOIN ${side} s ON s.id = t.fk`, columns: joined },
+    left: { from: `${main} t LEFT JOIN ${side} s ON s.id = t.fk`, columns: joined },
+    reversed: { from: `${side} s LEFT JOIN ${main} t ON s.id = t.fk + 3`, columns: joined },
+    repeating: { from: `${main} t JOIN ${side} s ON s.grp = t.fk OR s.id = t.fk`, columns: joined },
   };
   return sources[source];
 }
@@ -97,14 +98,14 @@ function filtersOn({ name, kind }: TableColumn): string[] {
     `${name} IS NOT NULL`,
     `${name} >= ${value}`,
     `${name} <> ${value} OR ${name} IS NULL`,
-    't.ref < 2 OR t.ref > 4',
-    `NOT (t.ref = 2 AND ${name} IS NULL)`,
+    't.fk < 2 OR t.fk > 4',
+    `NOT (t.fk = 2 AND ${name} IS NULL)`,
   ];
 }
 
 function termsOn(column: string, position: number, names: readonly string[]): Term[] {
   const references = position < 0 ? [column, column] : [column, String(position + 1), names[position]!];
-  const expressions = [column === 't.ref' ? '(t.ref - 3) * (t.ref - 3)' : `CASE WHEN t.ref > 2 THEN ${column} END`];
+  const expressions = [column === 't.fk' ? '(t.fk - 3) * (t.fk - 3)' : `CASE WHEN t.fk > 2 THEN ${column} END`];
   return [
     ...references.map((written) => ({ written, expression: column })),
     ...expressions.map((expression) => ({ written: expression, expression })),

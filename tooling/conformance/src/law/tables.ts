@@ -10,7 +10,7 @@ export interface TableColumn {
 }
 
 export interface Tables {
-  /** `main` has `columns`, of which `ref` points at some of the ids in `side`, or at none. */
+  /** `main` has `columns`, of which `fk` points at some of the ids in `side`, or at none. */
   main: string;
   side: string;
   view: string;
@@ -30,13 +30,13 @@ export function tablesOf(plan: TablePlan, vocabulary: Vocabulary, prefix: string
   const [main, side, view] = [`${prefix}_main`, `${prefix}_side`, `${prefix}_view`];
   const integer = integerKind(vocabulary);
   const drawn = plan.columns.map(({ kind }, at) => ({ name: `c${at}`, kind: pick(vocabulary.kinds, kind) }));
-  const ref = { name: 'ref', kind: integer };
+  const fk = { name: 'fk', kind: integer };
   const id = plan.constraint === 'id' ? [{ name: 'id', kind: integer }] : [];
-  const sortable = [...drawn.filter(({ kind }) => !kind.unsortable), ref];
+  const sortable = [...drawn.filter(({ kind }) => !kind.unsortable), fk];
   const chosen = plan.constraint === 'none' ? [] : [...new Set(plan.keyColumns.map((at) => pick(sortable, at)))];
   const key = id.length > 0 ? id : chosen;
-  const columns = [...drawn, ref, ...id];
-  const primary = plan.constraint === 'id' || plan.constraint === 'primary';
+  const columns = [...drawn, fk, ...id];
+  const primary = hasPrimaryKey(plan);
 
   const keyNames = key.map(({ name }) => name).join(', ');
   const definitions = columns.map(
@@ -52,15 +52,19 @@ export function tablesOf(plan: TablePlan, vocabulary: Vocabulary, prefix: string
   const create = [
     `CREATE TABLE ${main} (${definitions.join(', ')}) ${storage}`,
     ...(index ? [index] : []),
-    ...insertStatements(vocabulary, main, rowsOf(plan, columns, key, primary)),
-    `CREATE TABLE ${side} (id ${integer.type} NOT NULL PRIMARY KEY, tag ${integer.type})`,
+    ...insertStatements(vocabulary, main, rowsOf(plan, columns, key, vocabulary)),
+    `CREATE TABLE ${side} (id ${integer.type} NOT NULL PRIMARY KEY, grp ${integer.type})`,
     ...insertStatements(vocabulary, side, sideRows),
     `CREATE VIEW ${view} AS SELECT * FROM ${main}`,
     ...(plan.analysed ? analyseStatements(vocabulary, main, side) : []),
-    ...(plan.holes ? [`DELETE FROM ${main} WHERE ref = 3`] : []),
+    ...(plan.holes ? [`DELETE FROM ${main} WHERE fk = 3`] : []),
   ];
   const drop = [`DROP VIEW ${view}`, `DROP TABLE ${main}`, `DROP TABLE ${side}`];
   return { main, side, view, columns, key, create, drop };
+}
+
+function hasPrimaryKey({ constraint }: TablePlan): boolean {
+  return constraint === 'id' || constraint === 'primary';
 }
 
 interface Drawn {
@@ -69,12 +73,13 @@ interface Drawn {
   identity: string;
 }
 
-function rowsOf(plan: TablePlan, columns: TableColumn[], key: TableColumn[], primary: boolean): string[][] {
+function rowsOf(plan: TablePlan, columns: TableColumn[], key: TableColumn[], vocabulary: Vocabulary): string[][] {
   const random = randomFractions(plan.seed);
-  const refPlan: ColumnPlan = { kind: 0, nullShare: 0.1, ordinaryValues: SIDE_ROWS + 1, edgeShare: 0, skew: 1 };
-  // Cubes make the ids dense at one end and sparse at the other.
+  const fkPlan: ColumnPlan = { kind: 0, nullShare: 0.1, ordinaryValues: SIDE_ROWS + 1, edgeShare: 0, skew: 1 };
+  // The skew makes ids dense at one end and sparse at the other.
   const idPlan: ColumnPlan = { kind: 0, nullShare: 0, ordinaryValues: 2 ** 31 - 1, edgeShare: 0, skew: 3 };
-  const plans = [...plan.columns, refPlan, idPlan];
+  const plans = [...plan.columns, fkPlan, idPlan];
+  const primary = hasPrimaryKey(plan);
   const unique = primary || plan.constraint === 'unique';
   const rows = new Map<string | number, string[]>();
   for (let at = 0; at < plan.rows; at++) {
@@ -82,7 +87,9 @@ function rowsOf(plan: TablePlan, columns: TableColumn[], key: TableColumn[], pri
       const nullable = !(primary && key.includes(column));
       return draw(column.kind, plans[position]!, nullable, random);
     });
-    const identity = unique ? key.map((column) => row[columns.indexOf(column)]!.identity).join() : at;
+    const identities = key.map((column) => row[columns.indexOf(column)]!.identity);
+    const mayRepeat = !unique || (identities.includes('null') && !vocabulary.uniqueNulls);
+    const identity = mayRepeat ? at : identities.join();
     rows.set(
       identity,
       row.map(({ literal }) => literal),

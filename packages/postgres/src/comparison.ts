@@ -24,7 +24,7 @@ const KEYS = new Map<string, KeyCodec>([
 ]);
 
 const OTHER_SORTABLE =
-  /^(interval|timetz|money|inet|cidr|macaddr8?|bit|varbit|jsonb|tid|xid8|pg_lsn|"char"|tsvector|\w+range|.*\.citext)$/;
+  /^(interval|timetz|money|inet|cidr|macaddr8?|"bit"|varbit|jsonb|tid|xid8|pg_lsn|"char"|tsvector|\w+range|.*\.citext)$/;
 
 /** Types whose equal values are identical. */
 const IDENTICAL_WHEN_EQUAL = /^(bool|int\d|oid|uuid|bytea|date|time|timestamp|timestamptz|numeric\(.*\))(\(\d\))?$/;

@@ -76,6 +76,10 @@ function roundingTest(type: ScalarType, native: string): ((text: string) => bool
   if (name === 'date' && kind !== 'date') return (text) => /[T ][0:.]*[1-9]/.test(text);
   if (/^(varchar|bpchar)$/.test(name) && first) return (text) => text.endsWith(' ') && [...text].length > Number(first);
   if (name === 'float4' && kind === 'float64') return (text) => !Object.is(Math.fround(Number(text)), Number(text));
+  if (name.startsWith('float') && kind.startsWith('decimal')) {
+    const safeDigits = name === 'float4' ? 6 : 15;
+    return (text) => text.replace(/\D/g, '').replace(/^0+|0+$/g, '').length > safeDigits;
+  }
   if (name.startsWith('float') && kind.includes('int')) {
     const nearest = name === 'float4' ? Math.fround : Number;
     return (text) => BigInt(nearest(Number(text))) !== BigInt(text);

@@ -77,7 +77,7 @@ async function connect(connection: Connection, target: ClientConfig, onReached: 
     ...target,
     user: driver.user || process.env.PGUSER || userInfo().username,
     password: () => (requireBinding(), passwordOf(driver, client)),
-  } as ClientConfig) as DriverClient;
+  }) as DriverClient;
   // The wire watches the socket itself, but an error event with no listener would end the process.
   client.on('error', () => {});
   client.connection.once('connect', onReached);

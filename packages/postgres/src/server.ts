@@ -93,5 +93,7 @@ export async function meetServer(channel: Channel, options: OpenOptions): Promis
 export async function recordedSettings(channel: Channel): Promise<Record<string, string>> {
   const calls = RECORDED_SETTINGS.map((name) => `current_setting('${name}', true)`);
   const [values] = await channel.query<(string | null)[]>(`SELECT ${calls.join(', ')}`);
-  return Object.fromEntries(values!.flatMap((value, at) => (value === null ? [] : [[RECORDED_SETTINGS[at], value]])));
+  return Object.fromEntries(
+    values!.flatMap((value, at) => (value === null ? [] : [[RECORDED_SETTINGS[at]!, value] as const])),
+  );
 }

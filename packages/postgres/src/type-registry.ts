@@ -1,7 +1,10 @@
 import type { Channel } from './channel.js';
 import { BUILT_IN_TYPES, nativeOf, withoutModifier, type PgType } from './types.js';
 
-/** Follows each type through domains, and through one array, to the type at the end. */
+/**
+ * Follows each type through domains, and through one array, to the type at the end. Unquoted, `char` and `bit` would
+ * mean a length of 1.
+ */
 const RESOLVE = `
 WITH RECURSIVE chain (asked, oid, delimiter, depth) AS (
   SELECT asked, asked, NULL::text, 0 FROM pg_catalog.unnest($1::oid[]) asked
@@ -13,7 +16,7 @@ WITH RECURSIVE chain (asked, oid, delimiter, depth) AS (
 )
 SELECT DISTINCT ON (asked) asked, chain.oid, delimiter, t.typtype = 'e',
   CASE n.nspname WHEN 'pg_catalog' THEN '' ELSE pg_catalog.quote_ident(n.nspname) || '.' END
-    || CASE WHEN n.nspname = 'pg_catalog' AND t.typname <> 'char' THEN t.typname::text
+    || CASE WHEN n.nspname = 'pg_catalog' AND t.typname NOT IN ('char', 'bit') THEN t.typname::text
       ELSE pg_catalog.quote_ident(t.typname) END
 FROM chain JOIN pg_catalog.pg_type t ON t.oid = chain.oid JOIN pg_catalog.pg_namespace n ON n.oid = t.typnamespace
 ORDER BY asked, depth DESC`;

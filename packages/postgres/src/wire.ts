@@ -170,6 +170,7 @@ export class Wire {
     if (message.name === 'readyForQuery') {
       this.status = message.status;
       this.busy = false;
+      this.socket.resume();
     } else if (message.name === 'error') {
       this.failure = serverError(message as DatabaseError, this.login.address);
       this.finish([]);

@@ -34,6 +34,7 @@ describe.skipIf(await missing('postgres'))('statements and writing', () => {
     });
     expect(await run(executor, 'INSERT INTO log VALUES ($1) RETURNING id', 1)).toEqual([{ id: 1 }]);
     await expect(run(executor, 'INSERT INTO log VALUES ($1) RETURNING id', 1)).rejects.toThrow(/duplicate/);
+    expect((await executor.statements.check(`SELECT $1 & B'101'`, 1)).parameterTypes).toEqual(['"bit"']);
     expect(await run(executor, 'CALL twice($1)', 4)).toEqual([{ n: 8 }]);
     expect(await run(executor, `SELECT encode($1, 'hex') AS h, $2::text AS t`, Uint8Array.of(0, 255), null)).toEqual([
       { h: '00ff', t: null },
@@ -84,6 +85,7 @@ describe.skipIf(await missing('postgres'))('statements and writing', () => {
     ['timestamp', 'timestamp_ns', '2031-01-01T00:00:00.000001', '2031-01-01T00:00:00.000000001'],
     ['varchar(2)', 'text', 'a ', 'ab '],
     ['float8', 'int64', '1', '9007199254740993'],
+    ['float8', 'decimal', '0.10', '0.10000000000000000001'],
     ['text', 'text', 'a', 'a\0'],
   ])('loads all or nothing into %s', async (sqlType, type, fits, misfit) => {
     await sql(`DROP TABLE IF EXISTS narrow; CREATE TABLE narrow (v ${sqlType})`);

@@ -106,6 +106,7 @@ export const subject: Subject = {
   name: 'PostgreSQL',
   unavailable: (await missing('postgres')) ? 'there is no PostgreSQL server' : undefined,
   cases: postgresCases,
+  narrowTypes: ['time_ns', 'timestamp_ns', 'timestamptz_ns'],
   vocabulary: {
     ...standardSql,
     kinds,

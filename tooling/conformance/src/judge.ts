@@ -32,8 +32,10 @@ export function inRankOrder(ranked: Cell[][], families?: readonly Family[]): Tru
 export function breach({ runs, families }: Truth, rows: readonly Cell[][]): string | undefined {
   const actual = lines(rows, families);
   const expected = runs.map((run) => lines(run, families));
-  const lost = without(expected.flat(), actual);
-  const extra = without(actual, expected.flat());
+  const all = expected.flat();
+  if (all.length === actual.length && all.every((row, at) => row === actual[at])) return undefined;
+  const lost = without(all, actual);
+  const extra = without(actual, all);
   if (lost.length + extra.length > 0) {
     return `${lost.length} rows are lost (${show(lost)}) and ${extra.length} are extra (${show(extra)})`;
   }

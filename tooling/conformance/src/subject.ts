@@ -13,7 +13,7 @@ export interface Subject {
   cases?: readonly Case[];
   /** By feature, why the engine lacks it. Tests that need one are skipped with that reason. */
   lacks?: Partial<Record<Feature, string>>;
-  /** Types that the engine's tables hold only in part. Loading their extremes must fail rather than round. */
+  /** Types that the engine's tables hold only in part. Loading or binding their extremes must fail rather than round. */
   narrowTypes?: readonly ColumnType[];
 }
 

@@ -30,10 +30,10 @@ async function tryCase(db: Database, known: Case): Promise<void> {
   const options = { key, splitSize };
   const basket = await db.split(query, { ...quietly, ...options });
   const columns = basket.schema.map(({ name }) => name);
-  const check = (source: string, rows: Cell[][], text: string = lines(rows).join('\n')): void => {
+  const check = (source: string, rows: Cell[][], text?: string): void => {
     if (known.rows) judge((known.ordered ? inOrder : inAnyOrder)(known.rows), rows, source);
     expect(rows.length, source).toBe(known.rows?.length ?? known.rowCount);
-    for (const part of known.mustContain ?? []) expect(text, source).toContain(part);
+    for (const part of known.mustContain ?? []) expect(text ?? lines(rows).join('\n'), source).toContain(part);
     if (known.sortedBy === undefined) return;
     const sorted = rows.map((row) => Number(row[columns.indexOf(known.sortedBy!)]));
     expect(sorted, source).toEqual(sorted.toSorted((a, b) => a - b));

@@ -122,9 +122,10 @@ export function describeWriting(harness: Harness): void {
     for (const sample of SAMPLES) {
       const { type } = sample;
       const narrow = harness.subject.narrowTypes?.includes(type);
+      const promise = narrow ? 'exactly, or refuses' : 'exactly';
       const texts = [...sample.texts.slice(0, narrow ? 1 : undefined), null];
 
-      harness.itWith('writing', `loads ${type} exactly${narrow ? ', or refuses' : ''}`, async () => {
+      harness.itWith('writing', `loads ${type} ${promise}`, async () => {
         const { executor, name, columns } = await newTable(type);
         await executor.writing!.load([name], columns, inTurn(batchOf(type, texts)));
         if (narrow) {
@@ -134,11 +135,12 @@ export function describeWriting(harness: Harness): void {
         await expectStored(name, sample, texts);
       });
 
-      harness.itWith('writing', `binds ${type} exactly`, async () => {
+      harness.itWith('writing', `binds ${type} ${promise}`, async () => {
         const { executor, name } = await newTable(type);
-        for (const [id, text] of texts.entries()) {
-          await run(executor, `INSERT INTO ${name} VALUES (?, ?)`, [int(id), { type, text }]);
-        }
+        const insert = (id: number, text: string | null): Promise<unknown> =>
+          run(executor, `INSERT INTO ${name} VALUES (?, ?)`, [int(id), { type, text }]);
+        for (const [id, text] of texts.entries()) await insert(id, text);
+        if (narrow) await expect(insert(texts.length, sample.texts.at(-1)!)).rejects.toBeInstanceOf(QueryBasketError);
         await expectStored(name, sample, texts);
       });
     }

@@ -10,11 +10,33 @@ export type * from './contracts/syntax.js';
 export type * from './contracts/values.js';
 export * from './errors.js';
 export * from './limits.js';
-export * from './sql/quote.js';
-export * from './sql/tokenise.js';
 export * from './values/index.js';
-export * from './sql/shape.js';
-export * from './sql/wrap.js';
-export * from './sql/parameters.js';
+
+// For dialects.
 export * from './database.js';
+export * from './sql/parameters.js';
+export * from './sql/quote.js';
+export * from './sql/shape.js';
+export * from './sql/tokenise.js';
+export * from './sql/wrap.js';
+
+// For packages that run work on a database.
+export type { Connections } from './connections/connections.js';
+export type { LocalReader } from './connections/local-reader.js';
+export type { PageRead, Reader } from './connections/reader.js';
+export * from './connections/waiting.js';
+export { snapshotLost, type Held } from './consistency/instant.js';
+export * from './options.js';
+export * from './read/read.js';
+export * from './run/extract-stream.js';
+export * from './run/extract.js';
+export { pageRead } from './run/lanes.js';
+export { taskReference } from './run/map.js';
+export type { PageJob } from './run/page.js';
+export { withRun, type Run } from './run/start.js';
+export type { Operation, Scope } from './scope.js';
+export type { Manifest } from './sink/manifest.js';
+export type { Part } from './sink/parts.js';
+export * from './sink/resolve.js';
+export * from './split/basket.js';
 export * from './split/schema.js';

@@ -50,11 +50,19 @@ export async function pinShared(request: PinRequest): Promise<Instant | { unavai
   }
 }
 
-/** A snapshot on the lead alone, which reads every page in turn. */
+/** A snapshot on one connection, which reads every page in turn. */
 export async function pinAlone(request: PinRequest): Promise<Instant> {
-  const position = await beginLead(request);
-  const reason = 'One connection read everything in one snapshot.';
-  return new FixedInstant([request.lead], { mode: 'snapshot', reason, position }, request.session);
+  const { connections, lead, session, threaded } = request;
+  const [onThread] = await connections.openSeveral(threaded ? 1 : 0, request);
+  try {
+    const position = await beginOn(onThread ?? lead, request);
+    if (onThread) await lead.close();
+    const reason = 'One connection read everything in one snapshot.';
+    return new FixedInstant([onThread ?? lead], { mode: 'snapshot', reason, position }, session);
+  } catch (error) {
+    await onThread?.close();
+    throw error;
+  }
 }
 
 async function pinExported(request: PinRequest): Promise<Instant | undefined> {
@@ -66,7 +74,7 @@ async function pinExported(request: PinRequest): Promise<Instant | undefined> {
   });
   let instant: Instant | undefined;
   try {
-    const position = await beginLead(request);
+    const position = await beginOn(lead, request);
     const token = await lead.cancellable(signal, () => lead.executor.snapshots.export!());
     const opened = await opening;
     if (token === undefined || !(await canJoin(opened, token, signal))) return undefined;
@@ -97,7 +105,10 @@ async function pinTogether(request: PinRequest): Promise<Instant | undefined> {
   const readers = await connections.openSeveral(request.readers + reserved, request);
   try {
     throwIfAborted(signal);
-    if (readers.length < 2) return await pinAlone(request);
+    if (readers.length < 2) {
+      await closeAll(readers);
+      return await pinAlone(request);
+    }
     let positions: (string | undefined)[] = [];
     const start = async (): Promise<typeof positions> => {
       const begun = readers.map((reader) => reader.begin(undefined, [], signal));
@@ -117,10 +128,10 @@ async function pinTogether(request: PinRequest): Promise<Instant | undefined> {
   }
 }
 
-async function beginLead({ lead, queries = [], token, signal }: PinRequest): Promise<string | undefined> {
+async function beginOn(reader: Reader, { queries = [], token, signal }: PinRequest): Promise<string | undefined> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await lead.begin(attempt === 1 ? token : undefined, queries, signal);
+      return await reader.begin(attempt === 1 ? token : undefined, queries, signal);
     } catch (error) {
       if (!hasCode(error, 'SNAPSHOT_LOST') || attempt === BEGIN_ATTEMPTS) throw error;
     }

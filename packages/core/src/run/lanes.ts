@@ -103,6 +103,7 @@ export async function runInLanes(
         });
         if (!reader) return;
         while (position !== undefined || next < pages.length) {
+          throwIfAborted(signal);
           position ??= next++;
           await attempt(reader, position, ++attempts);
           position = undefined;
@@ -127,5 +128,4 @@ export async function runInLanes(
     failure.error.remedy = snapshotLost('', true).remedy;
   }
   if (failure) throw failure.error;
-  if (progress.pagesDone < progress.pages) throwIfAborted(signal);
 }

@@ -45,7 +45,10 @@ export async function runTask(
       rows: () => asRows(columns, batches()),
       batches: () => asRecordBatches(columns, batches()),
     };
-    return await task(page, { args: work.args, signal });
+    const result = await task(page, { args: work.args, signal });
+    // A task that heeds the signal may have returned before it had seen every row.
+    throwIfAborted(signal);
+    return result;
   } catch (cause) {
     throwIfAborted(signal);
     if (cause instanceof QueryBasketError) throw cause;

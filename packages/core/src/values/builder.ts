@@ -63,7 +63,7 @@ export class VectorBuilder {
     this.blank(row);
   }
 
-  /** Keeps the server's text of a value that the type cannot hold. A list's misfit is the whole list. */
+  /** Keeps the server's text of a value that the type cannot hold. */
   setMisfit(row: number, text: string): void {
     (this.misfits ??= new Map()).set(row, text);
     this.misfitBytes += text.length;

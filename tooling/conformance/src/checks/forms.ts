@@ -42,7 +42,8 @@ export function describeForms(harness: Harness): void {
       const basket = await harness
         .database()
         .split('SELECT late, COUNT(*) AS seen FROM numbers GROUP BY late', options);
-      expect(basket).toMatchObject({ strategy: 'stream', reason: expect.stringMatching(/group/i) });
+      expect(basket.strategy).toBe('stream');
+      expect(basket.reason).toMatch(/group/i);
     });
 
     it('survives JSON, and runs on another database object', async () => {

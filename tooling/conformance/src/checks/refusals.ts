@@ -28,7 +28,8 @@ export function describeRefusals(harness: Harness): void {
         const db = harness.database();
         const refused = async (work: Promise<unknown>): Promise<void> => {
           await expect(work).rejects.toBeInstanceOf(QueryBasketError);
-          await expect(work).rejects.toMatchObject({ code, remedy: expect.stringMatching(/\w/) });
+          await expect(work).rejects.toHaveProperty('code', code);
+          await expect(work).rejects.toHaveProperty('remedy', expect.stringMatching(/\w/));
         };
         await refused(db.split(sql, options));
         await refused(readRows(db, sql, options));

@@ -16,6 +16,8 @@ const SILENT =
 const WIDE = `SELECT a.n AS x, b.n AS y, '${'w'.repeat(250)}' AS pad FROM numbers a, numbers b WHERE a.n < 300`;
 const WIDE_ROWS = 300 * NUMBERS;
 
+const LOSSES = ['CONNECTION_LOST', 'SNAPSHOT_LOST'];
+
 const stream = { ...quietly, strategy: 'stream' } as const;
 
 export function describeStopping(harness: Harness): void {
@@ -102,7 +104,7 @@ export function describeStopping(harness: Harness): void {
     /** With its snapshot's holder killed too, a run may refuse. It may never give a short result. */
     async function expectAllOrError(rows: Promise<number>, attempts: () => number): Promise<void> {
       const outcome = await rows.catch((error: unknown) => error);
-      if (outcome instanceof QueryBasketError) expect(['CONNECTION_LOST', 'SNAPSHOT_LOST']).toContain(outcome.code);
+      if (outcome instanceof QueryBasketError) expect(LOSSES).toContain(outcome.code);
       else expect({ outcome, attempts: attempts() }).toEqual({ outcome: WIDE_ROWS, attempts: 2 });
     }
 
@@ -157,11 +159,9 @@ export function describeStopping(harness: Harness): void {
           .extract(WIDE, { ...stream, to, format, threads: false })
           .catch((error: unknown) => error);
         const written = sum((await readParts(to)).join('').split('\n').map(Number));
-        if (outcome instanceof Error) {
-          expect({ outcome, written }).toMatchObject({
-            outcome: { code: expect.stringMatching(/_LOST$/) },
-            written: 0,
-          });
+        if (outcome instanceof QueryBasketError) {
+          expect(LOSSES).toContain(outcome.code);
+          expect(written).toBe(0);
         } else {
           expect({ outcome, written }).toMatchObject({ outcome: { rows: WIDE_ROWS }, written: WIDE_ROWS });
         }

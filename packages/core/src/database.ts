@@ -6,11 +6,12 @@ import { checkDatabaseOptions, checkReadOptions, invalidOption, planRequest, war
 import { fetchRows } from './read/fetch.js';
 import { startReading } from './read/read.js';
 import { extractToStore } from './run/extract.js';
-import { extractToStream, isWritable } from './run/extract-stream.js';
+import { extractToStream } from './run/extract-stream.js';
 import { mapPages } from './run/map.js';
 import { withReader } from './run/start.js';
 import { asRecordBatches } from './run/task.js';
 import { Scope, type Operation } from './scope.js';
+import { isWritable } from './sink/stream.js';
 import { toStatement } from './sql/parameters.js';
 import { rowReader } from './values/index.js';
 

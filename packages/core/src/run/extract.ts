@@ -4,12 +4,12 @@ import type { ExtractOptions, ExtractSummary, Query } from '../contracts/databas
 import type { Destination, Format } from '../contracts/sink.js';
 import { LIMITS } from '../limits.js';
 import type { Operation } from '../scope.js';
-import { total, withParts, type Manifest } from '../sink/manifest.js';
+import { formatRecord, total, withParts, type Manifest } from '../sink/manifest.js';
 import { assertVacant, finishOutput, openOutput, stopOutput } from '../sink/output.js';
 import { resolveDestination, resolveFormat } from '../sink/resolve.js';
 import { pageRead, runInLanes } from './lanes.js';
 import type { PageJob } from './page.js';
-import { continuedConsistency, earlierRun, formatRecord } from './resume.js';
+import { continuedConsistency, earlierRun } from './resume.js';
 import { withRun, type Run, type StartOptions } from './start.js';
 
 export type StoredExtractOptions = StartOptions & Omit<ExtractOptions, 'to'> & { to: string | Destination };
@@ -111,7 +111,11 @@ export async function withOpenExtract(
   return summaryOf(manifest, bytes, finished.size);
 }
 
-function summaryOf({ basket, consistency, rows }: Manifest, bytes: number, resumedPages: number): ExtractSummary {
+export function summaryOf(
+  { basket, consistency, rows }: Pick<Manifest, 'basket' | 'consistency' | 'rows'>,
+  bytes: number,
+  resumedPages: number,
+): ExtractSummary {
   return {
     rows,
     bytes,

@@ -3,16 +3,11 @@ import { isCloneable, rebuild } from '../connections/recipe.js';
 import type { Task } from '../contracts/database.js';
 import type { Destination, Format, Recipe } from '../contracts/sink.js';
 import type { Batch } from '../contracts/values.js';
-import { writePage } from '../sink/parts.js';
+import { writePage, type PageOutput } from '../sink/parts.js';
 import { runTask } from './task.js';
 
-export interface WriteWork<Where = Destination, How = Format> {
+export interface WriteWork<Where = Destination, How = Format> extends PageOutput<Where, How> {
   kind: 'write';
-  destination: Where;
-  format: How;
-  runId: string;
-  /** Begins another part after this many rows. */
-  partRows?: number;
 }
 
 export interface TaskWork {
@@ -41,7 +36,7 @@ export function runPage(reader: Pick<Reader, 'batches'>, job: PageJob, hooks: Pa
   const { work } = job;
   const batches = (): AsyncGenerator<Batch> => countedBatches(reader, job.read, hooks);
   return work.kind === 'write'
-    ? writePage({ ...job, work }, batches())
+    ? writePage({ ...work, index: job.index, columns: job.read.columns }, batches())
     : runTask({ ...job, work }, batches, hooks.signal);
 }
 

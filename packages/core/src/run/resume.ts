@@ -4,15 +4,11 @@ import type { Query, QueryWithParams, ReadOptions } from '../contracts/database.
 import type { Destination, Format } from '../contracts/sink.js';
 import { QueryBasketError } from '../errors.js';
 import type { Operation } from '../scope.js';
-import { readManifest, withParts, type Manifest } from '../sink/manifest.js';
+import { formatRecord, readManifest, withParts, type Manifest } from '../sink/manifest.js';
 import { gatherCommits, intactParts } from '../sink/output.js';
 import { isPlan, parsePlan } from '../split/basket.js';
 import { outputColumns } from '../split/schema.js';
 import { toStatement } from '../sql/parameters.js';
-
-export function formatRecord({ name, recipe }: Format): Manifest['format'] {
-  return JSON.parse(JSON.stringify({ name, options: recipe.options })) as Manifest['format'];
-}
 
 /** The earlier run at a destination, with only the pages that are still intact. It takes no more commits. */
 export async function earlierRun(

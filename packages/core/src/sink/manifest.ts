@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import type { Held } from '../consistency/instant.js';
 import type { Plan } from '../contracts/basket.js';
-import type { Destination } from '../contracts/sink.js';
+import type { Destination, Format } from '../contracts/sink.js';
 import type { Column } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { columnTypeSchema, parseOrThrow, planSchema } from '../split/basket.js';
@@ -86,4 +86,8 @@ export function outputDamaged(place: string, faults: readonly string[], remedy: 
     `The output at ${place} is not whole: ${faults.slice(0, 10).join('; ')}${more}.`,
     { remedy },
   );
+}
+
+export function formatRecord({ name, recipe }: Format): Manifest['format'] {
+  return JSON.parse(JSON.stringify({ name, options: recipe.options })) as Manifest['format'];
 }

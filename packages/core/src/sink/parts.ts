@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import type { Destination } from '../contracts/sink.js';
-import type { Batch } from '../contracts/values.js';
+import type { Destination, Format } from '../contracts/sink.js';
+import type { Batch, Column } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import type { PageJob, WriteWork } from '../run/page.js';
 import { batchBytes } from '../values/index.js';
 import { layoutOfRun, partName } from './layout.js';
 
@@ -20,13 +19,23 @@ export interface Part {
 /** The record by which an attempt wins its page. */
 export type Commit = { draft: string; part: Part }[];
 
+export interface PageOutput<Where = Destination, How = Format> {
+  destination: Where;
+  format: How;
+  runId: string;
+  /** Begins another part after this many rows. */
+  partRows?: number;
+}
+
+type PageToWrite = PageOutput & { index: number; columns: readonly Column[] };
+
 export function checksumText(crc: number): string {
   return `crc32:${crc.toString(16).padStart(8, '0')}`;
 }
 
 /** Writes a page under names of its own, then commits. Gives the parts of whichever attempt committed first. */
-export async function writePage(job: PageJob<WriteWork>, batches: AsyncGenerator<Batch>): Promise<Part[]> {
-  const { destination, runId } = job.work;
+export async function writePage(page: PageToWrite, batches: AsyncGenerator<Batch>): Promise<Part[]> {
+  const { destination, runId } = page;
   const { store } = destination;
   const layout = layoutOfRun(destination, runId);
   const assertOpen = async (): Promise<void> => {
@@ -36,13 +45,13 @@ export async function writePage(job: PageJob<WriteWork>, batches: AsyncGenerator
   let committing = false;
   try {
     await assertOpen();
-    let commit = await readCommit(destination, runId, job.index);
+    let commit = await readCommit(destination, runId, page.index);
     if (!commit) {
-      await writeDrafts(job, batches, drafts);
+      await writeDrafts(page, batches, drafts);
       await assertOpen();
       committing = true;
-      const won = await store.create(layout.commit(job.index), Buffer.from(JSON.stringify(drafts)));
-      commit = won ? drafts : await readCommit(destination, runId, job.index);
+      const won = await store.create(layout.commit(page.index), Buffer.from(JSON.stringify(drafts)));
+      commit = won ? drafts : await readCommit(destination, runId, page.index);
       // A store may retry by itself and then report its own first write as a rival's.
       committing = commit?.[0]?.draft === drafts[0]!.draft;
       await assertOpen();
@@ -73,12 +82,8 @@ export async function publish(destination: Destination, runId: string, commit: C
   return commit.map(({ part }) => part);
 }
 
-async function writeDrafts(
-  { index, read, work }: PageJob<WriteWork>,
-  batches: AsyncGenerator<Batch>,
-  drafts: Commit,
-): Promise<void> {
-  const { destination, format, runId, partRows = Infinity } = work;
+async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, drafts: Commit): Promise<void> {
+  const { index, columns, destination, format, runId, partRows = Infinity } = page;
   const attempt = randomUUID();
   let next = await batches.next();
   do {
@@ -101,7 +106,7 @@ async function writeDrafts(
     }
     async function* chunks(): AsyncGenerator<Uint8Array> {
       let crc = 0;
-      for await (const chunk of format.encode(read.columns, batchesOfPart())) {
+      for await (const chunk of format.encode(columns, batchesOfPart())) {
         // zlib takes an empty buffer as a request for the initial value.
         if (chunk.length > 0) crc = crc32(chunk, crc);
         part.bytes += chunk.length;

@@ -7,6 +7,8 @@ import { quoteName } from './syntax.js';
 const TID_RANGE_VERSION = 140_000;
 /** Ranges of fewer blocks than this are cut within a block. */
 const FEW_BLOCKS = 8;
+/** The planner takes a table that was never analysed to have at least this many full blocks. */
+const ASSUMED_BLOCKS = 10;
 
 /** The table that $1 names, with its partitions or children. */
 export const FAMILY = `family (oid) AS (
@@ -48,11 +50,14 @@ export async function physicalRanges(
   server: Server,
   table: Table,
   qualifier: string,
-  pages: number,
+  wanted: number,
 ): Promise<string[] | undefined> {
   const heap = await heapOf(channel, server, table);
   if (!heap?.seeks) return undefined;
-  const rowsABlock = heap.blocks < pages * FEW_BLOCKS ? (table.estimatedRows ?? 0) / Math.max(heap.blocks, 1) : 0;
+  const estimate = table.estimatedRows ?? 0;
+  const rows = heap.largest < ASSUMED_BLOCKS ? await countRows(channel, table) : estimate;
+  const pages = rows < estimate ? Math.ceil((wanted * rows) / estimate) : wanted;
+  const rowsABlock = heap.blocks < pages * FEW_BLOCKS ? rows / Math.max(heap.blocks, 1) : 0;
   const tids = cuts(heap, pages).map((cut) => `'(${Math.floor(cut)},${Math.round((cut % 1) * rowsABlock) + 1})'::tid`);
   const bounds = [...new Set(heap.blocks === 0 ? [] : tids)];
   if (bounds.length === 0) return ['true'];
@@ -60,6 +65,11 @@ export async function physicalRanges(
   return [...bounds, undefined].map((upper, at) =>
     [at > 0 && `${ctid} >= ${bounds[at - 1]}`, upper && `${ctid} < ${upper}`].filter(Boolean).join(' AND '),
   );
+}
+
+async function countRows(channel: Channel, { name }: Table): Promise<number> {
+  const [row] = await channel.query(`SELECT pg_catalog.count(*) FROM ${quoteTable({ quoteName }, name)}`);
+  return Number(row![0]);
 }
 
 /** Ascending positions, in blocks, that share out the blocks of all members evenly. */

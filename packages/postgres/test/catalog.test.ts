@@ -151,6 +151,14 @@ describe.skipIf(await missing('postgres', { local: true }))('the catalog', () =>
     expect(Math.max(...sizes)).toBeLessThan((2 * rows) / pages);
   });
 
+  it('cuts a tiny table that was never analysed by its real rows', async () => {
+    await sql('CREATE TABLE tiny AS SELECT generate_series(1, 3) AS v');
+    const { catalog } = await open();
+    const table = (await catalog.table(['tiny']))!;
+    const ranges = (await catalog.physicalRanges!(table, 'tiny', table.estimatedRows!))!;
+    expect(await sql(ranges.map((range) => `SELECT count(*) FROM tiny WHERE ${range};`).join(''))).toBe('1\n1\n1');
+  });
+
   it('offers no ctid ranges to a role that may read only some columns', async () => {
     const { catalog } = await open({ session: { role: 'reader' } });
     expect(await catalog.physicalRanges!((await catalog.table(['t']))!, 't', 3)).toBeUndefined();

@@ -15,8 +15,16 @@ export type Place = {
 
 export function placeOf(to: string): Place {
   if (to === '-') return { kind: 'stdout', name: 'stdout', open: () => Promise.resolve(process.stdout) };
+  if (to.startsWith('s3://')) {
+    const kind = /\/\/.+\/[^/]+\.\w+$/s.test(to) ? 'file' : 'directory';
+    const name = kind === 'directory' && !to.endsWith('/') ? `${to}/` : to;
+    return { kind, name, open: async () => (await import('@querybasket/s3')).s3(name) };
+  }
   if (to === '' || /^\w{2,}:\/\//.test(to)) {
-    throw usageError('The destination is not one that querybasket knows.', 'Give a directory (out/) or a file.');
+    throw usageError(
+      'The destination is not one that querybasket knows.',
+      'Give a directory (out/), a file or an s3:// URL.',
+    );
   }
   const slashed = to.endsWith('/') || to.endsWith(sep);
   const kind = slashed || isDirectory(to) ? 'directory' : 'file';

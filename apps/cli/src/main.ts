@@ -26,6 +26,9 @@ addVerify(program);
 // A failed write to stdout reaches its caller, and losing stderr is no reason to stop.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
+// The SDK's notice is about releases that we do not use, and every thread would repeat it.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+
 // SQL may open with a comment. No option's name holds a space, and one in front tells commander so.
 const argv = process.argv.map((argument) => (/^--[^=]*\s/.test(argument) ? ` ${argument}` : argument));
 

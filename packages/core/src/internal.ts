@@ -36,6 +36,7 @@ export { withRun, type Run } from './run/start.js';
 export type { Operation, Scope } from './scope.js';
 export type { Manifest } from './sink/manifest.js';
 export type { Part } from './sink/parts.js';
+export * from './sink/groups.js';
 export * from './sink/resolve.js';
 export * from './sink/stream.js';
 export * from './sink/write-batches.js';

@@ -60,6 +60,7 @@ export class Scope {
       : ['database is closed', 'Close it only after its work is done.'];
     this.lifetime.abort(new QueryBasketError('CANCELLED', `The ${what}.`, { remedy }));
     await this.changes.until(() => this.running === 0);
+    await this.connections.closeLingering();
   }
 }
 

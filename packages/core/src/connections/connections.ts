@@ -14,6 +14,9 @@ export interface ReaderRequest {
   signal: AbortSignal;
 }
 
+/** Long enough for a loop over pages to log in once, and too short to delay an exit or to go stale. */
+const LINGER_MS = 250;
+
 /** Opens a database's connections, within its limit. */
 export class Connections {
   readonly dialect: Dialect;
@@ -21,6 +24,7 @@ export class Connections {
   /** Private in the language's own way, so that inspecting or logging a database cannot show a password. */
   readonly #connection: unknown;
   private free: number;
+  private lingering: { reader: LocalReader; timer: NodeJS.Timeout } | undefined;
   private readonly changes = new Changes();
 
   constructor(dialect: Dialect, connection: unknown, options: DatabaseOptions) {
@@ -40,6 +44,26 @@ export class Connections {
   async openLocal(wait: Wait, { session, writable }: Partial<OpenOptions> = {}): Promise<LocalReader> {
     await waitForConnection(this.changes, () => this.claim(), wait);
     return this.connectLocal({ ...this.openOptions(session), writable }, wait.signal);
+  }
+
+  /** Lends a connection with the database's own session, and keeps it a moment for the next call. */
+  async borrow<T>(wait: Wait, work: (reader: LocalReader) => Promise<T>): Promise<T> {
+    if (!this.lingering?.reader.executor.usable()) await this.closeLingering();
+    const reader = this.takeLingering() ?? (await this.openLocal(wait));
+    let keep = false;
+    try {
+      const result = await work(reader);
+      // Under a limit, another call may be waiting for its place.
+      keep = !this.lingering && this.free === Infinity && reader.executor.usable();
+      return result;
+    } finally {
+      if (keep) this.lingering = { reader, timer: setTimeout(() => void this.closeLingering(), LINGER_MS).unref() };
+      else await reader.close();
+    }
+  }
+
+  async closeLingering(): Promise<void> {
+    await this.takeLingering()?.close();
   }
 
   async open(request: ReaderRequest & Wait): Promise<Reader> {
@@ -81,6 +105,13 @@ export class Connections {
       void opening.then((executor) => executor.close()).then(release, release);
       throw error;
     }
+  }
+
+  private takeLingering(): LocalReader | undefined {
+    const { reader, timer } = this.lingering ?? {};
+    clearTimeout(timer);
+    this.lingering = undefined;
+    return reader;
   }
 
   private openOptions(session: Session | undefined): OpenOptions {

@@ -22,6 +22,8 @@ export interface Format {
 export interface Store {
   /** Where a name is, for messages. No credentials. */
   locate(name: string): string;
+  /** `write` itself replaces a file in one step, so a finished file needs no draft. */
+  writesWhole?: boolean;
   /** Durable on return, but perhaps seen half-written before it. An error from `chunks` passes through unchanged. */
   write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
   /** Makes a small file, whole, only if there is none. Of callers that race, exactly one gets true. */

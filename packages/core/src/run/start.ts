@@ -66,13 +66,13 @@ export async function withReader<T>(
   work: (reader: Reader) => Promise<T>,
 ): Promise<T> {
   const { scope, signal, patient } = operation;
-  const reader = scope.snapshot
-    ? (await scope.snapshot.take({ query, session, signal, patient, threaded: false, need: 'wait' }))!
-    : await scope.connections.openLocal(operation, { session });
+  const { snapshot } = scope;
+  if (!snapshot) return scope.connections.borrow(operation, work);
+  const reader = (await snapshot.take({ query, session, signal, patient, threaded: false, need: 'wait' }))!;
   try {
     return await work(reader);
   } finally {
-    await (scope.snapshot ? scope.snapshot.give(reader) : reader.close());
+    await snapshot.give(reader);
   }
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Destination, Format } from '../contracts/sink.js';
 import { QueryBasketError } from '../errors.js';
+import { mapInGroups } from './groups.js';
 import { layoutOfRun } from './layout.js';
 import { faultOf, manifestBytes, outputDamaged, total, withParts, type Manifest } from './manifest.js';
 import { publish, readCommit, type Part } from './parts.js';
@@ -43,17 +44,20 @@ export async function gatherCommits(destination: Destination, manifest: Manifest
   const listed = new Set(manifest.parts.map(({ page }) => page));
   const names = await store.list(work);
   const drafts = new Set(names);
-  const parts = [...manifest.parts];
-  for (const name of names.filter((name) => /^\d+\.commit$/.test(name) && !listed.has(parseInt(name)))) {
-    const commit = (await readCommit(destination, runId, parseInt(name))) ?? [];
-    await publish(
-      destination,
-      runId,
-      commit.filter(({ draft }) => drafts.has(draft)),
-    );
-    parts.push(...commit.map(({ part }) => part));
-  }
-  return withParts(manifest, parts);
+  const pages = names.filter((name) => /^\d+\.commit$/.test(name)).map((name) => parseInt(name));
+  const committed = await mapInGroups(
+    pages.filter((page) => !listed.has(page)),
+    async (page) => {
+      const commit = (await readCommit(destination, runId, page)) ?? [];
+      await publish(
+        destination,
+        runId,
+        commit.filter(({ draft }) => drafts.has(draft)),
+      );
+      return commit.map(({ part }) => part);
+    },
+  );
+  return withParts(manifest, [...manifest.parts, ...committed.flat()]);
 }
 
 /** Ends a run that failed or was cancelled. Finished pages stay for a resume; with none, nothing stays. */
@@ -140,6 +144,7 @@ async function replaceFile(
   name: string,
   chunks: AsyncIterable<Uint8Array> | Uint8Array[],
 ): Promise<void> {
+  if (store.writesWhole) return store.write(name, chunks);
   const draft = `${folder}_work/${randomUUID()}.tmp`;
   try {
     await store.write(draft, chunks);

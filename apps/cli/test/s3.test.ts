@@ -1,0 +1,56 @@
+import Sqlite from 'better-sqlite3';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { missing, startS3 } from '@querybasket/servers';
+import { expectEveryId, expectFailure, workspace } from './command.js';
+
+const ROWS = 60_000;
+const EXTRACT = ['extract', 'sqlite:ids.db', 'SELECT * FROM ids', '--split-size', '20000'];
+
+describe.skipIf(await missing('s3'))('extract to S3', () => {
+  let server;
+  beforeAll(async () => {
+    server = await startS3();
+    return server.stop;
+  });
+
+  function ids() {
+    const space = workspace(server.env);
+    new Sqlite(space.path('ids.db'))
+      .exec(
+        `CREATE TABLE ids (id INTEGER PRIMARY KEY);
+        WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${ROWS}) INSERT INTO ids SELECT i FROM n`,
+      )
+      .close();
+    async function download(prefix) {
+      const listing = await (await server.request(`?list-type=2&prefix=${prefix}`)).text();
+      const names = [...listing.matchAll(/<Key>(.*?)<\/Key>/g)].map(([, key]) => key.slice(prefix.length));
+      for (const name of names)
+        space.write(name, Buffer.from(await (await server.request(prefix + name)).arrayBuffer()));
+      return names;
+    }
+    return { ...space, download };
+  }
+
+  test('writes parts that verify, and resumes a deleted one', async () => {
+    const { succeed, run, download, path } = ids();
+    const to = `${server.url}parts/`;
+    await succeed(...EXTRACT, '--to', to);
+    expectFailure(await run(...EXTRACT, '--to', to), 1, 'OUTPUT_EXISTS');
+    await server.request('parts/part-00001-00000.parquet', { method: 'DELETE' });
+    expectFailure(await run('verify', to), 1, 'OUTPUT_DAMAGED');
+    await succeed(...EXTRACT, '--to', to, '--resume');
+    await succeed('verify', to);
+    expect(await download('parts/')).toEqual([
+      '_manifest.json',
+      ...[0, 1, 2].map((n) => `part-0000${n}-00000.parquet`),
+    ]);
+    await expectEveryId(path('*.parquet'), ROWS);
+  });
+
+  test('writes one object and nothing beside it', async () => {
+    const { succeed, download, path } = ids();
+    await succeed(...EXTRACT, '--to', `${server.url}one/ids.csv`);
+    expect(await download('one/')).toEqual(['ids.csv']);
+    await expectEveryId(path('ids.csv'), ROWS);
+  });
+});

@@ -1,0 +1,43 @@
+import { messageOf, QueryBasketError } from '@querybasket/core/internal';
+
+const NETWORK_CODES = new Set(['ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EAI_AGAIN']);
+const CHECK_KEYS = 'Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or the profile or role in use.';
+const REMEDIES = new Map([
+  ['NoSuchBucket', 'Create the bucket, or correct its name.'],
+  ['CredentialsProviderError', CHECK_KEYS],
+  ['InvalidAccessKeyId', CHECK_KEYS],
+  ['SignatureDoesNotMatch', CHECK_KEYS],
+  ['NotImplemented', 'Use a server that has conditional writes (If-None-Match).'],
+]);
+const FORBIDDEN = `${CHECK_KEYS} It needs to get, put, delete and list objects, and to abort uploads.`;
+
+interface SdkError {
+  name?: string;
+  code?: string;
+  $metadata?: { httpStatusCode?: number; attempts?: number };
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return (error as SdkError).$metadata?.httpStatusCode;
+}
+
+export function wasRetried(error: unknown): boolean {
+  return ((error as SdkError).$metadata?.attempts ?? 1) > 1;
+}
+
+/** A missing bucket is a 404 too, but a fault. */
+export function isMissingKey(error: unknown): boolean {
+  return statusOf(error) === 404 && (error as SdkError).name !== 'NoSuchBucket';
+}
+
+export function storeFailed(place: string, error: unknown): QueryBasketError {
+  const { name = '', code = '' } = error as SdkError;
+  const status = statusOf(error) ?? 0;
+  // An answer to HEAD has no body, and so no message. The SDK's error is not kept: it can hold the signed request.
+  const cause = status > 0 ? `${name === 'Unknown' ? '' : `${name}, `}HTTP ${status}` : messageOf(error) || code;
+  return new QueryBasketError('OUTPUT_FAILED', `Cannot use ${place}: ${cause}.`, {
+    remedy: REMEDIES.get(name) ?? (status === 403 ? FORBIDDEN : 'Check the endpoint, the region and the network.'),
+    transient:
+      NETWORK_CODES.has(code) || name === 'TimeoutError' || [408, 409, 429, 500, 502, 503, 504].includes(status),
+  });
+}

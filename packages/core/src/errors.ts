@@ -25,6 +25,10 @@ export type ErrorCode =
   | 'OUTPUT_DAMAGED'
   | 'RESUME_MISMATCH'
   | 'RUN_CLOSED'
+  | 'QUEUE_UNAVAILABLE'
+  | 'RUN_NOT_FOUND'
+  | 'INVALID_JOB'
+  | 'WORKER_LOST'
   | 'TASK_FAILED'
   | 'CANCELLED'
   | 'INTERNAL';

@@ -11,7 +11,7 @@ export const LIMITS = {
   cellBytes: 200 * MEBIBYTE,
   concurrency: 256,
   batchRows: 65_536,
-  batchBytes: 8 * MEBIBYTE,
+  batchBytes: 2 * MEBIBYTE,
   /** Measured before encoding. A part closes at the first batch that passes it. */
   partBytes: 32 * MEBIBYTE,
   /** For each page being read ahead. It holds a typical page, or later pages would wait for the first. */

@@ -70,11 +70,11 @@ export const DECODERS: Record<Encoding, CellDecoder> = {
 };
 
 /** Floats are moved as bits too, which keeps every NaN as it is. */
-export function setWord(builder: VectorBuilder, row: number, view: DataView, at: number): void {
+function setWord(builder: VectorBuilder, row: number, view: DataView, at: number): void {
   builder.int32[row] = view.getInt32(at);
 }
 
-export function setWords({ int32 }: VectorBuilder, row: number, view: DataView, at: number): void {
+function setWords({ int32 }: VectorBuilder, row: number, view: DataView, at: number): void {
   int32[2 * row] = view.getInt32(at + 4);
   int32[2 * row + 1] = view.getInt32(at);
 }

@@ -37,7 +37,7 @@ export async function* readBatches(
   const binary = sources.map(({ encoding }) => encoding !== undefined);
   const copy = !values && binary.every(Boolean);
   const typed = columns.map(({ type }, at) => ({ type, source: sources[at]! }));
-  const { batch, onRow } = new RowDecoder(typed, batchRows, copy);
+  const decoder = new RowDecoder(typed, batchRows, copy);
   // COPY does not name its types. Describing the query first locks its tables, so they cannot change in between.
   const messages = [
     ...describeMessages(sql),
@@ -45,11 +45,11 @@ export async function* readBatches(
       ? statementMessages(`COPY (${unterminated(sql, lexicon)}\n) TO STDOUT (FORMAT binary)`)
       : executeMessages(values, binary)),
   ];
-  for await (const message of channel.exchange(messages, onRow)) {
+  for await (const message of channel.exchange(messages, decoder.onRow)) {
     if (message.name === 'rowDescription') checkFields(message.fields, columns, sources, types);
-    else if (message.name === 'paused') yield batch.finish();
+    else if (message.name === 'paused') yield decoder.finish();
   }
-  if (batch.rowCount > 0) yield batch.finish();
+  if (decoder.rowCount > 0) yield decoder.finish();
 }
 
 async function sourcesOf(

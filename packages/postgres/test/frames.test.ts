@@ -34,16 +34,16 @@ function copyOf(rows: { id: bigint; body: string | null }[]) {
 
 function decode(bytes: Buffer, sizes: number[], batchRows: number, readEvery: number) {
   const frames = new Frames();
-  const { batch, onRow } = new RowDecoder(COLUMNS, batchRows, true);
+  const decoder = new RowDecoder(COLUMNS, batchRows, true);
   const rows = [];
   for (let at = 0, turn = 0; at < bytes.length; turn++) {
     frames.push(bytes.subarray(at, (at += sizes[turn % sizes.length]!)));
     if (turn % readEvery > 0 && at < bytes.length) continue;
-    for (let stop; (stop = frames.take(onRow)) !== 'starved';) {
-      if (stop === 'paused') rows.push(...rowsOf(COLUMNS, batch.finish()));
+    for (let stop; (stop = frames.take(decoder.onRow)) !== 'starved';) {
+      if (stop === 'paused') rows.push(...rowsOf(COLUMNS, decoder.finish()));
     }
   }
-  return { rows: [...rows, ...rowsOf(COLUMNS, batch.finish())], left: frames.buffered };
+  return { rows: [...rows, ...rowsOf(COLUMNS, decoder.finish())], left: frames.buffered };
 }
 
 describe('the row decoder', () => {

@@ -4,6 +4,7 @@ import { openExecutor } from './executor.js';
 
 const sqliteDialect: Dialect<string | SqliteOptions> = {
   name: 'sqlite',
+  blocking: true,
   module: import.meta.url,
   open: async (source, options) => openExecutor(toConnection(source), options),
 };

@@ -22,6 +22,8 @@ export interface Dialect<Connection = unknown> {
   name: string;
   /** The URL of a module whose default export is this dialect, for threads to import. */
   module: string;
+  /** Its driver does the engine's work on the thread that calls it. */
+  blocking?: boolean;
   open(connection: Connection, options: OpenOptions): Promise<Executor>;
 }
 

@@ -10,6 +10,8 @@ export interface Format {
   name: string;
   /** With its dot. */
   extension: string;
+  /** Encoding costs next to nothing, so it is no reason for threads. */
+  light?: boolean;
   /** Its options are plain JSON: a manifest records them. */
   recipe: Recipe;
   /** One whole file, also for no batches. A yielded chunk is never changed afterwards. */

@@ -4,7 +4,7 @@ import type { Batch, Column, Parameter } from './values.js';
 export interface CheckedStatement {
   /** Empty where it returns no rows. Undefined where only running it can tell, as with most procedures. */
   columns: DescribedColumn[] | undefined;
-  /** The types that the server infers, as CAST takes them, where it infers any. */
+  /** The types that the server converts each bound value to, as CAST takes them. None where it goes by the value's own. */
   parameterTypes?: string[];
 }
 

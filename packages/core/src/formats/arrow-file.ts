@@ -3,6 +3,8 @@ import type { Batch, Column } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { arrowSchema, toRecordBatch } from '../values/arrow.js';
 
+const LARGE_PIECE_BYTES = 16 * 1024;
+
 /** Takes the writer's output as it is made. The writer's own queue has no back-pressure. */
 class Pieces extends AsyncByteQueue {
   private pieces: Uint8Array[] = [];
@@ -11,8 +13,18 @@ class Pieces extends AsyncByteQueue {
     this.pieces.push(piece);
   }
 
-  take(): Uint8Array {
-    return Buffer.concat(this.pieces.splice(0));
+  /** Large pieces are the batch's own buffers, and go on uncopied. The small ones between them are joined. */
+  *take(): Generator<Uint8Array> {
+    const small: Uint8Array[] = [];
+    for (const piece of this.pieces.splice(0)) {
+      if (piece.length < LARGE_PIECE_BYTES) {
+        small.push(piece);
+        continue;
+      }
+      if (small.length > 0) yield Buffer.concat(small.splice(0));
+      yield piece;
+    }
+    if (small.length > 0) yield Buffer.concat(small);
   }
 }
 
@@ -41,9 +53,9 @@ async function* writeFile<Source>(
       if (batch.numRows === 0) continue;
       // Given a schema of other classes, as a reader's is, the writer would end the file without a word.
       writer.write(new RecordBatch(schema, batch.data));
-      yield pieces.take();
+      yield* pieces.take();
     }
   }
   writer.finish();
-  yield pieces.take();
+  yield* pieces.take();
 }

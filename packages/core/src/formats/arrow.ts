@@ -5,6 +5,7 @@ export function arrow(): Format {
   return {
     name: 'arrow',
     extension: '.arrow',
+    light: true,
     recipe: { module: import.meta.url },
     async *encode(columns, batches) {
       yield* (await import('./arrow-file.js')).encodeFile(columns, batches);

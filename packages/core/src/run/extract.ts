@@ -9,7 +9,7 @@ import { assertVacant, finishOutput, openOutput, stopOutput } from '../sink/outp
 import { resolveDestination, resolveFormat } from '../sink/resolve.js';
 import { pageRead, runInLanes } from './lanes.js';
 import type { PageJob } from './page.js';
-import { continuedConsistency, earlierRun } from './resume.js';
+import { continuedConsistency, earlierRun, resumeOptions } from './resume.js';
 import { withRun, type Run, type StartOptions } from './start.js';
 
 export type StoredExtractOptions = StartOptions & Omit<ExtractOptions, 'to'> & { to: string | Destination };
@@ -53,13 +53,36 @@ export function writeJob(
   };
 }
 
-/** Plans or resumes an extract, has `writePages` commit what is missing, and ends the output either way. */
+/** Has `writePages` commit what is missing, and ends the output either way. */
 export async function withOpenExtract(
   operation: Operation,
   query: Query,
   options: StoredExtractOptions,
   writePages: (extract: OpenExtract) => Promise<void>,
 ): Promise<ExtractSummary> {
+  const opened = await openExtract(operation, query, options, (extract) =>
+    writePages(extract).catch(async (error: unknown) => {
+      // If this fails too, as on a full disk, the commits remain and a resume finds them.
+      await stopOutput(extract.destination, extract.manifest).catch(() => undefined);
+      throw error;
+    }),
+  );
+  const { manifest, bytes } = opened.manifest.complete
+    ? { manifest: opened.manifest, bytes: total(opened.manifest.parts, 'bytes') }
+    : await finishOutput(opened.destination, opened.manifest, opened.format);
+  return summaryOf(manifest, bytes, opened.resumedPages);
+}
+
+/**
+ * Plans or resumes an extract, and holds its instant while `writePages` runs. That is not called where no page is
+ * missing. The output is left open, unless its manifest is complete already.
+ */
+export async function openExtract(
+  operation: Operation,
+  query: Query,
+  options: StoredExtractOptions,
+  writePages: (extract: OpenExtract) => Promise<void>,
+): Promise<Pick<OpenExtract, 'destination' | 'format' | 'manifest'> & { resumedPages: number }> {
   const destination = await resolveDestination(options.to);
   const format = resolveFormat(options.format, destination.file);
   const found = options.resume ? await earlierRun(operation, query, options, destination, format) : undefined;
@@ -84,31 +107,17 @@ export async function withOpenExtract(
       earlier?.parts ?? [],
     );
     await openOutput(destination, manifest, found !== undefined || options.overwrite === true);
-    try {
-      await writePages({
-        run,
-        destination,
-        format,
-        manifest,
-        pages: run.plan.pages.filter(({ index }) => !finished.has(index)),
-      });
-      return manifest;
-    } catch (error) {
-      // If this fails too, as on a full disk, the commits remain and a resume finds them.
-      await stopOutput(destination, manifest).catch(() => undefined);
-      throw error;
-    }
+    const pages = run.plan.pages.filter(({ index }) => !finished.has(index));
+    await writePages({ run, destination, format, manifest, pages });
+    return manifest;
   };
 
   // Inside withSnapshot even a finished output is checked, as the other queries are about to be read at this instant.
   const nothingLeft = earlier?.basket.pages.every(({ index }) => finished.has(index)) && !operation.scope.snapshot;
-  if (nothingLeft && earlier!.complete) return summaryOf(earlier!, total(earlier!.parts, 'bytes'), finished.size);
-  if (nothingLeft) await openOutput(destination, earlier!, true);
-  const written = nothingLeft
-    ? earlier!
-    : await withRun(operation, earlier?.basket ?? query, resumeOptions(options, earlier), write);
-  const { manifest, bytes } = await finishOutput(destination, written, format);
-  return summaryOf(manifest, bytes, finished.size);
+  if (nothingLeft && !earlier!.complete) await openOutput(destination, earlier!, true);
+  const starting = { ...resumeOptions(options, earlier), lightWork: format.light };
+  const manifest = nothingLeft ? earlier! : await withRun(operation, earlier?.basket ?? query, starting, write);
+  return { destination, format, manifest, resumedPages: finished.size };
 }
 
 export function summaryOf(
@@ -126,13 +135,4 @@ export function summaryOf(
     consistency: consistency.mode,
     consistencyReason: consistency.reason,
   };
-}
-
-function resumeOptions(options: StartOptions, earlier: Manifest | undefined): StartOptions {
-  if (!earlier) return options;
-  const { mode, token } = earlier.consistency;
-  if (mode === 'page') return { ...options, consistency: 'page' };
-  // Other pages than key ranges can go on only at the same instant, whatever was asked.
-  const needsSnapshot = options.consistency === 'page' && earlier.basket.strategy !== 'key';
-  return { ...options, token, consistency: needsSnapshot ? 'auto' : options.consistency };
 }

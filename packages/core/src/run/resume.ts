@@ -9,6 +9,9 @@ import { gatherCommits, intactParts } from '../sink/output.js';
 import { isPlan, parsePlan } from '../split/basket.js';
 import { outputColumns } from '../split/schema.js';
 import { toStatement } from '../sql/parameters.js';
+import type { StartOptions } from './start.js';
+
+type EarlierRun = Pick<Manifest, 'basket' | 'consistency'>;
 
 /** The earlier run at a destination, with only the pages that are still intact. It takes no more commits. */
 export async function earlierRun(
@@ -50,7 +53,7 @@ export async function earlierRun(
 }
 
 /** What holds for the whole output once more pages are read at `now`. Refuses to mix instants unasked. */
-export function continuedConsistency(earlier: Manifest, now: Held, asked: ReadOptions['consistency']): Held {
+export function continuedConsistency(earlier: EarlierRun, now: Held, asked: ReadOptions['consistency']): Held {
   const before = earlier.consistency;
   const keyPages = earlier.basket.strategy === 'key';
   const same = (field: 'token' | 'position'): boolean => before[field] !== undefined && before[field] === now[field];
@@ -63,4 +66,13 @@ export function continuedConsistency(earlier: Manifest, now: Held, asked: ReadOp
       ? 'The earlier run had no snapshot'
       : "The earlier run's snapshot is gone, the data may have changed";
   throw snapshotLost(fault, keyPages);
+}
+
+export function resumeOptions(options: StartOptions, earlier: EarlierRun | undefined): StartOptions {
+  if (!earlier) return options;
+  const { mode, token } = earlier.consistency;
+  if (mode === 'page') return { ...options, consistency: 'page' };
+  // Other pages than key ranges can go on only at the same instant, whatever was asked.
+  const needsSnapshot = options.consistency === 'page' && earlier.basket.strategy !== 'key';
+  return { ...options, token, consistency: needsSnapshot ? 'auto' : options.consistency };
 }

@@ -1,3 +1,4 @@
+import type { Connections } from '../connections/connections.js';
 import type { LocalReader } from '../connections/local-reader.js';
 import type { Reader } from '../connections/reader.js';
 import type { Held, Instant } from '../consistency/instant.js';
@@ -18,9 +19,14 @@ import { toStatement } from '../sql/parameters.js';
 /** Below this, starting threads takes longer than they save. */
 const THREADS_FROM_ROWS = 50_000;
 
+/** One thread decodes about as fast as two server processes send. */
+const LIGHT_CONNECTIONS_A_THREAD = 2;
+
 export interface StartOptions extends ReadOptions {
   /** Pages will be read by other processes. */
   acrossMachines?: boolean;
+  /** What is done with the batches costs little. */
+  lightWork?: boolean;
   /** An earlier run's snapshot, to join if it still stands. */
   token?: string;
 }
@@ -53,7 +59,14 @@ export async function withRun<T>(
     if (!snapshot && instant.held.mode === 'snapshot') limitSnapshotAge(operation);
     if (!isPlan(source)) plan.warnings.forEach((warning) => warn(options, warning));
     const columns = outputColumns(plan.schema, options.types);
-    return await work({ operation, options, plan, columns, instant, threaded: wantsThreads(plan, options) });
+    return await work({
+      operation,
+      options,
+      plan,
+      columns,
+      instant,
+      threaded: wantsThreads(connections, plan, options),
+    });
   } finally {
     if (!snapshot) await instant.close();
   }
@@ -86,8 +99,31 @@ async function planOrCheck(reader: Reader, source: Plan | PlanRequest, signal: A
   return source;
 }
 
-function wantsThreads({ pages, estimatedRows = Infinity }: Plan, options: ReadOptions): boolean {
-  return options.threads ?? (pages.length > 1 && concurrencyOf(options) > 1 && estimatedRows >= THREADS_FROM_ROWS);
+function wantsThreads(
+  { dialect }: Connections,
+  { pages, estimatedRows = Infinity }: Plan,
+  options: StartOptions,
+): boolean {
+  const connectionsAThread = options.lightWork && !dialect.blocking ? LIGHT_CONNECTIONS_A_THREAD : 1;
+  const parallel = Math.min(pages.length, concurrencyOf(options)) > connectionsAThread;
+  return options.threads ?? (parallel && estimatedRows >= THREADS_FROM_ROWS);
+}
+
+/** A queue's worker must keep renewing its locks, so there a blocking driver plans on a thread. */
+async function planWith(
+  operation: Operation,
+  lead: Reader,
+  source: Plan | PlanRequest,
+  options: StartOptions,
+): Promise<Plan> {
+  const { scope, signal } = operation;
+  const apart = options.acrossMachines && scope.connections.dialect.blocking && !isPlan(source);
+  const planner = apart ? await scope.connections.openSpare({ threaded: true, signal }) : undefined;
+  try {
+    return await planOrCheck(planner ?? lead, source, signal);
+  } finally {
+    await planner?.close();
+  }
 }
 
 async function planAndPin(operation: Operation, source: Plan | PlanRequest, options: StartOptions): Promise<Pinned> {
@@ -106,7 +142,7 @@ async function planAndPin(operation: Operation, source: Plan | PlanRequest, opti
     session: isPlan(source) ? source.session : undefined,
   });
   try {
-    return await chooseInstant(operation, lead, source, await planOrCheck(lead, source, operation.signal), options);
+    return await chooseInstant(operation, lead, source, await planWith(operation, lead, source, options), options);
   } catch (error) {
     await lead.close();
     throw error;
@@ -136,7 +172,7 @@ async function chooseInstant(
     session: connections.sessionWith(plan.session),
     queries: [plan.query],
     readers: Math.min(concurrencyOf(options), plan.pages.length),
-    threaded: wantsThreads(plan, options),
+    threaded: wantsThreads(connections, plan, options),
     mayLock: consistency === 'snapshot',
     use: acrossMachines ? 'machines' : 'run',
     token: options.token,
@@ -179,9 +215,11 @@ async function chooseInstant(
     if (instant) return { plan, instant };
     if (isPlan(source)) throw noSnapshot(because);
   }
-  const replanned = await lead.plan(
+  const replanned = await planWith(
+    operation,
+    lead,
     { ...source, only: { pages: consistency === 'auto' ? 'primaryKey' : 'none', because } },
-    signal,
+    options,
   );
   return replanned.pages.length === 1 ? oneStatement(replanned) : byPrimaryKey(replanned, because);
 }

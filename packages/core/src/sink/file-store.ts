@@ -1,8 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { access, link, mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { createWriteStream } from 'node:fs';
+import { access, link, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import type { Destination, Store } from '../contracts/sink.js';
 import { messageOf, QueryBasketError } from '../errors.js';
+
+const WRITE_AHEAD_BYTES = 4 * 1024 * 1024;
 
 const REMEDIES: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space, then go on with --resume.',
@@ -42,13 +46,13 @@ function fileStore(directory: string): Store {
     locate,
     // Makes no folders, so that an attempt which outlives its run cannot bring that run's folder back.
     async write(name, chunks) {
-      const file = await attempt(name, (path) => open(path, 'w'));
-      try {
-        for await (const chunk of chunks) await attempt(name, () => file.writeFile(chunk));
-        await attempt(name, () => file.datasync());
-      } finally {
-        await attempt(name, () => file.close());
-      }
+      // A stream, so that the next batch is decoded while the last one is being written.
+      const file = createWriteStream(locate(name), { highWaterMark: WRITE_AHEAD_BYTES, flush: true });
+      await pipeline(chunks, file).catch((error: unknown) => {
+        throw error instanceof QueryBasketError || !(error as NodeJS.ErrnoException).syscall
+          ? error
+          : outputFailed(locate(name), error);
+      });
     },
     async create(name, content) {
       await attempt(dirname(name), (path) => mkdir(path, { recursive: true }));

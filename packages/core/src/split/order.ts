@@ -11,10 +11,12 @@ export interface Sort {
   nulls: OrderTerm['nulls'];
 }
 
+type Ordered = Pick<Subject, 'shape' | 'columns' | 'executor'>;
+
 export const ascending = (ref: ColumnRef): Sort => ({ ref, descending: false, nulls: undefined });
 
 /** The query's ORDER BY as columns that a page can sort by, or undefined where its meaning is not certain. */
-export function restateOrder(subject: Subject): Sort[] | undefined {
+export function restateOrder(subject: Ordered): Sort[] | undefined {
   const sorts: Sort[] = [];
   for (const term of subject.shape.order) {
     const ref = resolve(term, subject);
@@ -29,7 +31,7 @@ export function sortClause(expression: string, { descending, nulls }: Omit<Sort,
   return expression + (descending ? ' DESC' : '') + (nulls ? ` NULLS ${nulls}` : '');
 }
 
-function resolve({ tokens, expression }: OrderTerm, subject: Subject): ColumnRef | undefined {
+function resolve({ tokens, expression }: OrderTerm, subject: Ordered): ColumnRef | undefined {
   if (tokens.length === 1 && /^\d+$/.test(expression)) {
     const position = Number(expression) - 1;
     return position in subject.columns ? position : undefined;
@@ -47,14 +49,14 @@ function resolve({ tokens, expression }: OrderTerm, subject: Subject): ColumnRef
   return unqualified.some((token) => isAlias(token, subject)) ? undefined : expression;
 }
 
-function outputsNamed(token: Token, { columns, executor }: Subject): number[] {
+function outputsNamed(token: Token, { columns, executor }: Ordered): number[] {
   const { lexicon } = executor.syntax;
   const wanted = nameOf(token, lexicon);
   return columns.flatMap(({ name }, at) => (sameName(name, wanted, lexicon) ? [at] : []));
 }
 
 /** The name of an output that is anything but the input column of that name. */
-function isAlias(token: Token, subject: Subject): boolean {
+function isAlias(token: Token, subject: Ordered): boolean {
   if (outputsNamed(token, subject).length === 0) return false;
   const { lexicon } = subject.executor.syntax;
   const spelt = (other: Token | undefined): boolean =>

@@ -26,6 +26,7 @@ export class VectorBuilder {
   float64!: Float64Array;
   /** Variable-width bytes, or list elements, written so far. */
   used = 0;
+  private view!: DataView;
   private offsets = new Int32Array(1);
   private nulls = new Uint8Array(0);
   private nullCount = 0;
@@ -72,7 +73,7 @@ export class VectorBuilder {
 
   setBytes(row: number, source: Uint8Array, start: number, end: number): void {
     const length = end - start;
-    if (this.used + length > this.bytes.length) this.reserveBytes(length);
+    this.reserveBytes(length);
     const bytes = this.bytes;
     let at = this.used;
     if (length < SHORT_COPY_BYTES) for (let from = start; from < end; from++) bytes[at++] = source[from]!;
@@ -80,9 +81,24 @@ export class VectorBuilder {
     this.offsets[row + 1] = this.used += length;
   }
 
+  /**
+   * Copies four bytes at a time, so it may touch three past the end: the source must have them, and `reserveBytes`
+   * must have made room.
+   */
+  setShortBytes(row: number, source: DataView, start: number, end: number): void {
+    const { view, used } = this;
+    for (let from = start, to = used; from < end; from += 4, to += 4)
+      view.setInt32(to, source.getInt32(from, true), true);
+    this.offsets[row + 1] = this.used = used + end - start;
+  }
+
+  reserveBytes(more: number): void {
+    if (this.used + more > this.bytes.length) this.growBytes(more);
+  }
+
   setString(row: number, text: string): void {
     const most = text.length < SHORT_COPY_BYTES ? text.length * 3 : Buffer.byteLength(text);
-    if (this.used + most > this.bytes.length) this.reserveBytes(most);
+    this.reserveBytes(most);
     this.offsets[row + 1] = this.used += this.bytes.write(text, this.used);
   }
 
@@ -126,7 +142,7 @@ export class VectorBuilder {
     else for (let at = row * width, end = at + width; at < end; at++) this.bytes[at] = 0;
   }
 
-  private reserveBytes(more: number): void {
+  private growBytes(more: number): void {
     if (more > LIMITS.cellBytes) {
       throw new QueryBasketError(
         'LIMIT_EXCEEDED',
@@ -144,6 +160,7 @@ export class VectorBuilder {
     const bytes = Buffer.from(buffer);
     if (size > 0) bytes.set(this.bytes);
     this.bytes = bytes;
+    this.view = new DataView(buffer);
     this.int16 = new Int16Array(buffer);
     this.int32 = new Int32Array(buffer);
     this.int64 = new BigInt64Array(buffer);

@@ -1,0 +1,111 @@
+// Decoding a column of many rows in one loop took half the time of decoding row by row: each loop holds one kind of
+// work and its buffers, and no cell's place waits on the length of the cell before it.
+import type { ColumnType, VectorBuilder } from '@querybasket/core/internal';
+import { binaryArrayDecoder, textArrayDecoder } from './arrays.js';
+import { DECODERS, setDate, type CellDecoder } from './cells.js';
+import { setDecimal } from './numeric.js';
+import type { PgType } from './types.js';
+
+/** Above this, `set` copies faster than a loop. */
+const SHORT_TEXT_BYTES = 128;
+
+/** Rows that lie in one chunk. A cell is a 32-bit length, -1 for NULL, and then its bytes. */
+export interface RowGroup {
+  bytes: Buffer;
+  view: DataView;
+  /** Where each row's next cell is. */
+  cursors: Int32Array;
+  count: number;
+  /** The first row's number in its batch. */
+  first: number;
+}
+
+/** Sets one column of a group's rows, and moves their cursors on. */
+export type ColumnDecoder = (builder: VectorBuilder, group: RowGroup) => void;
+
+/** The commonest types have loops of their own, because V8 does not inline a decoder that varies. */
+const OWN_LOOPS: Record<string, ColumnDecoder> = {
+  text: decodeBytes,
+  bytes: decodeBytes,
+  int32: decodeWord,
+  float32: decodeWord,
+  int64: decodeWords,
+  float64: decodeWords,
+  date: decodeDate,
+};
+
+export function columnDecoder(type: ColumnType, { encoding, delimiter }: PgType): ColumnDecoder {
+  if (delimiter) return cellByCell(encoding ? binaryArrayDecoder(encoding) : textArrayDecoder(delimiter));
+  if (type.startsWith('decimal(')) return decodeDecimal;
+  return OWN_LOOPS[encoding ?? 'text'] ?? cellByCell(DECODERS[encoding ?? 'text']);
+}
+
+function cellByCell(decode: CellDecoder): ColumnDecoder {
+  return (builder, { bytes, view, cursors, count, first }) => {
+    for (let row = 0; row < count; row++) {
+      const at = nextValue(builder, view, cursors, row, first);
+      if (at > 0) decode(builder, first + row, bytes, view, at, cursors[row]!);
+    }
+  };
+}
+
+/** Steps over a row's cell, and gives where its value starts. A NULL is set here, and gives 0. */
+function nextValue(builder: VectorBuilder, view: DataView, cursors: Int32Array, row: number, first: number): number {
+  const at = cursors[row]! + 4;
+  const length = view.getInt32(at - 4);
+  if (length >= 0) {
+    cursors[row] = at + length;
+    return at;
+  }
+  cursors[row] = at;
+  builder.setNull(first + row);
+  return 0;
+}
+
+function decodeWord(builder: VectorBuilder, { view, cursors, count, first }: RowGroup): void {
+  const { int32 } = builder;
+  for (let row = 0; row < count; row++) {
+    const at = nextValue(builder, view, cursors, row, first);
+    if (at > 0) int32[first + row] = view.getInt32(at);
+  }
+}
+
+function decodeWords(builder: VectorBuilder, { view, cursors, count, first }: RowGroup): void {
+  const { int32 } = builder;
+  for (let row = 0; row < count; row++) {
+    const at = nextValue(builder, view, cursors, row, first);
+    if (at === 0) continue;
+    int32[2 * (first + row)] = view.getInt32(at + 4);
+    int32[2 * (first + row) + 1] = view.getInt32(at);
+  }
+}
+
+function decodeDate(builder: VectorBuilder, { bytes, view, cursors, count, first }: RowGroup): void {
+  for (let row = 0; row < count; row++) {
+    const at = nextValue(builder, view, cursors, row, first);
+    if (at > 0) setDate(builder, first + row, bytes, view, at);
+  }
+}
+
+function decodeDecimal(builder: VectorBuilder, { view, cursors, count, first }: RowGroup): void {
+  for (let row = 0; row < count; row++) {
+    const at = nextValue(builder, view, cursors, row, first);
+    if (at > 0) setDecimal(builder, first + row, view, at);
+  }
+}
+
+function decodeBytes(builder: VectorBuilder, { bytes, view, cursors, count, first }: RowGroup): void {
+  builder.reserveBytes(count * SHORT_TEXT_BYTES);
+  const lastWord = bytes.length - 4;
+  for (let row = 0; row < count; row++) {
+    const at = nextValue(builder, view, cursors, row, first);
+    if (at === 0) continue;
+    const end = cursors[row]!;
+    if (end - at <= SHORT_TEXT_BYTES && end <= lastWord) {
+      builder.setShortBytes(first + row, view, at, end);
+    } else {
+      builder.setBytes(first + row, bytes, at, end);
+      builder.reserveBytes((count - row) * SHORT_TEXT_BYTES);
+    }
+  }
+}

@@ -1,10 +1,11 @@
 import { BatchBuilder, QueryBasketError, batchBytes, type Batch, type Column } from '@querybasket/core/internal';
 import { toRecordBatch } from '@querybasket/core/internal/arrow';
-import { RecordBatchStreamWriter, type RecordBatch } from 'apache-arrow';
+import { RecordBatchStreamWriter } from 'apache-arrow';
 import wasm from 'parquet-wasm/node';
+import { gainsByDictionary } from './dictionary.js';
 
 /** Before encoding. WebAssembly memory never shrinks, and each thread needs a few times this much. */
-const ROW_GROUP_BYTES = 16 * 1024 * 1024;
+const ROW_GROUP_BYTES = 20 * 1024 * 1024;
 
 const CODECS = {
   snappy: wasm.Compression.SNAPPY,
@@ -26,30 +27,32 @@ export async function* rowGroupFiles(
       remedy: 'Select at least one column.',
     });
   }
-  const group: RecordBatch[] = [];
+  const group: Batch[] = [];
   let bytes = 0;
   let written = false;
   for await (const batch of batches) {
-    group.push(toRecordBatch(columns, batch));
+    group.push(batch);
     bytes += batchBytes(batch);
     if (bytes < ROW_GROUP_BYTES) continue;
-    yield writeFile(group.splice(0), compression);
+    yield writeFile(columns, group.splice(0), compression);
     bytes = 0;
     written = true;
   }
-  if (!written && group.length === 0) group.push(toRecordBatch(columns, new BatchBuilder(columns).finish()));
-  if (group.length > 0) yield writeFile(group, compression);
+  if (!written && group.length === 0) group.push(new BatchBuilder(columns).finish());
+  if (group.length > 0) yield writeFile(columns, group, compression);
 }
 
-function writeFile(batches: RecordBatch[], compression: keyof typeof CODECS): Uint8Array {
+function writeFile(columns: readonly Column[], group: readonly Batch[], compression: keyof typeof CODECS): Uint8Array {
+  const batches = group.map((batch) => toRecordBatch(columns, batch));
+  const plain = columns.filter((_, at) => !gainsByDictionary(group[0]!.vectors[at]!));
   try {
     // Each call here takes over the WebAssembly objects that it is given, so none is left to free.
     const table = wasm.Table.fromIPCStream(RecordBatchStreamWriter.writeAll(batches).toUint8Array(true));
-    const properties = new wasm.WriterPropertiesBuilder()
+    let properties = new wasm.WriterPropertiesBuilder()
       .setCompression(CODECS[compression])
-      .setStatisticsEnabled(wasm.EnabledStatistics.Chunk)
-      .build();
-    return wasm.writeParquet(table, properties);
+      .setStatisticsEnabled(wasm.EnabledStatistics.Chunk);
+    for (const { name } of plain) properties = properties.setColumnDictionaryEnabled(name, false);
+    return wasm.writeParquet(table, properties.build());
   } catch (cause) {
     throw new QueryBasketError('OUTPUT_FAILED', `The rows could not be written as Parquet: ${String(cause)}`, {
       remedy: 'If a text column is not valid UTF-8, read it with --type COLUMN=bytes. Otherwise try another format.',

@@ -14,6 +14,7 @@ export * from './values/index.js';
 
 // For dialects.
 export * from './database.js';
+export { hazardsOf } from './sql/hazards.js';
 export * from './sql/parameters.js';
 export * from './sql/quote.js';
 export * from './sql/shape.js';

@@ -5,7 +5,7 @@ import wasm from 'parquet-wasm/node';
 import { gainsByDictionary } from './dictionary.js';
 
 /** Before encoding. WebAssembly memory never shrinks, and each thread needs a few times this much. */
-const ROW_GROUP_BYTES = 20 * 1024 * 1024;
+const ROW_GROUP_BYTES = 10 * 1024 * 1024;
 
 const CODECS = {
   snappy: wasm.Compression.SNAPPY,

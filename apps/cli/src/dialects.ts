@@ -9,5 +9,6 @@ export interface DialectEntry {
 
 export const DIALECTS: readonly DialectEntry[] = [
   { schemes: ['postgres://', 'postgresql://'], load: async () => (await import('@querybasket/postgres')).postgres },
+  { schemes: ['mssql://'], load: async () => (await import('@querybasket/mssql')).mssql },
   { schemes: ['sqlite:'], load: async () => (await import('@querybasket/sqlite')).sqlite, synchronous: true },
 ];

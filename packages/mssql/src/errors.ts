@@ -1,0 +1,133 @@
+import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+
+/** An ERROR token. Messages are translated, so only numbers are matched. */
+export interface ServerMessage {
+  number: number;
+  message: string;
+  class: number;
+}
+
+interface Rule {
+  numbers: readonly number[];
+  code: ErrorCode;
+  remedy: string;
+  transient?: true;
+}
+
+/** From this severity on, the server ends the connection. */
+const FATAL_CLASS = 20;
+const LOST_REMEDY = "Try again. If it keeps happening, look in the server's log.";
+
+/** The first rule that matches any of a statement's errors wins. */
+const RULES: readonly Rule[] = [
+  {
+    numbers: [4060, 4063, 4064],
+    code: 'CONNECTION_FAILED',
+    remedy: 'Check the database, and that the user may use it.',
+  },
+  {
+    numbers: [18452, 18456, 18470, 18486, 18487, 18488],
+    code: 'AUTHENTICATION_FAILED',
+    remedy: 'Check the user and the password.',
+  },
+  {
+    numbers: [229, 230, 262, 297, 300, 916, 15151, 15247, 15517],
+    code: 'PERMISSION_DENIED',
+    remedy: 'Grant the permission, or use a user that has it.',
+  },
+  {
+    numbers: [10928, 10929, 10936, 17809, 40501, 49918, 49919, 49920],
+    code: 'CONNECTIONS_BUSY',
+    remedy: 'Lower the concurrency or maxConnections.',
+    transient: true,
+  },
+  {
+    numbers: [921, 922, 4221, 18401, 40613],
+    code: 'CONNECTION_FAILED',
+    remedy: 'Try again once the database is ready.',
+    transient: true,
+  },
+  { numbers: [233, 596, 6005, 40143, 40197], code: 'CONNECTION_LOST', remedy: LOST_REMEDY, transient: true },
+  { numbers: [601, 1204, 1205, 3960, 8645], code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  {
+    numbers: [1222],
+    code: 'TIMEOUT',
+    remedy: 'Let the holder of the lock finish, or raise lock_timeout in the session settings.',
+    transient: true,
+  },
+  {
+    numbers: [3952, 3954, 3956, 3957, 41332],
+    code: 'SNAPSHOT_UNAVAILABLE',
+    remedy: 'Turn on ALLOW_SNAPSHOT_ISOLATION for every database that the query reads, or use --consistency page.',
+  },
+  {
+    numbers: [3961],
+    code: 'SNAPSHOT_LOST',
+    remedy: 'Start over, at a time when the tables are not being altered or truncated.',
+  },
+  { numbers: [3958, 3966], code: 'SNAPSHOT_TOO_OLD', remedy: 'Give the version store more room, and start over.' },
+];
+
+export function serverError(messages: readonly ServerMessage[], address: string): QueryBasketError {
+  const matches = (rule: Rule): ServerMessage | undefined =>
+    messages.find(({ number }) => rule.numbers.includes(number));
+  const rule = RULES.find(matches);
+  const { message, number } = (rule && matches(rule)) ?? messages[0]!;
+  const fallback: Omit<Rule, 'numbers'> = messages.some((each) => each.class >= FATAL_CLASS)
+    ? { code: 'CONNECTION_LOST', remedy: LOST_REMEDY, transient: true }
+    : { code: 'QUERY_FAILED', remedy: 'Correct the SQL.' };
+  const { code, remedy, transient } = rule ?? fallback;
+  const who = /^(CONNECTION|AUTH)/.test(code) ? `The server at ${address}` : 'The server';
+  return new QueryBasketError(code, `${who} said: ${message.replace(/\.$/, '')} (${number}).`, { remedy, transient });
+}
+
+const PASSING_FAULT = /ECONNRE|ETIME|EPIPE|UNREACH|EAI_AGAIN/;
+
+export function loginError(error: unknown, messages: readonly ServerMessage[], address: string): QueryBasketError {
+  if (error instanceof QueryBasketError) return error;
+  if (messages.length > 0) {
+    const known = serverError(messages, address);
+    if (known.code !== 'QUERY_FAILED') return known;
+    return new QueryBasketError('CONNECTION_FAILED', `Could not connect to ${address}. ${known.message}`, {
+      remedy: LOST_REMEDY,
+    });
+  }
+  const causes = causesOf(error);
+  const codes = causes.map((cause) => (cause as { code?: string }).code).join();
+  const why = causes.map(messageOf).findLast(Boolean) ?? codes;
+  const remedy = /certificate|SSL|TLS|encrypt/i.test(why)
+    ? "Check encrypt, and that the server's certificate is trusted and names this host."
+    : 'Check the host and port, and that the server is running and takes TCP connections.';
+  return new QueryBasketError('CONNECTION_FAILED', `Could not connect to ${address}: ${why.replace(/\.$/, '')}.`, {
+    remedy,
+    transient: PASSING_FAULT.test(codes),
+    cause: error,
+  });
+}
+
+/** tedious wraps the socket's error, and gathers one for each address of a host. */
+function causesOf(error: unknown): unknown[] {
+  const inner: unknown = error instanceof AggregateError ? error.errors[0] : (error as Error).cause;
+  return inner instanceof Error ? [error, ...causesOf(inner)] : [error];
+}
+
+export function connectionLost(address: string, cause?: unknown): QueryBasketError {
+  const why = cause === undefined ? '' : `: ${messageOf(cause).replace(/\.$/, '')}`;
+  return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
+    remedy: LOST_REMEDY,
+    transient: true,
+    cause,
+  });
+}
+
+export function unreadableReply(cause: unknown): QueryBasketError {
+  if (cause instanceof QueryBasketError) return cause;
+  return new QueryBasketError('QUERY_FAILED', `The server's reply cannot be read: ${messageOf(cause)}.`, {
+    remedy: 'Remove any FOR BROWSE or COMPUTE clause, and check any proxy between here and the server.',
+    cause,
+  });
+}
+
+export function unrepresentable(fault: string, remedy: string): QueryBasketError {
+  return new QueryBasketError('VALUE_UNREPRESENTABLE', `${fault}.`, { remedy });
+}

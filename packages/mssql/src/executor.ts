@@ -1,0 +1,75 @@
+import {
+  QueryBasketError,
+  type Batch,
+  type DescribedColumn,
+  type Executor,
+  type OpenOptions,
+  type SourceColumn,
+} from '@querybasket/core/internal';
+import { catalogOf } from './catalog.js';
+import { Channel, statement } from './channel.js';
+import { compare } from './comparison.js';
+import type { Connection } from './connection.js';
+import { meetServer } from './server.js';
+import { snapshotsOf } from './snapshots.js';
+import { statementsOf } from './statements.js';
+import { syntax } from './syntax.js';
+import { writingOf } from './writing.js';
+
+export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
+  const { session, statementTimeout, writable = false } = options;
+  const channel = new Channel(connection, statementTimeout);
+  await channel.logIn();
+  const server = await meetServer(channel, session).catch((error: unknown) => {
+    channel.close();
+    throw error;
+  });
+  const link = { channel, server };
+  return {
+    syntax: { ...syntax, compare },
+    catalog: catalogOf(link),
+    snapshots: snapshotsOf(link),
+    statements: statementsOf(link, writable),
+    writing: writable ? writingOf(channel) : undefined,
+    splitRefusal: server.splitRefusal,
+    settings: () => Promise.resolve(server.settings),
+    stream: (sql, columns, batchRows) => stream(channel, sql, columns, batchRows),
+    cancel: () => Promise.resolve(channel.cancel()),
+    usable: () => channel.usable(),
+    close: () => Promise.resolve(channel.close()),
+  };
+}
+
+async function* stream(
+  channel: Channel,
+  sql: string,
+  columns: readonly SourceColumn[],
+  batchRows: number,
+): AsyncGenerator<Batch, void> {
+  let answered = false;
+  const onResult = (found: DescribedColumn[]): void => {
+    if (answered) {
+      throw new QueryBasketError('INVALID_QUERY', 'The SQL holds several statements.', {
+        remedy: 'Give one SELECT statement.',
+      });
+    }
+    answered = true;
+    assertFits(found, columns);
+  };
+  for await (const { batch } of channel.results(statement(sql), { batchRows, onResult })) yield batch;
+  if (!answered) assertFits([], columns);
+}
+
+function assertFits(found: readonly DescribedColumn[], planned: readonly SourceColumn[]): void {
+  // A planned name has a suffix where the query repeats it.
+  const differs = ({ name, type }: DescribedColumn, at: number): boolean =>
+    type !== planned[at]!.type || !planned[at]!.name.startsWith(name);
+  const changed = found.length === planned.length ? found.find(differs) : undefined;
+  if (found.length === planned.length && !changed) return;
+  const change = changed
+    ? `column ${found.indexOf(changed) + 1} is now "${changed.name}" ${changed.native}`
+    : `it has ${found.length} columns, not ${planned.length}`;
+  throw new QueryBasketError('SCHEMA_CHANGED', `The query's result has changed since it was described: ${change}.`, {
+    remedy: 'Start again, so that the query is planned anew.',
+  });
+}

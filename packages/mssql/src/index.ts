@@ -1,0 +1,11 @@
+import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core/internal';
+import type { ConnectionConfiguration } from 'tedious';
+import { connectionOf } from './connection.js';
+import dialect from './dialect.js';
+
+export * from '@querybasket/core';
+
+/** A SQL Server database, from an `mssql://` URL or tedious's own options. It connects when it is first used. */
+export function mssql(connection: string | ConnectionConfiguration, options?: DatabaseOptions): Database {
+  return createDatabase(dialect, connectionOf(connection), options);
+}

@@ -1,0 +1,144 @@
+// The server's own list of dependencies needs VIEW DEFINITION on the whole database, and omits built-in functions.
+// So a query's names are followed through the text of its views.
+import {
+  hazardsOf,
+  isName,
+  nameOf,
+  tokenise,
+  type Inspection,
+  type TableName,
+  type Token,
+} from '@querybasket/core/internal';
+import { statement } from './channel.js';
+import type { Link } from './describe.js';
+import { dottedName, mentionsIn, type Mention } from './names.js';
+import { lexicon, quoted } from './syntax.js';
+
+/** What a query reads. Reasons are clauses. */
+export interface Findings extends Inspection {
+  tables: TableName[];
+  /** It may read more than `tables`. */
+  incomplete?: boolean;
+  /** Why a snapshot would not hold for it. */
+  outsideSnapshots?: string;
+}
+
+const words = (text: string): Set<string> => new Set(text.split(/\s+/));
+
+const VARYING_CALLS = words(`RAND NEWID NEWSEQUENTIALID CRYPT_GEN_RANDOM GETDATE GETUTCDATE SYSDATETIME SYSUTCDATETIME
+  SYSDATETIMEOFFSET ENCRYPTBYKEY ENCRYPTBYPASSPHRASE ENCRYPTBYCERT ENCRYPTBYASYMKEY IDENT_CURRENT
+  MIN_ACTIVE_ROWVERSION CURRENT_TRANSACTION_ID CHANGE_TRACKING_CURRENT_VERSION CONNECTIONPROPERTY`);
+const CLOCK_WORDS = words('CURRENT_TIMESTAMP CURRENT_DATE');
+/** Those that core does not know. */
+const AGGREGATES = words('VAR VARP STDEVP CHECKSUM_AGG APPROX_COUNT_DISTINCT APPROX_PERCENTILE_CONT PRODUCT PIVOT');
+const OTHER_SOURCES = words('OPENQUERY OPENROWSET OPENDATASOURCE CONTAINS CONTAINSTABLE FREETEXT FREETEXTTABLE');
+const ISOLATION_HINTS = words(`NOLOCK READUNCOMMITTED READCOMMITTED READCOMMITTEDLOCK READPAST REPEATABLEREAD
+  SERIALIZABLE HOLDLOCK UPDLOCK XLOCK TABLOCKX`);
+
+const OBJECT = `
+SELECT SCHEMA_NAME(o.schema_id) AS schema_name, o.name, RTRIM(o.type) AS kind,
+  COALESCE(OBJECT_DEFINITION(o.object_id), s.base_object_name) AS definition,
+  OBJECTPROPERTY(o.object_id, 'IsDeterministic') AS is_deterministic,
+  OBJECTPROPERTY(o.object_id, 'TableIsMemoryOptimized') AS in_memory, c.name AS varying_column
+FROM sys.objects o
+LEFT JOIN sys.synonyms s ON s.object_id = o.object_id
+LEFT JOIN sys.columns c ON c.object_id = o.object_id AND c.is_computed = 1
+  AND COLUMNPROPERTY(c.object_id, c.name, 'IsDeterministic') = 0
+WHERE o.object_id = COALESCE(OBJECT_ID(@p1), OBJECT_ID(@p2))`;
+
+export async function inspectQuery({ channel, server }: Link, sql: string): Promise<Findings> {
+  const findings: Findings = { tables: [] };
+  const followed = new Set<string>();
+  const unknown = (reason: string): void => {
+    findings.unrepeatable ??= reason;
+    findings.incomplete = true;
+  };
+
+  /** `schema` is that of the view whose text this is. */
+  async function read(tokens: readonly Token[], schema?: string): Promise<void> {
+    noteWords(tokens, findings);
+    const mentions = new Map(mentionsIn(tokens).map((mention) => [JSON.stringify(mention), mention]));
+    for (const mention of mentions.values()) await follow(mention, tokens, schema);
+  }
+
+  async function follow({ parts, mustExist }: Mention, tokens: readonly Token[], within?: string): Promise<void> {
+    const label = parts.join('.');
+    const [name, schema, database] = parts.toReversed() as [string, string?, string?];
+    if (parts.length > 3 || (database && database.toLowerCase() !== server.database.toLowerCase())) {
+      // The methods of xml and spatial values are called through dotted names too.
+      if (!mustExist && /^(value|query|exist|nodes|ST[A-Z]\w+|ToString)$/.test(name)) return;
+      findings.outsideSnapshots ??= `${label} is in another database`;
+      return unknown(`${label} is in another database`);
+    }
+    const candidates = schema
+      ? [[schema, name]]
+      : within
+        ? [
+            [within, name],
+            ['dbo', name],
+          ]
+        : [[name]];
+    const rows = await channel.ask(statement(OBJECT, [quoted(candidates[0]!), quoted(candidates.at(-1)!)]));
+    if (rows.length === 0) return mustExist || schema === 'sys' ? unknown(`${label} cannot be examined`) : undefined;
+
+    const [ownSchema, ownName, kind, definition, deterministic, inMemory] = rows[0]!;
+    const found = [ownSchema!, ownName!];
+    const varying = rows.map((row) => row[6]).find((column) => column && mayRead(tokens, column));
+    if (varying) findings.unrepeatable ??= `the computed column ${varying} is not deterministic`;
+    if (followed.has(quoted(found))) return;
+    followed.add(quoted(found));
+
+    if (kind === 'U') {
+      findings.tables.push(found);
+      if (inMemory === '1') findings.outsideSnapshots ??= `${label} is memory-optimised`;
+    } else if (kind === 'AF') {
+      findings.wholeWork ??= `every page would repeat the aggregate ${label}`;
+    } else if (kind === 'SN' && definition) {
+      await follow({ parts: dottedName(tokenise(definition, lexicon), 0).parts, mustExist: true }, tokens);
+    } else if (kind === 'V' || kind === 'IF') {
+      if (!definition) return unknown(`the definition of ${label} is not visible to this user`);
+      const body = bodyOf(definition, kind === 'V' ? 'AS' : 'RETURN');
+      const { unrepeatable, wholeWork } = hazardsOf(body);
+      findings.unrepeatable ??= unrepeatable && `in ${label}, ${unrepeatable}`;
+      findings.wholeWork ??= wholeWork && `through ${label}, ${wholeWork}`;
+      await read(body, ownSchema!);
+    } else {
+      // Even a deterministic function may read tables.
+      findings.incomplete = true;
+      if (deterministic !== '1') unknown(`${label} is not known to be deterministic`);
+    }
+  }
+
+  await read(tokenise(sql, lexicon));
+  return findings;
+}
+
+function noteWords(tokens: readonly Token[], findings: Findings): void {
+  tokens.forEach(({ keyword, text, depth }, at) => {
+    const next = tokens[at + 1];
+    const called = next?.keyword === '(';
+    if ((called && VARYING_CALLS.has(keyword)) || CLOCK_WORDS.has(keyword))
+      findings.unrepeatable ??= `it calls ${text}`;
+    if (keyword === '@' && next?.keyword === '@') findings.unrepeatable ??= `it reads @@${tokens[at + 2]?.text}`;
+    if (keyword === 'NEXT' && next?.keyword === 'VALUE') findings.unrepeatable ??= 'it draws from a sequence';
+    if (called && AGGREGATES.has(keyword)) findings.wholeWork ??= `every page would repeat its ${keyword}`;
+    if (depth > 0 && ISOLATION_HINTS.has(keyword)) findings.outsideSnapshots ??= `it has the hint ${keyword}`;
+    if (called && OTHER_SOURCES.has(keyword)) {
+      findings.unrepeatable ??= `${keyword} reads from outside the tables`;
+      findings.outsideSnapshots ??= `${keyword} reads from outside the tables`;
+    }
+  });
+}
+
+function mayRead(tokens: readonly Token[], column: string): boolean {
+  return tokens.some(
+    (token) =>
+      token.keyword === '*' || (isName(token) && nameOf(token, lexicon).toLowerCase() === column.toLowerCase()),
+  );
+}
+
+/** What follows the word that ends the head of a CREATE statement. */
+function bodyOf(definition: string, word: string): Token[] {
+  const last = tokenise(definition, lexicon).find(({ text, depth }) => depth === 0 && text.toUpperCase() === word);
+  return tokenise(definition.slice(last?.end), lexicon);
+}

@@ -1,0 +1,133 @@
+import {
+  convertBatch,
+  QueryBasketError,
+  textReader,
+  type Batch,
+  type Column,
+  type NewColumn,
+  type ScalarType,
+  type TableName,
+  type Writing,
+} from '@querybasket/core/internal';
+import { statement, type Channel, type Send } from './channel.js';
+import { encoderFor, type Encoder } from './encode.js';
+import { unrepresentable } from './errors.js';
+import { quoted, quoteName, quoteText } from './syntax.js';
+import { nativeFor } from './types.js';
+
+/** sp_rename would cut a longer name short. */
+const NAME_CHARACTERS = 128;
+const EXACT_COLLATION = 'Latin1_General_BIN2';
+const NULLABLE = 1;
+
+/** A column that is being loaded. */
+interface Target extends Column {
+  native: string;
+  nullable: boolean;
+  encoder: Encoder;
+}
+
+export function writingOf(channel: Channel): Writing {
+  const execute = async (sql: string): Promise<void> =>
+    void (await channel.ask(/^\s*(BEGIN|START TRANSACTION)\s*;?\s*$/i.test(sql) ? 'BEGIN TRANSACTION' : sql));
+
+  return {
+    execute,
+    createTable: async (table, columns) =>
+      execute(`CREATE TABLE ${quoted(table)} (${columns.map(definition).join(', ')})`),
+    async load(table, columns, batches): Promise<void> {
+      const targets = await targetsOf(channel, table, columns);
+      const nested = channel.inTransaction;
+      await execute(nested ? 'SAVE TRANSACTION qb_load' : 'BEGIN TRANSACTION');
+      try {
+        for await (const batch of batches) {
+          if (batch.rowCount > 0) await channel.ask(bulkLoad(table, targets, encodeRows(targets, batch)));
+        }
+        if (!nested) await execute('COMMIT TRANSACTION');
+      } catch (error) {
+        if (channel.usable()) await execute(`IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION${nested ? ' qb_load' : ''}`);
+        throw error;
+      }
+    },
+    // A hash join needs no index, and an index would refuse long keys.
+    prepareForJoin: (table) => execute(`UPDATE STATISTICS ${quoted(table)}`),
+    async renameTable(table, name): Promise<void> {
+      if (name.length > NAME_CHARACTERS) {
+        throw new QueryBasketError('LIMIT_EXCEEDED', `The name "${name}" is over ${NAME_CHARACTERS} characters long.`, {
+          remedy: 'Use a shorter name.',
+        });
+      }
+      await channel.ask(statement("EXEC sp_rename @p1, @p2, 'OBJECT'", [quoted(table), name]));
+    },
+    dropTable: (table) =>
+      execute(`IF OBJECT_ID(${quoteText(quoted(table))}, 'U') IS NOT NULL DROP TABLE ${quoted(table)}`),
+    async listTables(prefix): Promise<string[]> {
+      const names = await channel.ask('SELECT name FROM sys.tables WHERE schema_id = SCHEMA_ID() ORDER BY name');
+      return names.map(([name]) => name!).filter((name) => name.startsWith(prefix));
+    },
+  };
+}
+
+function definition({ name, type, like, key }: NewColumn): string {
+  if (type.startsWith('list')) {
+    throw new QueryBasketError('UNSUPPORTED', `Column "${name}" is a list, and SQL Server has no such type.`, {
+      remedy: `Pass --type ${name}=json.`,
+    });
+  }
+  // The old large types and xml have no equality.
+  const own = like && !/^(n?text|image|xml|udt|sql_variant)$/.test(like.native) ? like.native : undefined;
+  const general = nativeFor(type as ScalarType);
+  const native = own ?? (key ? general.replace('max', type === 'bytes' ? '8000' : '4000') : general);
+  const collation = /char/.test(native) ? ` COLLATE ${like?.collation?.name ?? EXACT_COLLATION}` : '';
+  return `${quoteName(name)} ${native}${collation} NULL`;
+}
+
+async function targetsOf(channel: Channel, table: TableName, columns: readonly Column[]): Promise<Target[]> {
+  let targets: Target[] = [];
+  await channel.ask(`SELECT TOP (0) ${columns.map(({ name }) => quoteName(name)).join(', ')} FROM ${quoted(table)}`, {
+    onResult(found, _, wire): void {
+      targets = found.map(({ name, type, native }, at) => ({
+        name,
+        // Times go by their text, as datetime2 holds years that nanoseconds cannot count.
+        type: type.startsWith('time') ? 'text' : type,
+        native,
+        nullable: (wire[at]!.flags & NULLABLE) !== 0,
+        encoder: encoderFor(native, wire[at]!.collation?.codepage),
+      }));
+    },
+  });
+  return targets;
+}
+
+function encodeRows(targets: readonly Target[], batch: Batch): unknown[][] {
+  const { vectors } = convertBatch(batch, targets);
+  const readers = vectors.map(textReader);
+  return Array.from({ length: batch.rowCount }, (_, row) =>
+    targets.map(({ name, native, encoder }, at) => {
+      const text = readers[at]!(row);
+      if (text === null) return null;
+      const value = vectors[at]!.misfits?.has(row) ? undefined : encoder.encode(text);
+      if (value !== undefined) return value;
+      throw unrepresentable(
+        `Column "${name}" is ${native}, which cannot hold ${text.slice(0, 100)} exactly`,
+        'Give the column a wider type, or load it as text.',
+      );
+    }),
+  );
+}
+
+function bulkLoad(table: TableName, targets: readonly Target[], rows: unknown[][]): Send {
+  return (driver, done) => {
+    const load = driver.newBulkLoad(
+      quoted(table),
+      { checkConstraints: true, fireTriggers: true, keepNulls: true },
+      done,
+    );
+    for (const { name, nullable, encoder } of targets)
+      load.addColumn(name, encoder.type, { ...encoder.options, nullable });
+    // tedious's own statement does not escape a closing bracket in a name.
+    const list = load.columns.map((column) => `${quoteName(column.name)} ${column.type.declaration(column)}`);
+    load.getBulkInsertSql = (): string => `INSERT BULK ${quoted(table)} (${list.join(', ')})${load.getOptionsSql()}`;
+    driver.execBulkLoad(load, rows);
+  };
+}

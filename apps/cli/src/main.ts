@@ -1,10 +1,16 @@
 // Everything imported statically from here is paid for by `--help`. Core, drivers and zod are imported where used.
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { addCancel } from './commands/cancel.js';
+import { addDashboard } from './commands/dashboard.js';
 import { addDemo } from './commands/demo.js';
+import { addEnqueue } from './commands/enqueue.js';
 import { addExtract } from './commands/extract.js';
+import { addRetry } from './commands/retry.js';
 import { addSplit } from './commands/split.js';
+import { addStatus } from './commands/status.js';
 import { addVerify } from './commands/verify.js';
+import { addWorker } from './commands/worker.js';
 import { reportFailure } from './failure.js';
 
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as {
@@ -22,6 +28,12 @@ addDemo(program);
 addSplit(program);
 addExtract(program);
 addVerify(program);
+addWorker(program);
+addEnqueue(program);
+addStatus(program);
+addCancel(program);
+addRetry(program);
+addDashboard(program);
 
 // A failed write to stdout reaches its caller, and losing stderr is no reason to stop.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

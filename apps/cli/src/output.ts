@@ -21,7 +21,7 @@ export function addOutputOptions(command: Command): void {
     .option('--overwrite', 'replace existing output');
 }
 
-function formatNameOf(place: Place, flags: OutputFlags): FormatName {
+export function formatNameOf(place: Place, flags: OutputFlags): FormatName {
   const name = flags.format ?? defaultFormat(place);
   if (flags.spreadsheetSafe && name !== 'csv') {
     throw usageError(`--spreadsheet-safe is for CSV, and the format is ${name}.`, 'Add --format csv, or leave it out.');

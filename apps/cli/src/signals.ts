@@ -27,6 +27,24 @@ function onSignal(signal: NodeJS.Signals): void {
   controller.abort();
 }
 
+/** For a service, in place of `catchSignals`. The first signal asks it to drain, and the next, or the timeout, to hurry. */
+export function drainOnSignals(timeout: number | undefined): { drain: Promise<void>; hurry: AbortSignal } {
+  const hurry = new AbortController();
+  let askedAt: number | undefined;
+  const drain = new Promise<void>((resolve) => {
+    const ask = (signal: NodeJS.Signals): void => {
+      if (askedAt === undefined) {
+        askedAt = performance.now();
+        hurry.signal.addEventListener('abort', () => setTimeout(endNow, 2 * GRACE_MS, signal).unref());
+        if (timeout !== undefined) setTimeout(() => hurry.abort(), timeout).unref();
+        resolve();
+      } else if (performance.now() - askedAt > ECHO_MS) hurry.abort();
+    };
+    for (const signal of SIGNALS) process.on(signal, ask);
+  });
+  return { drain, hurry: hurry.signal };
+}
+
 /** `process.exit` would wait for a thread that is stuck in a driver. */
 function endNow(signal: NodeJS.Signals): void {
   process.removeAllListeners(signal);

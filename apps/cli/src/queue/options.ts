@@ -1,0 +1,27 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+
+export interface QueueFlags {
+  redis: string;
+  prefix?: string;
+}
+
+export interface Address {
+  port: number;
+  host?: string;
+}
+
+export function addQueueOptions(command: Command): void {
+  command
+    .addOption(new Option('--redis <url>', 'redis://host:6379').env('QUERYBASKET_REDIS_URL').makeOptionMandatory())
+    .option('--prefix <name>', 'what every key in Redis begins with (default: querybasket)');
+}
+
+export function address(text: string): Address {
+  const [, host, port] = /^(?:\[?(.+?)\]?:)?(\d{1,5})$/.exec(text) ?? [];
+  if (port === undefined || Number(port) > 65_535) throw new InvalidArgumentError('It must be PORT or HOST:PORT.');
+  return { host, port: Number(port) };
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

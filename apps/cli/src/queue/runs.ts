@@ -1,0 +1,68 @@
+import type { Client, Run, RunStatus } from '@querybasket/orchestrator';
+import type { Command } from 'commander';
+import { showProgress } from '../progress.js';
+import { count, digits, duration, size } from '../quantities.js';
+import { print, say, warn } from '../terminal.js';
+import { addQueueOptions, type QueueFlags } from './options.js';
+
+export interface RunFlags extends QueueFlags {
+  json?: boolean;
+}
+
+/** A command whose one argument is a run. */
+export function addRunCommand(program: Command, name: string, description: string): Command {
+  const command = program.command(name).description(description).argument('<run>', 'the id that enqueue printed');
+  addQueueOptions(command);
+  return command.option('--json', 'print the status as JSON');
+}
+
+export async function clientOf({ redis, prefix }: QueueFlags): Promise<Client> {
+  return (await import('@querybasket/orchestrator')).createClient({ redis, prefix });
+}
+
+export function printStatus(status: RunStatus, { json }: RunFlags): Promise<void> {
+  return print(json ? JSON.stringify(status, null, 2) : describeStatus(status));
+}
+
+/** Shows progress until the run ends. Ctrl-C ends only this process. */
+export async function follow(run: Run): Promise<unknown> {
+  const started = performance.now();
+  const display = showProgress();
+  const warned = new Set<string>();
+  const onProgress = (status: RunStatus): void => {
+    for (const warning of status.warnings) if (!warned.has(warning) && warned.add(warning)) warn(warning);
+    if (status.pages > 0) display.update(status);
+  };
+  const result = await run.wait({ onProgress }).finally(display.stop);
+  say(
+    `${describeStatus({ ...(await run.status()), warnings: [] })}\n  Waited:      ${duration(performance.now() - started)}`,
+  );
+  return result;
+}
+
+function describeStatus({
+  runId,
+  state,
+  rows,
+  pages,
+  pagesDone,
+  workers,
+  warnings,
+  error,
+  summary,
+}: RunStatus): string {
+  const bytes = summary?.bytes ? ` (${size(summary.bytes)})` : '';
+  const lines = [
+    `Run ${runId}: ${state}.`,
+    pages > 0 && `  Pages:       ${digits(pagesDone)} of ${digits(pages)}, with ${count(rows, 'row')}${bytes}`,
+    !summary && `  Workers:     ${digits(workers)}`,
+    summary && `  Strategy:    ${summary.strategy}. ${summary.reason}`,
+    summary && `  Consistency: ${summary.consistency}. ${summary.consistencyReason}`,
+    ...warnings.map((warning) => `  Warning:     ${warning}`),
+    error &&
+      `  Error:       ${error.code}${error.page === undefined ? '' : ` in page ${error.page}`}: ${error.message}`,
+    error && `  Remedy:      ${error.remedy}`,
+  ];
+  // Messages quote names and values from databases, which must not steer the terminal.
+  return lines.flatMap((line) => (line ? [line.replace(/\p{Cc}/gu, ' ')] : [])).join('\n');
+}

@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { invalidOption } from '@querybasket/core/internal';
+import { z } from 'zod';
+import { Link } from './link.js';
+import { routeOf } from './queues.js';
+import { RunRecord } from './record.js';
+import { checkOptions, queueOptionsSchema } from './redis.js';
+import { parseRequest, requestText, runIdSchema } from './request.js';
+import { QueuedRun, queueIfWaiting } from './run.js';
+import type { Client, ClientOptions, ExtractRequest, MapRequest, Run } from './types.js';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+const clientOptionsSchema = z.strictObject({
+  ...queueOptionsSchema.shape,
+  retention: z.int().min(1_000).default(DAY_MS),
+});
+
+/** Enqueues runs and follows them. It needs only Redis, which it connects to when it is first used. */
+export function createClient(options: ClientOptions): Client {
+  const { prefix, retention } = checkOptions(clientOptionsSchema, options);
+  const link = new Link(options.redis, prefix);
+
+  function run<Result>(runId: string): Run<Result> {
+    checkOptions(z.object({ runId: runIdSchema }), { runId });
+    return new QueuedRun(link, runId);
+  }
+
+  async function enqueue({ runId = randomUUID(), ...given }: ExtractRequest | MapRequest): Promise<Run<never>> {
+    const queued = run<never>(runId);
+    const request = requestText(given);
+    await link.use(async (linked) => {
+      const record = new RunRecord(linked.redis, prefix, runId);
+      const route = routeOf(parseRequest(request));
+      await record.create({ request, route, retention: String(retention), state: 'queued', ticket: randomUUID() });
+      if (!isDeepStrictEqual(JSON.parse((await record.read('request')).request), JSON.parse(request))) {
+        throw invalidOption(`The run ${runId} exists, with another query or options.`, 'Choose another runId.');
+      }
+      await queueIfWaiting(record, linked);
+    });
+    return queued;
+  }
+
+  return { enqueue, run, close: () => Promise.resolve(link.close()) };
+}

@@ -1,0 +1,91 @@
+import {
+  finishOutput,
+  QueryBasketError,
+  readManifest,
+  stopOutput,
+  summaryOf,
+  withOpenExtract,
+  writeJob,
+  type Destination,
+  type Manifest,
+  type Part,
+} from '@querybasket/core/internal';
+import type { RequestOf } from '../request.js';
+import type { WorkerContext } from '../worker/context.js';
+import type { RunKind } from '../worker/delivery.js';
+import { finishedExecution, lastExecution, splitIntoPages, type Execution } from '../worker/execution.js';
+import { outputOf } from '../worker/output.js';
+import type { PageKind } from '../worker/page-job.js';
+import type { Readers } from '../worker/readers.js';
+
+type Asked = RequestOf<'extract'>;
+
+/** Which pages are finished is for the destination to say: Redis only counts them. */
+export function extractKind({ roots }: WorkerContext, readers: Readers): RunKind<Asked> & PageKind<Asked> {
+  return {
+    async split(delivery, request) {
+      const { destination, format } = await outputOf(request, roots);
+      const { output } = await delivery.record.read('output');
+      const resume = output !== '' || (request.resume && !request.overwrite);
+      const overwrite = output === 'whole' || request.overwrite;
+      const leftOpen = new Error('The finaliser ends the output.');
+      let opened = false;
+      const to = delivery.fence(destination, () => !opened);
+      return splitIntoPages(delivery, readers, request, ({ operation, options, dispatch }) =>
+        withOpenExtract(
+          operation,
+          request.query,
+          { ...options, to, format, resume, overwrite },
+          async ({ run, manifest, pages }) => {
+            opened = true;
+            await delivery.update({ output: output || 'open' });
+            const held = manifest.consistency;
+            await dispatch(run, { pages, held, outputId: manifest.runId, rows: manifest.rows });
+            throw leftOpen;
+          },
+        ).catch((error: unknown) => {
+          if (error === leftOpen) return undefined;
+          throw error;
+        }),
+      );
+    },
+
+    async prepare(execution, request) {
+      const output = { ...(await outputOf(request, roots)), runId: execution.outputId!, splitSize: request.splitSize };
+      return {
+        jobOf: (page) => writeJob(execution, page, output),
+        // An earlier attempt may have committed the page, so the parts are counted and not what was read.
+        outcomeOf: (parts) => ({ rows: (parts as Part[]).reduce((sum, { rows }) => sum + rows, 0), result: '' }),
+      };
+    },
+
+    async finish(delivery, request) {
+      const { destination, format } = await outputOf(request, roots);
+      const execution = await finishedExecution(delivery);
+      const running = await ownManifest(destination, execution);
+      await delivery.update({ output: 'whole' });
+      const { manifest, bytes } = await finishOutput(delivery.fence(destination), running, format);
+      return summaryOf(manifest, bytes, execution.resumedPages);
+    },
+
+    async stop(delivery, request) {
+      const execution = await lastExecution(delivery.record);
+      if (!execution) return;
+      const { destination } = await outputOf(request, roots);
+      await stopOutput(delivery.fence(destination), await ownManifest(destination, execution));
+    },
+  };
+}
+
+async function ownManifest(destination: Destination, { outputId }: Execution): Promise<Manifest> {
+  const manifest = await readManifest(destination);
+  if (manifest && manifest.runId === outputId) return manifest;
+  throw new QueryBasketError(
+    'RUN_CLOSED',
+    `This run is not open at ${destination.store.locate(destination.file ?? '')}.`,
+    {
+      remedy:
+        'Another run has replaced it, or this machine does not share the destination. Workers need a shared disk or S3.',
+    },
+  );
+}

@@ -1,0 +1,74 @@
+import { Queue, type JobsOptions } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import { runIdSchema, VERSION, type Request } from './request.js';
+
+/** With the delay doubling, a job is tried for about 16 seconds: enough for a server to restart. */
+export const RETRIES = { attempts: 7, backoff: { type: 'exponential', delay: 250 } } satisfies JobsOptions;
+
+/** Jobs only point into a run's record. A `ticket` names one try at the run: `retry` issues another. */
+export const runJobSchema = z.object({ version: z.literal(VERSION), runId: runIdSchema, ticket: z.uuid() });
+export const pageJobSchema = z.object({
+  version: z.literal(VERSION),
+  runId: runIdSchema,
+  execution: z.uuid(),
+  page: z.int().min(0),
+});
+
+/** Names what a worker needs in order to serve a run. Each route has its own queues, so no worker meets another's job. */
+export function routeOf(request: Pick<Request, 'database'> & { task?: string }): string {
+  return request.task === undefined ? request.database : `${request.database}.${request.task}`;
+}
+
+export function describeRoute(route: string): string {
+  const [database, task] = route.split('.');
+  return `the database "${database}"${task === undefined ? '' : ` with the task "${task}"`}`;
+}
+
+export function queueName(jobs: 'runs' | 'pages', route: string): string {
+  return `${jobs}.${route}`;
+}
+
+/** The queues under one prefix. They borrow the connection. */
+export class Queues {
+  private readonly opened = new Map<string, Queue>();
+
+  constructor(
+    private readonly redis: Redis,
+    private readonly prefix: string,
+  ) {}
+
+  get(jobs: 'runs' | 'pages', route: string): Queue {
+    const name = queueName(jobs, route);
+    if (!this.opened.has(name)) {
+      // The connection's owner hears of its errors.
+      const queue = new Queue(name, { connection: this.redis, prefix: this.prefix }).on('error', () => undefined);
+      this.opened.set(name, queue);
+    }
+    return this.opened.get(name)!;
+  }
+
+  /** Harmless where the job is there already. */
+  async addRun(route: string, runId: string, ticket: string, retention: number): Promise<void> {
+    await this.redis.sadd(`${this.prefix}:routes`, route);
+    const removeOnFail = { age: Math.ceil(retention / 1000), count: 100 };
+    const options = { ...RETRIES, jobId: ticket, removeOnComplete: true, removeOnFail };
+    await this.get('runs', route).add(runId, { version: VERSION, runId, ticket }, options);
+  }
+
+  /** False where the job has been removed, or has failed without telling its run. */
+  async hasLiveRun(route: string, ticket: string): Promise<boolean> {
+    return !['failed', 'unknown'].includes(await this.get('runs', route).getJobState(ticket));
+  }
+
+  /** Takes a run's pages off their queue, which wakes its finaliser once those in progress have ended. */
+  async removePages(route: string, ticket: string): Promise<void> {
+    await (await this.get('runs', route).getJob(ticket))?.removeUnprocessedChildren();
+  }
+
+  /** Of every route that a run has taken. */
+  async all(): Promise<Queue[]> {
+    const routes = (await this.redis.smembers(`${this.prefix}:routes`)).sort();
+    return routes.flatMap((route) => [this.get('runs', route), this.get('pages', route)]);
+  }
+}

@@ -1,0 +1,102 @@
+import { deserialize, serialize } from 'node:v8';
+import {
+  invalidOption,
+  isPlan,
+  messageOf,
+  parseOrThrow,
+  planSchema,
+  QueryBasketError,
+  readOptionsSchema,
+  statementSchema,
+  toStatement,
+} from '@querybasket/core/internal';
+import { z } from 'zod';
+import { assertWithin, QUEUE_LIMITS } from './limits.js';
+import type { ExtractRequest, MapRequest } from './types.js';
+
+/** Of requests and jobs. A release that changes their meaning raises it. */
+export const VERSION = 1;
+
+export const nameSchema = z.string().regex(/^[\w-]{1,64}$/, 'expected up to 64 letters, digits, _ or -');
+export const runIdSchema = z.string().regex(/^[\w.-]{1,128}$/, 'expected up to 128 letters, digits, _, . or -');
+
+const querySchema = z.union([planSchema, statementSchema.strict()]);
+const reading = readOptionsSchema.omit({ concurrency: true, threads: true }).extend({
+  version: z.literal(VERSION),
+  database: nameSchema,
+  query: querySchema,
+});
+
+export const placeSchema = z
+  .string()
+  .min(1)
+  .refine(
+    (to) => to !== '-' && (!/^\w{2,}:\/\//.test(to) || /^s3:\/\/[\w.-]+(\/|$)/.test(to)),
+    'expected a path or s3://bucket/key, with no credentials',
+  );
+
+/** Formats and destinations are names, so that no request can make a worker load a module. */
+export const outputSchema = z.object({
+  to: placeSchema,
+  format: z.enum(['csv', 'jsonl', 'arrow', 'parquet']).optional(),
+  spreadsheetSafe: z.boolean().optional(),
+  overwrite: z.boolean().optional(),
+});
+
+const requestSchema = z.discriminatedUnion('kind', [
+  z.strictObject({
+    ...reading.shape,
+    ...outputSchema.shape,
+    kind: z.literal('extract'),
+    resume: z.boolean().optional(),
+  }),
+  z.strictObject({ ...reading.shape, kind: z.literal('map'), task: nameSchema, args: z.base64() }),
+]);
+
+/** What was asked, as Redis keeps it. */
+export type Request = z.output<typeof requestSchema>;
+export type RequestOf<Kind extends Request['kind']> = Extract<Request, { kind: Kind }>;
+
+export function requestText(given: Omit<ExtractRequest, 'runId'> | Omit<MapRequest, 'runId'>): string {
+  const query = isPlan(given.query) ? given.query : toStatement(given.query);
+  const particular = 'task' in given ? { kind: 'map', args: packArgs(given.args) } : { kind: 'extract' };
+  const request = { ...given, ...particular, query, version: VERSION };
+  const text = JSON.stringify(
+    parseOrThrow(requestSchema, request, 'INVALID_OPTION', 'The run', 'Correct it, or leave it out.'),
+  );
+  assertWithin(text, QUEUE_LIMITS.requestBytes, 'The query with its arguments', 'Move bulky values into a table.');
+  return text;
+}
+
+export function parseRequest(text: string): Request {
+  return parseStored(requestSchema, text, 'The stored run');
+}
+
+/** What comes out of Redis may have been put there by anyone, or by another release. */
+export function parseStored<T>(schema: z.ZodType<T>, text: string, what: string): T {
+  const remedy = 'Run the same release of querybasket on clients and workers.';
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw new QueryBasketError('INVALID_JOB', `${what} is not JSON.`, { remedy, cause });
+  }
+  return parseOrThrow(schema, json, 'INVALID_JOB', what, remedy);
+}
+
+/** Structured clone, because JSON would lose bigint, bytes, NaN and -0. */
+export function pack(value: unknown): string {
+  return serialize(value).toString('base64');
+}
+
+export function unpack(text: string): unknown {
+  return deserialize(Buffer.from(text, 'base64'));
+}
+
+function packArgs(args: unknown): string {
+  try {
+    return pack(args);
+  } catch (error) {
+    throw invalidOption(`The task's arguments cannot be sent: ${messageOf(error)}`, 'Pass plain data.');
+  }
+}

@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { fromPlainError, isTransient, pause, type PlainError } from '@querybasket/core/internal';
+import { z } from 'zod';
+import type { Link, Linked } from './link.js';
+import { RunRecord } from './record.js';
+import { checkOptions } from './redis.js';
+import { parseRequest, unpack } from './request.js';
+import { hasEnded, readStatus, runNotFound } from './status.js';
+import type { RetryOptions, Run, RunStatus, WaitOptions } from './types.js';
+
+const POLL_MS = 100;
+/** How long `wait` bears with a Redis that has gone, as during a restart. */
+const OUTAGE_MS = 60_000;
+const CANCEL_WAIT_MS = 10_000;
+
+const CANCELLED: PlainError = {
+  code: 'CANCELLED',
+  message: 'The run was cancelled.',
+  remedy: 'Retry it to go on from its finished pages.',
+};
+
+export const retryOptionsSchema = z.strictObject({
+  consistency: z.literal('page').optional(),
+  overwrite: z.boolean().optional(),
+});
+
+export class QueuedRun<Result> implements Run<Result> {
+  /** Private in the language's own way, so that logging a run cannot show Redis's password. */
+  readonly #link: Link;
+
+  constructor(
+    link: Link,
+    readonly id: string,
+  ) {
+    this.#link = link;
+  }
+
+  status(): Promise<RunStatus> {
+    return this.#link.use((linked) => readStatus(linked, this.id));
+  }
+
+  async wait({ onProgress, signal = new AbortController().signal }: WaitOptions = {}): Promise<Result> {
+    let last: RunStatus | undefined;
+    for (let heardAt = performance.now(); !last || !hasEnded(last);) {
+      if (last) await pause(POLL_MS, signal);
+      const status = await this.status().catch((error: unknown) => {
+        if (!last || !isTransient(error) || performance.now() - heardAt > OUTAGE_MS) throw error;
+      });
+      if (!status) continue;
+      heardAt = performance.now();
+      if (!isDeepStrictEqual(status, last)) onProgress?.(structuredClone(status));
+      last = status;
+    }
+    if (last.error) throw fromPlainError(last.error);
+    const { pages, summary } = last;
+    return this.withRecord(async (record) => {
+      const [{ request }, results] = await Promise.all([record.read('request'), record.results()]);
+      if (request && parseRequest(request).kind !== 'map') return summary as Result;
+      if (results.length !== pages) throw runNotFound(this.id);
+      return results.map(unpack) as Result;
+    });
+  }
+
+  async cancel(): Promise<RunStatus> {
+    await this.withRecord(async (record, { queues }) => {
+      for (let marked = false; !marked;) {
+        const { route, ...found } = await record.read('route', 'ticket', 'state', 'step', 'error');
+        const stopping = found.error && !(JSON.parse(found.error) as PlainError).transient;
+        if (!route || hasEnded(found) || stopping || found.step === 'finishing') return;
+        const state = found.state === 'queued' ? 'cancelled' : found.state;
+        marked = await record.update(found, { state, error: JSON.stringify(CANCELLED) });
+        if (marked && state === 'cancelled') await queues.get('runs', route).remove(found.ticket);
+        else if (marked) await queues.removePages(route, found.ticket);
+      }
+    });
+    for (const started = performance.now(); ; await pause(POLL_MS, new AbortController().signal)) {
+      const status = await this.status();
+      if (hasEnded(status) || status.workers === 0 || performance.now() - started > CANCEL_WAIT_MS) return status;
+    }
+  }
+
+  async retry(options: RetryOptions = {}): Promise<RunStatus> {
+    const amendment = JSON.stringify(checkOptions(retryOptionsSchema, options));
+    await this.withRecord(async (record, linked) => {
+      const found = await record.read('state', 'ticket', 'route');
+      const orphaned = found.state === 'running' && !(await linked.queues.hasLiveRun(found.route, found.ticket));
+      if (found.state === 'failed' || found.state === 'cancelled' || orphaned) {
+        const fresh = { state: 'queued', ticket: randomUUID(), amendment, delivery: '', step: '', error: '' } as const;
+        await record.update(found, { ...fresh, ...(options.overwrite && { plan: '', output: '' }) });
+      }
+      await queueIfWaiting(record, linked);
+    });
+    return this.status();
+  }
+
+  private withRecord<T>(work: (record: RunRecord, linked: Linked) => Promise<T>): Promise<T> {
+    return this.#link.use((linked) => work(new RunRecord(linked.redis, linked.prefix, this.id), linked));
+  }
+}
+
+/** Also mends a run whose client died between recording it and adding its job. */
+export async function queueIfWaiting(record: RunRecord, { queues }: Linked): Promise<void> {
+  const { state, route, ticket, retention } = await record.read('state', 'route', 'ticket', 'retention');
+  if (state === 'queued') await queues.addRun(route, record.runId, ticket, Number(retention));
+}

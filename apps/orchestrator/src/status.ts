@@ -1,0 +1,47 @@
+import { QueryBasketError, type PlainError } from '@querybasket/core/internal';
+import { Leases } from './leases.js';
+import type { Linked } from './link.js';
+import { describeRoute } from './queues.js';
+import { RunRecord } from './record.js';
+import type { RunStatus } from './types.js';
+
+export function hasEnded({ state }: Pick<RunStatus, 'state'>): boolean {
+  return state === 'completed' || state === 'failed' || state === 'cancelled';
+}
+
+export function runNotFound(runId: string): QueryBasketError {
+  return new QueryBasketError('RUN_NOT_FOUND', `There is no run ${runId}.`, {
+    remedy: 'Check the id, the Redis URL and the prefix. A run expires some time after it ends.',
+  });
+}
+
+export async function readStatus({ redis, prefix }: Linked, runId: string): Promise<RunStatus> {
+  const record = new RunRecord(redis, prefix, runId);
+  // In this order, a page that ends between the two reads is not counted twice.
+  const [fields, rowsInProgress] = await Promise.all([
+    record.read('route', 'state', 'error', 'rows', 'estimatedRows', 'pagesDone', 'pages', 'warnings', 'summary'),
+    record.rowsInProgress(),
+  ]);
+  if (!fields.route) throw runNotFound(runId);
+  const workers = await new Leases(redis, prefix, 'workers', fields.route).count();
+  const warnings = parsed<string[]>(fields.warnings) ?? [];
+  if (workers === 0 && !hasEnded(fields)) warnings.push(`No worker serves ${describeRoute(fields.route)}.`);
+  const fault = parsed<PlainError>(fields.error);
+  const error = fault && !fault.transient ? fault : undefined;
+  return {
+    runId,
+    state: error && !hasEnded(fields) ? 'stopping' : fields.state,
+    rows: Number(fields.rows) + rowsInProgress,
+    estimatedRows: parsed(fields.estimatedRows),
+    pagesDone: Number(fields.pagesDone),
+    pages: Number(fields.pages),
+    workers,
+    warnings,
+    error: error && { code: error.code, message: error.message, remedy: error.remedy, page: error.page },
+    summary: parsed(fields.summary),
+  };
+}
+
+function parsed<T>(text: string): T | undefined {
+  return text ? (JSON.parse(text) as T) : undefined;
+}

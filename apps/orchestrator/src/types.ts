@@ -1,0 +1,122 @@
+import type { Database, ErrorCode, ExtractSummary, Progress, Query, ReadOptions, Task } from '@querybasket/core';
+import type { RedisOptions } from 'ioredis';
+
+export interface QueueOptions {
+  /** A `redis://` or `rediss://` URL, or ioredis's own options. */
+  redis: string | RedisOptions;
+  /** Begins every key. Default `querybasket`. */
+  prefix?: string;
+}
+
+export interface ClientOptions extends QueueOptions {
+  /** Milliseconds for which a run stays in Redis once it has ended. Default: a day. */
+  retention?: number;
+}
+
+interface RunRequest extends Pick<
+  ReadOptions,
+  'splitSize' | 'key' | 'strategy' | 'assumeRepeatable' | 'consistency' | 'types'
+> {
+  /** The name under which workers know it. */
+  database: string;
+  query: Query;
+  /** The same id is the same run. Default: a new UUID. */
+  runId?: string;
+}
+
+export interface ExtractRequest extends RunRequest {
+  /** A directory (`out/`), a file or an `s3://` URL, as the workers see it. */
+  to: string;
+  /** Default: by the file's extension, else csv. */
+  format?: 'csv' | 'jsonl' | 'arrow' | 'parquet';
+  spreadsheetSafe?: boolean;
+  resume?: boolean;
+  overwrite?: boolean;
+}
+
+export interface MapRequest extends RunRequest {
+  /** The name under which workers know it. */
+  task: string;
+  args?: unknown;
+}
+
+export interface RunStatus extends Progress {
+  runId: string;
+  /** `stopping` has failed or been cancelled, and its workers have yet to clear up. */
+  state: 'queued' | 'running' | 'stopping' | 'completed' | 'failed' | 'cancelled';
+  /** Those alive that can serve this run. */
+  workers: number;
+  warnings: string[];
+  error?: { code: ErrorCode; message: string; remedy: string; page?: number };
+  /** Once completed. A task's run has no bytes. */
+  summary?: ExtractSummary;
+}
+
+export interface WaitOptions {
+  onProgress?: (status: RunStatus) => void;
+  /** Stops the waiting, not the run. */
+  signal?: AbortSignal;
+}
+
+export interface RetryOptions {
+  /** Reads the missing pages at a later instant, where they are key ranges. */
+  consistency?: 'page';
+  /** Starts over. */
+  overwrite?: boolean;
+}
+
+export interface Run<Result = unknown> {
+  readonly id: string;
+  status(): Promise<RunStatus>;
+  /** An extract's summary, or a task's results in page order. Rejects with the error that ended the run. */
+  wait(options?: WaitOptions): Promise<Result>;
+  /** Gives the workers a few seconds to stop. Harmless once the run has ended. */
+  cancel(): Promise<RunStatus>;
+  /** Runs what a failed or cancelled run is missing. Harmless on any other. */
+  retry(options?: RetryOptions): Promise<RunStatus>;
+}
+
+export interface Client {
+  enqueue(request: ExtractRequest): Promise<Run<ExtractSummary>>;
+  enqueue<Result = unknown>(request: MapRequest): Promise<Run<Result[]>>;
+  /** A run that any client has enqueued. */
+  run<Result = unknown>(runId: string): Run<Result>;
+  /** Optional: an idle client does not keep its process alive. */
+  close(): Promise<void>;
+}
+
+export interface LogEntry {
+  time: string;
+  level: 'info' | 'warn' | 'error';
+  event: string;
+  [detail: string]: unknown;
+}
+
+export interface WorkerOptions extends QueueOptions {
+  /** By name. A database's `maxConnections` holds across all the workers that serve that name. */
+  databases: Readonly<Record<string, Database>>;
+  /** By name. A URL names a module whose default export is the task, to run on threads. */
+  tasks?: Readonly<Record<string, Task<unknown, never> | URL | string>>;
+  /** Pages that this worker reads at once. Default: the number of cores, from 2 to 8. */
+  concurrency?: number;
+  /** Pages started each second across all workers: for a database's extracts, and for each of its tasks. */
+  pageRate?: number;
+  /** The only directories and `s3://` prefixes that runs may write under. Default: anywhere. */
+  roots?: readonly string[];
+  /** Milliseconds of silence after which other workers take over this one's work. Default 30,000. */
+  lockDuration?: number;
+  /** Serves /health and /metrics. The default host is 127.0.0.1. */
+  listen?: { port: number; host?: string };
+  /** Default: warnings and errors go to stderr, as lines of JSON. */
+  onLog?: (entry: LogEntry) => void;
+}
+
+export interface Worker {
+  /** Resolves once the worker has reached Redis, and is listening if it was asked to. */
+  ready(): Promise<{ port?: number }>;
+  /**
+   * Drains: finishes its pages, and any run whose snapshot it holds. Once `signal` aborts, it hands them back
+   * instead. The databases stay open.
+   */
+  close(options?: { signal?: AbortSignal }): Promise<void>;
+}

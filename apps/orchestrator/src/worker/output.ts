@@ -1,0 +1,60 @@
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, extname, join, resolve, sep } from 'node:path';
+import { csv } from '@querybasket/core';
+import {
+  invalidOption,
+  QueryBasketError,
+  resolveDestination,
+  resolveFormat,
+  type Destination,
+  type Format,
+} from '@querybasket/core/internal';
+import type { z } from 'zod';
+import type { outputSchema } from '../request.js';
+
+const S3 = 's3://';
+
+/** Turns a request's names into this worker's own destination and format. */
+export async function outputOf(
+  { to, format, spreadsheetSafe }: z.output<typeof outputSchema>,
+  roots: readonly string[] | undefined,
+): Promise<{ destination: Destination; format: Format }> {
+  const destination = to.startsWith(S3) ? await inBucket(to, roots) : await onDisk(to, roots);
+  const isParquet = format ? format === 'parquet' : extname(destination.file ?? '').toLowerCase() === '.parquet';
+  const chosen = isParquet
+    ? (await import('@querybasket/parquet')).parquet()
+    : resolveFormat(format as Exclude<typeof format, 'parquet'>, destination.file);
+  if (!spreadsheetSafe) return { destination, format: chosen };
+  if (chosen.name === 'csv') return { destination, format: csv({ spreadsheetSafe }) };
+  throw invalidOption(`spreadsheetSafe is for CSV, and the format is ${chosen.name}.`, 'Use CSV, or leave it out.');
+}
+
+async function inBucket(to: string, roots: readonly string[] | undefined): Promise<Destination> {
+  const under = (root: string): boolean => root.startsWith(S3) && to.startsWith(root.replace(/\/?$/, '/'));
+  // Some servers and proxies resolve dots in a key.
+  if (roots && (!roots.some(under) || /(^|[/\\])(\.|%2e){2}([/\\]|$)/i.test(to))) throw outsideRoots(to);
+  return (await import('@querybasket/s3')).s3(to);
+}
+
+async function onDisk(to: string, roots: readonly string[] | undefined): Promise<Destination> {
+  const directories = roots?.filter((root) => !root.startsWith(S3));
+  const destination = await resolveDestination(resolve(directories?.[0] ?? '', to) + (/[/\\]$/.test(to) ? sep : ''));
+  if (!directories) return destination;
+  const [directory, ...allowed] = await Promise.all([destination.store.locate(''), ...directories].map(realPlace));
+  if (allowed.some((root) => join(directory!, sep).startsWith(join(root, sep)))) return destination;
+  throw outsideRoots(to);
+}
+
+/** Follows the links in as much of a path as exists. */
+async function realPlace(given: string): Promise<string> {
+  const path = resolve(given);
+  return realpath(path).catch(async () =>
+    dirname(path) === path ? path : join(await realPlace(dirname(path)), basename(path)),
+  );
+}
+
+function outsideRoots(to: string): QueryBasketError {
+  return new QueryBasketError('PERMISSION_DENIED', `${to} is outside the roots that this worker may write under.`, {
+    remedy: "Choose a destination under one of the worker's roots, or start it with another --root.",
+  });
+}

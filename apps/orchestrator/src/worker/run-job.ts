@@ -1,0 +1,119 @@
+import {
+  fromPlainError,
+  linkedController,
+  toPlainError,
+  type ExtractSummary,
+  type PlainError,
+} from '@querybasket/core/internal';
+import { UnrecoverableError, WaitingChildrenError, WaitingError, type Job } from 'bullmq';
+import { runJobSchema } from '../queues.js';
+import { RunRecord } from '../record.js';
+import { parseRequest, parseStored, type Request } from '../request.js';
+import { retryOptionsSchema } from '../run.js';
+import { assertFewStalls, hasAttemptsLeft, watch, type WorkerContext } from './context.js';
+import { Delivery, type RunKind } from './delivery.js';
+
+/** Core's remedies name the flags of a local extract. */
+const SNAPSHOT_LOST_REMEDY =
+  'Retry with --overwrite to start over, or, where pages are key ranges, with --consistency page to read the rest at a later instant.';
+
+/** A run's job is the parent of its pages. It splits, waits for its children, and comes back as the finaliser. */
+export async function processRun(context: WorkerContext, route: string, kind: RunKind, job: Job): Promise<void> {
+  const { runId } = runJobSchema.pick({ runId: true }).parse(job.data);
+  const record = new RunRecord(context.redis, context.prefix, runId);
+  if (!(await record.claim(job.id!, job.attemptsStarted))) return waitForChildren(job);
+  const controller = linkedController(context.leaving);
+  const delivery = new Delivery(context, route, job, record, controller.signal);
+  try {
+    const { step } = await record.read('step');
+    const summary = step === 'dispatched' ? undefined : await split(delivery, kind, controller);
+    await waitForChildren(job);
+    await finalise(delivery, kind, summary);
+  } finally {
+    controller.abort();
+  }
+}
+
+async function waitForChildren(job: Job): Promise<void> {
+  if (await job.moveToWaitingChildren(job.token!)) throw new WaitingChildrenError();
+}
+
+/** Leaves any failure in the record, for the finaliser. */
+async function split(
+  delivery: Delivery,
+  kind: RunKind,
+  controller: AbortController,
+): Promise<ExtractSummary | undefined> {
+  const { context, job, record } = delivery;
+  // From here on, what an earlier delivery's pages report does not count.
+  await delivery.update({ execution: '', step: '' });
+  await job.removeUnprocessedChildren();
+  const { error: earlier, amendment } = await record.read('error', 'amendment');
+  if (earlier && (JSON.parse(earlier) as PlainError).transient) {
+    await record.update({ ...delivery.own, error: earlier }, { error: '' });
+  }
+  watch(controller, async () => (await delivery.isCurrent()) && !(await failureOf(record)));
+  let summary: ExtractSummary | undefined;
+  try {
+    assertFewStalls(job);
+    const options = parseStored(retryOptionsSchema, amendment || '{}', 'The retry');
+    if (!(await failureOf(record)))
+      summary = await kind.split(delivery, { ...(await requestOf(delivery)), ...options });
+  } catch (error) {
+    if (context.leaving.aborted) {
+      await job.moveToWait(job.token);
+      throw new WaitingError();
+    }
+    await recordFailure(delivery, error);
+  }
+  if (summary) return summary;
+  await delivery.update({ step: 'dispatched' });
+  if (await failureOf(record)) await job.removeUnprocessedChildren();
+  return undefined;
+}
+
+async function finalise(delivery: Delivery, kind: RunKind, known: ExtractSummary | undefined): Promise<void> {
+  const { context, job, record } = delivery;
+  const { runId } = record;
+  if (await record.update({ ...delivery.own, error: '' }, { step: 'finishing', execution: '' })) {
+    try {
+      const summary = known ?? (await kind.finish(delivery, await requestOf(delivery)));
+      const totals = { rows: String(summary.rows), pages: String(summary.pages), pagesDone: String(summary.pages) };
+      await delivery.update({ ...totals, state: 'completed', summary: JSON.stringify(summary), plan: '' });
+      return context.monitor.runEnded(delivery.route, 'completed', { runId, rows: summary.rows, pages: summary.pages });
+    } catch (error) {
+      await recordFailure(delivery, error);
+    }
+  }
+  await delivery.update({ step: '', execution: '' });
+  const failure = (await failureOf(record))!;
+  const { code, message, page } = failure;
+  if (failure.transient && hasAttemptsLeft(job)) {
+    context.monitor.log('warn', 'run.retrying', { runId, code, message });
+    throw fromPlainError(failure);
+  }
+  // If this fails too, the finished pages remain, and a retry finds them.
+  await requestOf(delivery)
+    .then((request) => kind.stop?.(delivery, request))
+    .catch(() => undefined);
+  const state = code === 'CANCELLED' ? 'cancelled' : 'failed';
+  const remedy = code === 'SNAPSHOT_LOST' ? SNAPSHOT_LOST_REMEDY : failure.remedy;
+  await delivery.update({ state, error: JSON.stringify({ ...failure, remedy, transient: false }) });
+  context.monitor.runEnded(delivery.route, state, { runId, code, message, page });
+  if (state === 'failed') throw new UnrecoverableError(`${code}: ${message}`);
+}
+
+async function requestOf({ job, record }: Delivery): Promise<Request> {
+  parseStored(runJobSchema, JSON.stringify(job.data), 'The job');
+  return parseRequest((await record.read('request')).request);
+}
+
+/** The first failure is the run's. */
+async function recordFailure({ record, own }: Delivery, error: unknown): Promise<void> {
+  await record.update({ ...own, error: '' }, { error: JSON.stringify(toPlainError(error)) });
+}
+
+async function failureOf(record: RunRecord): Promise<PlainError | undefined> {
+  const { error } = await record.read('error');
+  return error ? (JSON.parse(error) as PlainError) : undefined;
+}

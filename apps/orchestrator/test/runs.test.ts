@@ -1,0 +1,306 @@
+import { execFile } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { promisify } from 'node:util';
+import { verify } from '@querybasket/core';
+import { createClient, createWorker } from '@querybasket/orchestrator';
+import { postgres } from '@querybasket/postgres';
+import { freePort, missing, programOf, startProxy } from '@querybasket/servers';
+import { sqlite } from '@querybasket/sqlite';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import {
+  ALL_IDS,
+  atGate,
+  backends,
+  closeGate,
+  expectEveryRow,
+  fleet,
+  GATED,
+  ITEMS,
+  ROWS,
+  servers,
+  sql,
+  until,
+  useServers,
+} from './harness.js';
+
+const run = promisify(execFile);
+
+describe.skipIf((await missing('postgres', { local: true })) || (await missing('redis', { local: true })))(
+  'queued runs',
+  () => {
+    useServers();
+
+    it('extracts to a directory at one instant, and leaves no connection', async () => {
+      const { client, worker, path } = fleet();
+      worker();
+      worker();
+      const states = new Set();
+      const queued = await client.enqueue({ ...ITEMS, to: path('out/'), format: 'parquet' });
+      const summary = await queued.wait({ onProgress: ({ state }) => states.add(state) });
+      expect(summary).toMatchObject({ rows: ROWS, pages: 10, consistency: 'snapshot', resumedPages: 0 });
+      expect([...states].slice(-2)).toEqual(['running', 'completed']);
+      expect(await verify(path('out'))).toMatchObject({ rows: ROWS, bytes: summary.bytes });
+      await expectEveryRow(path('out/*.parquet'));
+      await until(async () => (await backends()) === 0);
+    });
+
+    it('makes one file with one header, in order', async () => {
+      const { client, worker, path } = fleet();
+      worker();
+      await (await client.enqueue({ ...ITEMS, to: path('all.csv') })).wait();
+      const lines = readFileSync(path('all.csv'), 'utf8').trim().split(/\r?\n/);
+      expect(lines).toEqual(['id,note', ...ALL_IDS.map((id) => `${id},private note ${id}`)]);
+      expect(readdirSync(path())).toEqual(['all.csv']);
+      await expect((await client.enqueue({ ...ITEMS, to: path('all.csv') })).wait()).rejects.toMatchObject({
+        code: 'OUTPUT_EXISTS',
+      });
+      const query = { sql: 'SELECT * FROM items WHERE id < :id', params: { id: 0n } };
+      await (await client.enqueue({ ...ITEMS, query, to: path('all.csv'), overwrite: true })).wait();
+      expect(readFileSync(path('all.csv'), 'utf8').trim()).toBe('id,note');
+    });
+
+    it('gives results in page order, with arguments and values exact', async () => {
+      const { client, worker } = fleet();
+      worker({
+        tasks: { ids: new URL('tasks.js', import.meta.url), echo: ({ index }, { args }) => ({ index, args }) },
+      });
+      expect((await (await client.enqueue({ ...ITEMS, task: 'ids' })).wait()).flat()).toEqual(ALL_IDS);
+      const args = { big: 2n ** 63n - 1n, bytes: new Uint8Array([0, 255]), odd: [NaN, -0, undefined] };
+      const results = await (await client.enqueue({ ...ITEMS, task: 'echo', args })).wait();
+      expect(results).toEqual(Array.from({ length: 10 }, (_, index) => ({ index, args })));
+    });
+
+    it('reads SQLite by primary key, and says that pages saw their own instants', async () => {
+      const { client, worker, path } = fleet();
+      await run(await programOf('sqlite3'), [
+        path('a.db'),
+        `CREATE TABLE items (id INTEGER PRIMARY KEY, note TEXT);
+       INSERT INTO items SELECT value, 'private note ' || value FROM generate_series(1, ${ROWS})`,
+      ]);
+      worker({ databases: { db: sqlite(path('a.db')) } });
+      const queued = await client.enqueue({ ...ITEMS, to: path('out/') });
+      expect(await queued.wait()).toMatchObject({ consistency: 'page', strategy: 'key' });
+      expect((await queued.status()).warnings.join()).toMatch(/own instant/);
+      await expectEveryRow(path('out/*.csv'));
+      const strict = await client.enqueue({ ...ITEMS, to: path('one/'), consistency: 'snapshot' });
+      expect(await strict.wait()).toMatchObject({ consistency: 'snapshot', pages: 1, rows: ROWS });
+    });
+
+    it('takes a repeated runId for the same run, and refuses it for another', async () => {
+      const { client, worker, path, starts } = fleet();
+      const request = { ...ITEMS, task: 'ids', args: { log: path('log') }, runId: 'nightly-1' };
+      const [first] = await Promise.all([client.enqueue(request), client.enqueue(request)]);
+      worker();
+      await first.wait();
+      expect((await (await client.enqueue(request)).wait()).flat()).toEqual(ALL_IDS);
+      expect(starts()).toHaveLength(10);
+      await expect(client.enqueue({ ...request, query: 'SELECT 1' })).rejects.toThrow(/another query/);
+    });
+
+    it('waits for a worker that has the database and the task, and says so', async () => {
+      const { client, worker } = fleet();
+      await worker({ tasks: {} }).ready();
+      await worker({ databases: { other: postgres(servers.postgres.url) } }).ready();
+      const queued = await client.enqueue({ ...ITEMS, task: 'ids' });
+      const warnings = ['No worker serves the database "db" with the task "ids".'];
+      expect(await queued.status()).toMatchObject({ state: 'queued', workers: 0, warnings });
+      worker();
+      expect((await queued.wait()).flat()).toEqual(ALL_IDS);
+      expect(await queued.status()).toMatchObject({ workers: 1, warnings: [] });
+    });
+
+    it.each(['auto', 'page'])(
+      'fails once with the page and cause, and retries only what is missing (%s)',
+      async (consistency) => {
+        const { client, worker, path, starts } = fleet();
+        const log = [];
+        worker({ concurrency: 1, onLog: (entry) => log.push(entry) });
+        writeFileSync(path('poison'), '');
+        const args = { log: path('log'), poison: path('poison'), from: 6 };
+        const queued = await client.enqueue({ ...ITEMS, task: 'ids', args, consistency });
+        await expect(queued.wait()).rejects.toMatchObject({ code: 'TASK_FAILED', page: 6, message: /poisoned/ });
+        expect(log.filter(({ event }) => event === 'run.failed')).toHaveLength(1);
+        rmSync(path('poison'));
+        await queued.retry();
+        expect((await queued.wait()).flat()).toEqual(ALL_IDS);
+        expect(starts().map(({ page }) => page)).toEqual([0, 1, 2, 3, 4, 5, 6, 6, 7, 8, 9]);
+      },
+    );
+
+    it.each(['auto', 'page'])(
+      'cancels queries on the server, and retries from the finished pages (%s)',
+      async (consistency) => {
+        const { client, worker, path } = fleet();
+        const openGate = await closeGate();
+        worker();
+        worker();
+        const queued = await client.enqueue({ ...GATED, to: path('out/'), consistency });
+        await until(async () => (await atGate()) === 4);
+        await queued.cancel();
+        await expect(queued.wait()).rejects.toMatchObject({ code: 'CANCELLED' });
+        await until(async () => (await backends()) === 0);
+        const kept = readdirSync(path('out')).filter((name) => name !== '_manifest.json');
+        expect(kept.filter((name) => !name.startsWith('part-'))).toEqual([]);
+        const inodes = () => kept.map((name) => statSync(path('out', name)).ino);
+        const before = inodes();
+        await openGate();
+        await queued.retry();
+        expect(await queued.wait()).toMatchObject({ rows: ROWS, resumedPages: kept.length });
+        expect(inodes()).toEqual(before);
+        await expectEveryRow(path('out/*.csv'));
+      },
+    );
+
+    it('cancels a run that has not started, and lets ended runs expire', async () => {
+      const { client, worker, queue, path } = fleet({ retention: 1000 });
+      const cancelled = await client.enqueue({ ...ITEMS, to: path('out/') });
+      expect(await cancelled.cancel()).toMatchObject({ state: 'cancelled' });
+      worker();
+      const done = await client.enqueue({ ...ITEMS, task: 'ids' });
+      await done.wait();
+      await until(async () => (await servers.redis.command('KEYS', `${queue.prefix}:run:*`)) === '');
+      await expect(done.status()).rejects.toMatchObject({ code: 'RUN_NOT_FOUND' });
+      expect(await servers.redis.command('KEYS', `${queue.prefix}:*-*-*-*`)).toBe('');
+      expect(existsSync(path('out'))).toBe(false);
+    });
+
+    it('keeps many runs on several workers within one connection limit', async () => {
+      const { client, worker } = fleet();
+      const proxy = await startProxy({ target: servers.postgres });
+      onTestFinished(proxy.stop);
+      let most = 0;
+      const ids = async (page) => {
+        const found = [];
+        for await (const { id } of page.rows()) found.push(id);
+        most = Math.max(most, proxy.stats.open);
+        return found;
+      };
+      for (let count = 0; count < 2; count++)
+        worker({ databases: { db: postgres(proxy.url, { maxConnections: 3 }) }, tasks: { ids } });
+      const runs = await Promise.all([1, 2, 3, 4].map(() => client.enqueue({ ...ITEMS, task: 'ids' })));
+      for (const queued of runs) expect((await queued.wait()).flat()).toEqual(ALL_IDS);
+      expect(most).toBeGreaterThan(1);
+      expect(most).toBeLessThanOrEqual(3);
+    });
+
+    it('starts pages no faster than the page rate', async () => {
+      const { client, worker } = fleet();
+      worker({ pageRate: 4, tasks: { now: () => Date.now() } });
+      worker({ pageRate: 4, tasks: { now: () => Date.now() } });
+      const started = Date.now();
+      const times = await (await client.enqueue({ ...ITEMS, task: 'now' })).wait();
+      expect(Math.max(...times) - started).toBeGreaterThanOrEqual(2000);
+    });
+
+    it("applies the worker's role, which no basket changes", async () => {
+      await sql(`
+      CREATE ROLE tenant; CREATE TABLE owned AS TABLE items; ALTER TABLE owned ADD PRIMARY KEY (id), ENABLE ROW LEVEL SECURITY;
+      CREATE POLICY own ON owned USING (id <= current_setting('app.most')::int); GRANT SELECT ON owned TO tenant; ANALYZE owned`);
+      const { client, worker } = fleet();
+      worker({}, { session: { role: 'tenant', settings: { 'app.most': '500' } } });
+      const idsOf = async (query) => (await (await client.enqueue({ ...ITEMS, query, task: 'ids' })).wait()).flat();
+      const basket = await postgres(servers.postgres.url).split('SELECT * FROM owned ORDER BY id', { splitSize: 400 });
+      const withSession = (session) => idsOf({ ...basket, session });
+      const { user } = servers.postgres;
+      expect(await idsOf(basket.query.sql)).toEqual(ALL_IDS.slice(0, 500));
+      expect(await withSession({ settings: { 'app.most': '2000' } })).toEqual(ALL_IDS.slice(0, 500));
+      await expect(withSession({ role: user })).rejects.toMatchObject({ code: 'INVALID_JOB' });
+      await expect(withSession({ settings: { 'app.most': '1', 'APP.MOST': '2000' } })).rejects.toMatchObject({
+        code: 'INVALID_JOB',
+      });
+      await expect(withSession({ settings: { ROLE: user } })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+    });
+
+    it('writes only under its roots', async () => {
+      const { client, worker, path } = fleet();
+      for (const name of ['root', 'elsewhere']) mkdirSync(path(name));
+      symlinkSync(path('elsewhere'), path('root/link'));
+      worker({ roots: [path('root')] });
+      const extract = async (to) => (await client.enqueue({ ...ITEMS, query: 'SELECT 1', to })).wait();
+      for (const to of [path('root2/'), '../a.csv', path('root/link/new/'), path('root/../a.csv')]) {
+        await expect(extract(to), to).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
+      }
+      await extract('in/a.csv');
+      expect(existsSync(path('root/in/a.csv'))).toBe(true);
+      expect([readdirSync(path()).sort(), readdirSync(path('elsewhere'))]).toEqual([['elsewhere', 'root'], []]);
+    });
+
+    it('refuses what a request may not say, at the client and again at the worker', async () => {
+      const { client, worker, queue, path } = fleet();
+      const to = path('out/');
+      for (const odd of [
+        {},
+        { to, format: './evil.js' },
+        { to: { recipe: { module: 'evil' } } },
+        { task: '../evil.js' },
+        { to, task: 'ids' },
+        { to: 's3://key:secret@bucket/' },
+        { to, runId: 'a:b' },
+        { task: 'ids', args: () => 1 },
+      ]) {
+        await expect(client.enqueue({ ...ITEMS, ...odd }), JSON.stringify(odd)).rejects.toMatchObject({
+          code: 'INVALID_OPTION',
+        });
+      }
+      await expect(client.enqueue({ ...ITEMS, task: 'ids', args: 'x'.repeat(2 ** 24) })).rejects.toMatchObject({
+        code: 'LIMIT_EXCEEDED',
+      });
+      const runs = [];
+      for (const change of [{ version: 2 }, { format: { module: 'evil' } }]) {
+        runs.push(await client.enqueue({ ...ITEMS, to }));
+        const key = `${queue.prefix}:run:${runs.at(-1).id}`;
+        const stored = JSON.parse(await servers.redis.command('HGET', key, 'request'));
+        await servers.redis.command('HSET', key, 'request', JSON.stringify({ ...stored, ...change }));
+      }
+      worker({ tasks: { big: () => 'x'.repeat(2 ** 20), odd: () => () => 1 } });
+      for (const queued of runs) await expect(queued.wait()).rejects.toMatchObject({ code: 'INVALID_JOB' });
+      await expect((await client.enqueue({ ...ITEMS, task: 'big' })).wait()).rejects.toMatchObject({
+        code: 'LIMIT_EXCEEDED',
+      });
+      await expect((await client.enqueue({ ...ITEMS, task: 'odd' })).wait()).rejects.toMatchObject({
+        code: 'TASK_FAILED',
+      });
+      const databases = { db: postgres(servers.postgres.url, { maxConnections: 1 }) };
+      expect(() => createWorker({ ...queue, databases })).toThrow(/one connection/);
+    });
+
+    it('fails promptly without Redis, and shows no password', async () => {
+      const request = { ...ITEMS, task: 'ids' };
+      const down = createClient({ redis: `redis://:hunter2@127.0.0.1:${await freePort()}` });
+      await expect(down.enqueue(request)).rejects.toMatchObject({
+        code: 'QUEUE_UNAVAILABLE',
+        message: expect.stringMatching(/ECONNREFUSED/),
+      });
+      const redis = servers.redis.url.replace(servers.redis.password, 'hunter2');
+      const error = await createClient({ redis })
+        .enqueue(request)
+        .catch((error) => error);
+      expect(error).toMatchObject({
+        code: 'QUEUE_UNAVAILABLE',
+        transient: false,
+        message: expect.stringMatching(/WRONGPASS/),
+      });
+      expect(JSON.stringify([error, error.message, error.cause])).not.toContain('hunter2');
+      await expect(fleet().worker({ redis }).ready()).rejects.toMatchObject({ code: 'QUEUE_UNAVAILABLE' });
+    });
+
+    it('serves health and metrics', async () => {
+      const { client, worker } = fleet();
+      const { port } = await worker({ listen: { port: 0 } }).ready();
+      await (await client.enqueue({ ...ITEMS, task: 'ids' })).wait();
+      expect(await (await fetch(`http://127.0.0.1:${port}/health`)).json()).toEqual({ status: 'ok' });
+      const metrics = await (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
+      expect(metrics).toContain(`querybasket_rows_total{route="db.ids"} ${ROWS}`);
+      expect(metrics).toContain('querybasket_pages_waiting{route="db.ids"} 0');
+    });
+  },
+);

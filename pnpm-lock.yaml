@@ -47,9 +47,15 @@ importers:
       '@querybasket/lookup':
         specifier: workspace:*
         version: link:../../packages/lookup
+      '@querybasket/mariadb':
+        specifier: workspace:*
+        version: link:../../packages/mariadb
       '@querybasket/mssql':
         specifier: workspace:*
         version: link:../../packages/mssql
+      '@querybasket/mysql':
+        specifier: workspace:*
+        version: link:../../packages/mysql
       '@querybasket/orchestrator':
         specifier: workspace:*
         version: link:../orchestrator

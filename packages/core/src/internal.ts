@@ -35,6 +35,7 @@ export { taskReference } from './run/map.js';
 export type { PageJob } from './run/page.js';
 export { continuedConsistency } from './run/resume.js';
 export { withRun, type Run, type StartOptions } from './run/start.js';
+export { asRecordBatches, asRows } from './run/task.js';
 export type { Operation, Scope } from './scope.js';
 export { readManifest, type Manifest } from './sink/manifest.js';
 export { finishOutput, stopOutput } from './sink/output.js';

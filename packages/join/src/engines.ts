@@ -1,0 +1,108 @@
+import { enclose, layoutOf, type ColumnType, type DescribedColumn } from '@querybasket/core/internal';
+import { unsupported } from './query/refusal.js';
+
+/** How an engine spells the things that a join must make mean the same everywhere. */
+export interface Engine {
+  /** Its decimal arithmetic is exact. */
+  decimals: boolean;
+  /** 7 / 2 is 3. */
+  truncatesQuotient: boolean;
+  /** Whether a column made for this type can only carry its values, and not compute with them. */
+  onlyCarries(type: ColumnType): boolean;
+  /** Whether it has no such type, so that a shard keeps such values as text. */
+  keepsAsText?(type: ColumnType): boolean;
+  /** Whether a column's type was only guessed from its first values. */
+  guesses?(column: DescribedColumn): boolean;
+  /** A carried value in a form that compares and sorts exactly, where there is one. */
+  comparable?(sql: string, type: ColumnType): string | undefined;
+  /** Text that compares and sorts by code point. */
+  exact(sql: string): string;
+  /** Text that compares as `column` does. Undefined where text `imposed` on it might lose characters. */
+  collate(sql: string, column: DescribedColumn, imposed: boolean): string | undefined;
+  /** A LIKE that minds letter case, on exact text. */
+  exactLike(sql: string, pattern: string, literal: (text: string) => string): string;
+  concatenate(left: string, right: string): string;
+  length(sql: string): string;
+  float(sql: string): string;
+  /** A number that division will not truncate. */
+  decimal(sql: string): string;
+  /** A sum of integers as an integer again. */
+  whole(sql: string): string;
+  /** Where one dialect reaches two engines: a query for some text, and the engine that it shows. */
+  variant?: { sql: string; of(answer: string): Engine };
+}
+
+const standard = {
+  decimals: true,
+  truncatesQuotient: true,
+  exactLike: (sql, pattern, literal) => `${sql} LIKE ${literal(pattern)}`,
+  concatenate: (left, right) => `(${left} || ${right})`,
+  length: (sql) => `length(${sql})`,
+  decimal: (sql) => sql,
+  whole: (sql) => sql,
+} satisfies Partial<Engine>;
+
+const postgres: Engine = {
+  ...standard,
+  onlyCarries: () => false,
+  exact: (sql) => `(CAST(${sql} AS text) COLLATE "C")`,
+  collate(sql, { native, collation }) {
+    const cast = `CAST(${sql} AS ${native.replace(/^enum |\(\d+\)$/g, '')})`;
+    return collation ? `(${cast} COLLATE ${collation.name})` : cast;
+  },
+  float: (sql) => `CAST(${sql} AS double precision)`,
+  decimal: (sql) => `CAST(${sql} AS numeric)`,
+  whole: (sql) => `CAST(${sql} AS bigint)`,
+};
+
+/** A float holds 15 digits exactly. */
+const FLOAT_DIGITS = 15;
+const GLOB: Record<string, string> = { '%': '*', _: '?' };
+
+const sqlite: Engine = {
+  ...standard,
+  decimals: false,
+  onlyCarries: (type) => /^(decimal|time|uint)/.test(type),
+  keepsAsText: (type) => /^(decimal|date|time|list)/.test(type),
+  guesses: ({ native }) => !/INT|CHAR|CLOB|TEXT|BLOB|REAL|FLOA|DOUB/.test(native),
+  comparable: (sql, type) =>
+    type.startsWith('decimal(') && layoutOf(type).precision <= FLOAT_DIGITS ? `CAST(${sql} AS REAL)` : undefined,
+  exact: (sql) => `(${sql} COLLATE BINARY)`,
+  collate: (sql, { collation }) => `(${sql} COLLATE ${enclose(collation!.name, '"')})`,
+  exactLike: (sql, pattern, literal) =>
+    `${sql} GLOB ${literal(pattern.replace(/[%_*?[]/g, (mark) => GLOB[mark] ?? `[${mark}]`))}`,
+  float: (sql) => `CAST(${sql} AS REAL)`,
+};
+
+function mysqlWith(exactCollation: string): Engine {
+  return {
+    ...standard,
+    truncatesQuotient: false,
+    onlyCarries: (type) => /^(decimal$|timestamptz)|_ns$/.test(type),
+    exact: (sql) => `(CONVERT(${sql} USING utf8mb4) COLLATE ${exactCollation})`,
+    collate(sql, { collation }, imposed) {
+      const [name, characterSet] = /^([a-z\d]+)\w*$/.exec(collation?.name ?? '') ?? [];
+      if (!name || (imposed && characterSet !== 'utf8mb4')) return undefined;
+      return `(CONVERT(${sql} USING ${characterSet}) COLLATE ${name})`;
+    },
+    concatenate: (left, right) => `CONCAT(${left}, ${right})`,
+    length: (sql) => `CHAR_LENGTH(${sql})`,
+    float: (sql) => `(${sql} + 0e0)`,
+    variant: {
+      sql: 'SELECT VERSION() AS answer',
+      of: (version) => mysqlWith(version.includes('MariaDB') ? 'utf8mb4_nopad_bin' : 'utf8mb4_0900_bin'),
+    },
+  };
+}
+
+const mysql = mysqlWith('utf8mb4_0900_bin');
+const ENGINES = new Map(Object.entries({ postgres, sqlite, mysql, mariadb: mysql }));
+
+export function engineOf(dialect: string): Engine {
+  const engine = ENGINES.get(dialect);
+  if (engine) return engine;
+  throw unsupported(
+    `a ${dialect} node`,
+    `Copy its table to a node of another engine (${[...ENGINES.keys()].join(', ')}) with distribute.`,
+  );
+}

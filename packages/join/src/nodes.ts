@@ -1,0 +1,84 @@
+import type { Database } from '@querybasket/core';
+import {
+  invalidOption,
+  linkedController,
+  QueryBasketError,
+  scopeOf,
+  toPlainError,
+  type Executor,
+  type Writing,
+} from '@querybasket/core/internal';
+
+export type Databases = Readonly<Record<string, Database>>;
+
+/** What every part of a join works with. */
+export interface Context {
+  nodes: Databases;
+  signal: AbortSignal;
+  warn(message: string): void;
+  /** Pages read at once from each node. */
+  concurrency?: number;
+}
+
+export function databaseOf({ nodes }: Context, node: string): Database {
+  if (Object.hasOwn(nodes, node)) return nodes[node]!;
+  throw invalidOption(`There is no database for the node ${node}.`, `Give one under that name: --db ${node}=URL.`);
+}
+
+/** Lends a connection. It outlasts `Database.close`, so that scratch tables can still be dropped. */
+export async function withExecutor<Result>(
+  context: Context,
+  node: string,
+  work: (executor: Executor) => Promise<Result>,
+  writable = false,
+): Promise<Result> {
+  const { signal } = context;
+  const { connections } = scopeOf(databaseOf(context, node));
+  try {
+    const reader = await connections.openLocal({ signal, patient: false }, { writable });
+    return await reader.cancellable(signal, () => work(reader.executor)).finally(() => reader.close());
+  } catch (error) {
+    throw atNode(node, error);
+  }
+}
+
+export function withWriting<Result>(
+  context: Context,
+  node: string,
+  work: (writing: Writing, executor: Executor) => Promise<Result>,
+): Promise<Result> {
+  const write = (executor: Executor): Promise<Result> => {
+    if (executor.writing) return work(executor.writing, executor);
+    throw new QueryBasketError('PERMISSION_DENIED', 'This engine cannot be written to.', {
+      remedy: 'Use another node.',
+    });
+  };
+  return withExecutor(context, node, write, true);
+}
+
+export function atNode(node: string, error: unknown): unknown {
+  if (!(error instanceof QueryBasketError) || error.code === 'CANCELLED') return error;
+  const { code, message, ...details } = toPlainError(error);
+  return new QueryBasketError(code, `On ${node}: ${message}`, { ...details, cause: error });
+}
+
+/** Works on all items at once. The first failure stops the others, and is thrown once they have ended. */
+export async function together<Item, Result>(
+  context: Context,
+  items: readonly Item[],
+  work: (item: Item, context: Context, at: number) => Promise<Result>,
+): Promise<Result[]> {
+  const stop = linkedController(context.signal);
+  const failures: unknown[] = [];
+  const results = await Promise.all(
+    items.map((item, at) =>
+      work(item, { ...context, signal: stop.signal }, at).catch((error: unknown) => {
+        failures.push(error);
+        stop.abort();
+      }),
+    ),
+  );
+  stop.abort();
+  if (failures.length > 0) throw failures[0];
+  return results as Result[];
+}

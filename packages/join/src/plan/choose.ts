@@ -1,0 +1,65 @@
+import { invalidOption } from '@querybasket/core/internal';
+import type { Field } from '../query/expression.js';
+import { attempt, Unable, weightiest } from '../query/refusal.js';
+import type { JoinStep, JoinStrategy, Move } from './plan.js';
+import type { Relation } from './relation.js';
+import { follow, waysOf, type JoinTask, type Way } from './strategies.js';
+
+/** A difference this small is within the cost of making a table, so the order of preference decides. */
+const NEGLIGIBLE_BYTES = 64 * 1024;
+
+export interface Choice {
+  relation: Relation;
+  moves: Move[];
+  step: JoinStep;
+}
+
+/** The way that is expected to move the fewest bytes, among those that the nodes can run. */
+export function choose(task: JoinTask, widths: ReadonlyMap<Field, number>, asked: JoinStrategy | undefined): Choice {
+  const table = task.sides[1].label;
+  const ways = waysOf(task).filter(({ strategy }) => strategy === (asked ?? strategy));
+  const tried = ways.map((way) => attempt(() => ({ way, ...follow(way, task), ...costOf(way, task, widths) })));
+  const able = tried.filter((outcome) => !(outcome instanceof Unable)) as Exclude<(typeof tried)[number], Unable>[];
+  if (able.length === 0) {
+    if (tried.length > 0) throw weightiest(tried as Unable[]);
+    throw invalidOption(`A ${asked} join of ${table} would not give the right rows.`, 'Leave the strategy out.');
+  }
+  const usual = able.filter(({ way }) => !way.lastResort);
+  const candidates = usual.length > 0 ? usual : able;
+  const least = Math.min(...candidates.map(({ bytes }) => bytes));
+  const { way, relation, moves, rows, bytes } = candidates.find((each) => each.bytes <= least + NEGLIGIBLE_BYTES)!;
+
+  const others = new Set(candidates.map((each) => each.way.strategy).filter((strategy) => strategy !== way.strategy));
+  const rivals = way.strategy === 'collocated' ? '' : [...others].join(' or ');
+  const comparison =
+    bytes > least
+      ? `It moves about as little as ${rivals || 'any other way'}.`
+      : rivals && `It moves less than ${rivals}.`;
+  const reason = [`${way.because[0]!.toUpperCase()}${way.because.slice(1)}.`, asked ? 'It was asked for.' : comparison];
+  const step = {
+    table,
+    strategy: way.strategy,
+    reason: reason.join(' ').trim(),
+    estimatedRows: rows,
+    estimatedBytes: Math.round(bytes),
+  };
+  return { relation, moves, step };
+}
+
+/** A row that stays on its node is still read and written, so it counts. */
+function costOf(
+  { journeys }: Way,
+  { sides, needed }: JoinTask,
+  widths: ReadonlyMap<Field, number>,
+): { rows: number; bytes: number } {
+  const cost = { rows: 0, bytes: 0 };
+  journeys.forEach((trip, at) => {
+    if (!trip) return;
+    const { rows, parts } = sides[at]!;
+    const copies = rows * (trip.route ? 1 : trip.to.length);
+    const width = needed.reduce((sum, field) => sum + (parts[0]!.stored(field) ? widths.get(field)! : 0), 0);
+    cost.rows += copies;
+    cost.bytes += copies * Math.max(1, width);
+  });
+  return cost;
+}

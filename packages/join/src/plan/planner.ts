@@ -1,0 +1,184 @@
+import { hasCode } from '@querybasket/core/internal';
+import type { Layout } from '../layout/layout.js';
+import { spreadOf } from '../layout/placement.js';
+import type { Context } from '../nodes.js';
+import { bind, type BoundQuery } from '../query/bind.js';
+import { fieldsOf, type Expression, type Field } from '../query/expression.js';
+import { Operators } from '../query/operators.js';
+import { parseQuery } from '../query/parse.js';
+import { Unable } from '../query/refusal.js';
+import { isRoutable } from '../query/types.js';
+import { newScratchPrefix, writeRefusal } from '../run/scratch.js';
+import { choose } from './choose.js';
+import { estimate } from './estimate.js';
+import { expressionsOf } from './grouping.js';
+import { merge } from './merge.js';
+import type { JoinPlan, JoinStep, JoinStrategy, Move } from './plan.js';
+import { filtered, tableRelation, type Key, type Relation, type Room } from './relation.js';
+import { surveySite, surveyTables, type Site, type SurveyedTable } from './survey.js';
+
+/** Plain JSON. */
+export interface JoinRequest {
+  sql: string;
+  layout: Layout;
+  strategy?: JoinStrategy;
+  exactText?: boolean;
+}
+
+/** The query, and what is known of its tables. */
+interface Facts {
+  query: BoundQuery;
+  operators: Operators;
+  /** Each with the conditions that concern it alone. */
+  relations: Relation[];
+  widths: Map<Field, number>;
+  strategy?: JoinStrategy;
+}
+
+/** With `probe` it tries making a table on each node that the plan would write to, and plans around those that refuse. */
+export async function planJoin(context: Context, request: JoinRequest, probe: boolean): Promise<JoinPlan> {
+  const { sql, layout, strategy, exactText } = request;
+  const warnings = new Set<string>();
+  const parsed = await parseQuery(sql);
+  const tables = await surveyTables(context, layout, parsed.from, {
+    exactText,
+    warn: (text) => void warnings.add(text),
+  });
+  const sites = [...new Set(tables.flatMap(({ shards }) => shards.map(({ site }) => site)))];
+  const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))]);
+  const facts = await gatherFacts(context, tables, bind(parsed, tables, operators));
+
+  const scratch = newScratchPrefix();
+  const refusals = new Map(layout.readOnly?.map((node) => [node, 'the cluster marks it read-only']));
+  const probed = new Set<string>();
+  for (;;) {
+    let plan: ReturnType<typeof arrange>;
+    try {
+      plan = arrange({ ...facts, operators, strategy }, { sites, refusals });
+    } catch (error) {
+      const spare = error instanceof Unable ? await spareSite(context, sites, refusals) : undefined;
+      if (!spare) throw error;
+      sites.push(spare);
+      continue;
+    }
+    const targets = new Set(plan.moves.flatMap((move) => move.targets.map(({ node }) => node)));
+    for (const node of targets) {
+      if (!probe || probed.has(node)) continue;
+      probed.add(node);
+      const refusal = await writeRefusal(context, node, scratch);
+      if (refusal === undefined) continue;
+      refusals.set(node, refusal);
+      warnings.add(`${node} is only read, as ${refusal}.`);
+    }
+    if (![...targets].some((node) => refusals.has(node)))
+      return { version: 1, sql, scratch, ...plan, warnings: [...warnings] };
+  }
+}
+
+/** A node that holds none of the query's tables, for when those that do cannot run it. */
+async function spareSite(
+  context: Context,
+  sites: readonly Site[],
+  refusals: Room['refusals'],
+): Promise<Site | undefined> {
+  for (const node of Object.keys(context.nodes)) {
+    if (refusals.has(node) || sites.some(({ name }) => name === node)) continue;
+    try {
+      return await surveySite(context, node);
+    } catch (error) {
+      if (!hasCode(error, 'UNSUPPORTED')) throw error;
+    }
+  }
+  return undefined;
+}
+
+async function gatherFacts(
+  context: Context,
+  tables: readonly SurveyedTable[],
+  whole: BoundQuery,
+): Promise<Omit<Facts, 'operators'>> {
+  const isAbout = (table: number) => (condition: Expression) => {
+    const about = tablesOf(condition);
+    return about.length === 0 ? table === 0 : about.every((each) => each === table);
+  };
+  // WHERE sees the NULLs that a left join adds, so only the ON of that join may filter its table beforehand.
+  const own = tables.map((_, at) => (whole.leftJoins[at] ?? whole.conditions).filter(isAbout(at)));
+  const remains = (condition: Expression): boolean => !own.flat().includes(condition);
+  const query = {
+    ...whole,
+    conditions: whole.conditions.filter(remains),
+    leftJoins: whole.leftJoins.map((on) => on?.filter(remains)),
+  };
+  const used = fieldsOf([...query.conditions, ...query.leftJoins.flatMap((on) => on ?? []), ...expressionsOf(query)]);
+
+  const relations = tables.map((table, at) => filtered(tableRelation(table, keysOf(table)), own[at]!));
+  const widths = new Map<Field, number>();
+  for (const [at, relation] of tables.length > 1 ? relations.entries() : []) {
+    const found = await estimate(
+      context,
+      relation,
+      used.filter(({ table }) => table === at),
+    );
+    relation.rows = found.rows;
+    found.widths.forEach((width, field) => widths.set(field, width));
+  }
+  return { query, relations, widths };
+}
+
+function keysOf(table: SurveyedTable): Key[] {
+  const fields = table.keyColumns().map((column) => table.field(column));
+  if (fields.length === 0 || !fields.every(({ type }) => isRoutable(type))) return [];
+  const spread = spreadOf(table.layout, fields[0]!.type);
+  return [{ fields, spread, coversNull: spread.by === 'hash' }];
+}
+
+/** Joins one table at a time, and then merges. */
+function arrange(
+  { query, operators, relations, widths, strategy }: Facts,
+  room: Room,
+): Pick<JoinPlan, 'joins' | 'moves' | 'result' | 'merge'> {
+  const joins: JoinStep[] = [];
+  const moves: Move[] = [];
+  const done = new Set([0]);
+  let relation = relations[0]!;
+  let waiting = query.conditions;
+  while (done.size < relations.length) {
+    const table = nextTable(query, waiting, done);
+    const later = query.leftJoins.flatMap((on, at) => (done.has(at) ? [] : (on ?? [])));
+    const needed = fieldsOf([...waiting, ...later, ...expressionsOf(query)]);
+    done.add(table);
+    const ready = waiting.filter((condition) => tablesOf(condition).every((each) => done.has(each)));
+    waiting = waiting.filter((condition) => !ready.includes(condition));
+    const leftOn = query.leftJoins[table];
+    const sides = [relation, relations[table]!] as const;
+    const task = {
+      sides,
+      on: leftOn ?? ready,
+      after: leftOn ? ready : [],
+      outer: leftOn !== undefined,
+      needed,
+      movesSoFar: moves.length,
+      room,
+    };
+    const choice = choose(task, widths, strategy);
+    relation = choice.relation;
+    joins.push(choice.step);
+    moves.push(...choice.moves);
+  }
+  const merged = merge({ relation, query, operators, movesSoFar: moves.length, room });
+  return { ...merged, joins, moves: [...moves, ...merged.moves] };
+}
+
+/** The order of FROM, except that an inner table which is equated with those joined goes ahead of one that is not. */
+function nextTable({ leftJoins }: BoundQuery, waiting: readonly Expression[], done: ReadonlySet<number>): number {
+  const left = [...leftJoins.keys()].filter((table) => !done.has(table));
+  const outer = left.findIndex((table) => leftJoins[table]);
+  const links = waiting.filter(({ op }) => op === '=').map(tablesOf);
+  const isLinked = (table: number): boolean =>
+    links.some((about) => about.includes(table) && about.every((each) => each === table || done.has(each)));
+  return (outer < 0 ? left : left.slice(0, outer)).find(isLinked) ?? left[0]!;
+}
+
+function tablesOf(condition: Expression): number[] {
+  return fieldsOf([condition]).map(({ table }) => table);
+}

@@ -1,0 +1,186 @@
+import {
+  hasCode,
+  QueryBasketError,
+  quoteTable,
+  type ColumnType,
+  type DescribedColumn,
+  type Executor,
+  type Syntax,
+} from '@querybasket/core/internal';
+import { engineOf, type Engine } from '../engines.js';
+import { findTable, invalidLayout, type Layout, type TableLayout } from '../layout/layout.js';
+import { databaseOf, together, withExecutor, type Context } from '../nodes.js';
+import { closest, type NamedTable } from '../query/bind.js';
+import { newField, type Field, type TextRule } from '../query/expression.js';
+import type { FromItem } from '../query/parse.js';
+import { unsupported } from '../query/refusal.js';
+import { nameOf, ruleOfColumn, sharedRule } from '../query/text.js';
+import { commonType, isDecimal, isFloat, isInteger, kindOf } from '../query/types.js';
+
+export interface Site {
+  name: string;
+  dialect: string;
+  syntax: Syntax;
+  engine: Engine;
+}
+
+export interface Shard {
+  site: Site;
+  /** Quoted. */
+  table: string;
+  columns: DescribedColumn[];
+}
+
+export async function surveySite(context: Context, name: string): Promise<Site> {
+  const database = databaseOf(context, name);
+  const { dialect } = database;
+  const engine = engineOf(dialect);
+  const syntax = await withExecutor(context, name, (executor) => Promise.resolve(executor.syntax));
+  if (!engine.variant) return { name, dialect, syntax, engine };
+  const [row] = await database.fetch(engine.variant.sql, { signal: context.signal });
+  return { name, dialect, syntax, engine: engine.variant.of(row!.answer as string) };
+}
+
+/** A table of the query, with what each of its nodes says of it. */
+export class SurveyedTable implements NamedTable {
+  readonly columns: string[];
+  private readonly fields = new Map<string, Field>();
+  private readonly names = new Map<Field, string>();
+
+  constructor(
+    readonly alias: string,
+    readonly place: number,
+    readonly layout: TableLayout & { name: string },
+    readonly shards: readonly Shard[],
+    private readonly options: { exactText?: boolean; warn(message: string): void },
+  ) {
+    this.columns = shards[0]!.columns.map(({ name }) => name);
+  }
+
+  /** The table's name, with its alias where that says more. */
+  get label(): string {
+    const { name } = this.layout;
+    return name.toLowerCase().split('.').at(-1) === this.alias.toLowerCase() ? name : `${name} ${this.alias}`;
+  }
+
+  /** Made on demand, so that shards may differ in columns that the query leaves alone. */
+  field(column: string): Field {
+    const field = this.fields.get(column) ?? this.fieldOf(column);
+    this.fields.set(column, field);
+    this.names.set(field, column);
+    return field;
+  }
+
+  keyColumns(): string[] {
+    return (this.layout.key ?? []).map((name) => {
+      const [column, other] = closest(this.columns, name, String);
+      if (column !== undefined && other === undefined) return column;
+      throw invalidLayout(`tables.${this.layout.name}.key: "${name}" is not one of ${this.columns.join(', ')}`);
+    });
+  }
+
+  columnOf(shard: Shard, field: Field): DescribedColumn {
+    return this.described(shard, this.names.get(field)!);
+  }
+
+  private described({ columns, site }: Shard, name: string): DescribedColumn {
+    const [column, other] = closest(columns, name, (each) => each.name);
+    if (column && !other) return column;
+    throw new QueryBasketError('UNKNOWN_COLUMN', `${this.layout.name} has no column "${name}" on ${site.name}.`, {
+      remedy: 'Give the table the same columns on all of its nodes.',
+    });
+  }
+
+  private fieldOf(name: string): Field {
+    const label = `${this.layout.name}.${name}`;
+    const all = this.shards.map((shard) => ({ site: shard.site, column: this.described(shard, name) }));
+    const type = shardsType(label, all);
+    const dialects = [...new Set(all.map(({ site }) => site.dialect))];
+    const declarations = all.map(({ column }) => `${column.type} ${column.native} ${column.collation?.name}`);
+    const alike = dialects.length === 1 && new Set(declarations).size === 1;
+    return newField({
+      label,
+      type,
+      table: this.place,
+      dialects,
+      text: type === 'text' ? this.ruleOf(label, all) : undefined,
+      like: alike ? { dialect: dialects[0]!, column: all[0]!.column } : undefined,
+    });
+  }
+
+  private ruleOf(label: string, all: readonly Declared[]): TextRule {
+    const rules = all.map(({ site, column }) => ruleOfColumn(site.dialect, column));
+    const rule = sharedRule(rules);
+    if (this.options.exactText) return rule.equality === 'loose' ? { equality: 'exact' } : rule;
+    const loose = rules.find(({ equality }) => equality === 'loose');
+    if (loose && rule.equality !== 'loose') {
+      this.options.warn(
+        `${label} is compared exactly, as its shards disagree: only some have ${nameOf(loose.collation)}.`,
+      );
+    }
+    return rule;
+  }
+}
+
+interface Declared {
+  site: Site;
+  column: DescribedColumn;
+}
+
+export async function surveyTables(
+  context: Context,
+  layout: Layout,
+  from: readonly FromItem[],
+  options: ConstructorParameters<typeof SurveyedTable>[4],
+): Promise<SurveyedTable[]> {
+  const layouts = from.map(({ table }) => findTable(layout, table));
+  const nodes = [...new Set(layouts.flatMap((table) => table.nodes))];
+  const found = await together(context, nodes, async (node, context) => {
+    const site = await surveySite(context, node);
+    return withExecutor(context, node, async (executor) => {
+      const shards: (Shard | undefined)[] = [];
+      for (const { name, nodes } of layouts) {
+        shards.push(nodes.includes(node) ? { site, ...(await describeTable(executor, name)) } : undefined);
+      }
+      return shards;
+    });
+  });
+  return layouts.map((table, at) => {
+    const shards = table.nodes.map((node) => found[nodes.indexOf(node)]![at]!);
+    return new SurveyedTable(from[at]!.alias, at, table, shards, options);
+  });
+}
+
+/** By the cluster's spelling, or else in lower case, which is how some engines keep a name made without quotes. */
+async function describeTable({ catalog, syntax }: Executor, name: string): Promise<Omit<Shard, 'site'>> {
+  const describe = async (spelling: string): Promise<Omit<Shard, 'site'>> => {
+    const table = quoteTable(syntax, spelling.split('.'));
+    return { table, columns: await catalog.describe(`SELECT * FROM ${table}`) };
+  };
+  try {
+    return await describe(name);
+  } catch (error) {
+    if (!hasCode(error, 'QUERY_FAILED', 'INVALID_QUERY') || name === name.toLowerCase()) throw error;
+    return describe(name.toLowerCase());
+  }
+}
+
+/** The type that holds every shard's values unrounded. */
+function shardsType(label: string, all: readonly Declared[]): ColumnType {
+  const yields = ({ site: { engine }, column }: Declared, to: ColumnType): boolean =>
+    column.type === 'text'
+      ? to !== 'text' && Boolean(to === 'json' || engine.keepsAsText?.(to) || engine.guesses?.(column))
+      : to === 'bool' && isInteger(column.type);
+  const [first, ...others] = all.filter((shard) => !all.some(({ column }) => yields(shard, column.type)));
+  return others.reduce((type, { site, column }) => {
+    if (kindOf(type) === kindOf(column.type) && isFloat(type) !== isFloat(column.type)) {
+      return [type, column.type].find(isDecimal) ?? 'decimal';
+    }
+    const common = commonType(type, column.type);
+    if (common) return common;
+    throw unsupported(
+      `${label}, which is ${first!.column.type} on ${first!.site.name} and ${column.type} on ${site.name}`,
+      'Give the column one type on all of its nodes.',
+    );
+  }, first!.column.type);
+}

@@ -1,0 +1,192 @@
+import type { Database, Query, ReadOptions } from '@querybasket/core';
+import {
+  findColumn,
+  invalidOption,
+  messageOf,
+  nameOf,
+  QueryBasketError,
+  sameName,
+  scopeOf,
+  startReading,
+  type Column,
+  type NewColumn,
+  type Token,
+} from '@querybasket/core/internal';
+import { engineOf } from '../engines.js';
+import { findTable, type Layout, type TableLayout } from '../layout/layout.js';
+import { ownerOf, spreadOf } from '../layout/placement.js';
+import { databaseOf, together, withWriting, type Context } from '../nodes.js';
+import { isDecimal, isFloat, isRoutable } from '../query/types.js';
+import { deal, type Destinations } from './deal.js';
+import { withTypes } from './read.js';
+import { afterCancel, dropScratch, newScratchName, newScratchPrefix, withinTimeLimit } from './scratch.js';
+import { Spool } from './spool.js';
+
+export interface DistributeOptions extends ReadOptions {
+  /** One of the cluster's tables. */
+  table: string;
+  /** Replace the table where it exists. */
+  overwrite?: boolean;
+}
+
+export interface DistributeSummary {
+  rows: number;
+  nodes: { node: string; rows: number }[];
+}
+
+type Table = TableLayout & { name: string };
+
+/** One node's share, which is loaded under a scratch name. */
+interface Share {
+  node: string;
+  name: string;
+  staging: string;
+  existing: string | undefined;
+}
+
+export async function distribute(
+  outer: Context,
+  layout: Layout,
+  source: Database,
+  query: Query,
+  options: DistributeOptions,
+): Promise<DistributeSummary> {
+  const table = findTable(layout, String(options.table));
+  const readOnly = table.nodes.find((node) => layout.readOnly?.includes(node));
+  if (readOnly) throw invalidOption(`${table.name} is on ${readOnly}, which is read-only.`, 'Take it out of readOnly.');
+  if (table.name.includes('.'))
+    throw invalidOption(`${table.name} names a schema.`, "Leave it out, and make it the connection's default.");
+  const scratch = newScratchPrefix();
+  const limit = withinTimeLimit(scratch, outer.signal);
+  const context = { ...outer, signal: limit.signal };
+  try {
+    const shares = await together(context, table.nodes, (node, context) =>
+      findShare(context, node, table.name, scratch, options),
+    );
+    const nodes = await Spool.during(async (spool) => {
+      const { columns, counts } = await spoolRows(context, table, { source, query, options }, spool);
+      const key = columns.filter((column) => column.key).map(({ name }) => name);
+      return together(context, shares, ({ node, staging }, context) =>
+        withWriting(context, node, async (writing) => {
+          await writing.createTable([staging], columns, { scratch: false });
+          await writing.load([staging], columns, spool.batchesFor(node));
+          await writing.prepareForJoin([staging], key);
+          return { node, rows: counts.get(node) ?? 0 };
+        }),
+      );
+    });
+    await publish(context, shares);
+    return { rows: nodes.reduce((sum, { rows }) => sum + rows, 0), nodes };
+  } finally {
+    limit.abort();
+    await dropScratch(outer, table.nodes, scratch);
+  }
+}
+
+function findShare(
+  context: Context,
+  node: string,
+  table: string,
+  scratch: string,
+  { overwrite }: DistributeOptions,
+): Promise<Share> {
+  return withWriting(context, node, async (writing, { syntax: { lexicon } }) => {
+    // As if it were written without quotes, so that the engine's own client finds it that way.
+    const name = nameOf({ kind: 'word', text: table } as Token, lexicon);
+    const tables = await writing.listTables('');
+    const existing = tables.find((each) => each === table) ?? tables.find((each) => sameName(each, name, lexicon));
+    if (existing === undefined || overwrite)
+      return { node, name: existing ?? name, staging: newScratchName(scratch), existing };
+    throw new QueryBasketError('OUTPUT_EXISTS', `The table ${existing} exists.`, {
+      remedy: 'Pass --overwrite to replace it, with its indexes and grants.',
+    });
+  });
+}
+
+async function spoolRows(
+  context: Context,
+  table: Table,
+  { source, query, options }: { source: Database; query: Query; options: ReadOptions },
+  spool: Spool,
+): Promise<{ columns: NewColumn[]; counts: Map<string, number> }> {
+  const reading = await startReading(scopeOf(source), query, { ...options, signal: context.signal });
+  try {
+    const key = (table.key ?? []).map((name) => findColumn(reading.columns, name, 'key'));
+    const decimals = table.nodes.every((node) => engineOf(databaseOf(context, node).dialect).decimals);
+    const columns = reading.columns.map((column, at) => (key.includes(at) ? keyColumn(column, decimals) : column));
+    const destinations = destinationsOf(table, columns[key[0] ?? 0]!);
+    const counts = new Map<string, number>();
+    for await (const read of reading.batches) {
+      const batch = withTypes(read, columns);
+      const odd = key.find((column) => batch.vectors[column]!.misfits);
+      if (odd !== undefined) {
+        throw new QueryBasketError(
+          'VALUE_UNREPRESENTABLE',
+          `The key "${columns[odd]!.name}" holds a value that is not ${columns[odd]!.type}.`,
+          {
+            remedy: `Pass --type ${columns[odd]!.name}=text, or choose another key.`,
+          },
+        );
+      }
+      for (const [node, rows] of await deal(batch, key, destinations, spool))
+        counts.set(node, (counts.get(node) ?? 0) + rows);
+    }
+    return { columns, counts };
+  } finally {
+    await reading.close();
+  }
+}
+
+/** Where a node would keep a decimal as text, 1.00 would no longer be the key 1, so it is kept as an integer. */
+function keyColumn({ name, type }: Column, decimals: boolean): NewColumn {
+  if (!isRoutable(type) && !isFloat(type)) {
+    throw invalidOption(`The key "${name}" is ${type}, which cannot place rows.`, 'Use numbers, text, dates or bytes.');
+  }
+  return { name, type: isDecimal(type) && !decimals ? 'int64' : type, key: true };
+}
+
+function destinationsOf(table: Table, { type }: Column): Destinations {
+  const { nodes } = table;
+  let dealt = 0;
+  if (!table.key) return () => [nodes[dealt++ % nodes.length]!];
+  const owner = ownerOf(spreadOf(table, type));
+  return (key) => {
+    const node = owner(key) ?? (key === null ? nodes[0] : undefined);
+    if (node !== undefined) return [node];
+    throw new QueryBasketError('INVALID_INPUT', `No node of ${table.name} owns the key "${key!.slice(0, 40)}".`, {
+      remedy: "Add it to the table's placement, or leave its rows out of the query.",
+    });
+  };
+}
+
+/** Gives the loaded tables their name. Engines share no transaction, so a failure is undone by renaming back. */
+async function publish(context: Context, shares: readonly Share[]): Promise<void> {
+  // A name that no later run takes for an abandoned scratch table, as it holds the user's rows.
+  const aside = ({ staging }: Share): string => staging.replace('_tmp_', '_old_');
+  const renames = shares.flatMap((share) => [
+    ...(share.existing === undefined ? [] : [{ node: share.node, from: share.existing, to: aside(share) }]),
+    { node: share.node, from: share.staging, to: share.name },
+  ]);
+  // A cancel must not come between a rename and the knowledge of it.
+  const rename = (node: string, from: string, to: string): Promise<void> =>
+    withWriting(afterCancel(context), node, (writing) => writing.renameTable([from], to));
+  const done: typeof renames = [];
+  try {
+    for (const step of renames) {
+      await rename(step.node, step.from, step.to);
+      done.unshift(step);
+    }
+  } catch (error) {
+    for (const { node, from, to } of done) {
+      await rename(node, to, from).catch((cause: unknown) =>
+        context.warn(`Rename ${to} back to ${from} by hand. ${messageOf(cause)}`),
+      );
+    }
+    throw error;
+  }
+  for (const share of shares.filter(({ existing }) => existing !== undefined)) {
+    await withWriting(afterCancel(context), share.node, (writing) => writing.dropTable([aside(share)])).catch(
+      (cause: unknown) => context.warn(`The replaced table is left as ${aside(share)}. ${messageOf(cause)}`),
+    );
+  }
+}

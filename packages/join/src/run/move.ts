@@ -1,0 +1,76 @@
+import { ownerOf } from '../layout/placement.js';
+import { together, withWriting, type Context } from '../nodes.js';
+import type { JoinPlan, Move } from '../plan/plan.js';
+import { deal, type Destinations } from './deal.js';
+import { readNode } from './read.js';
+import { newScratchName } from './scratch.js';
+import { Spool } from './spool.js';
+
+export interface Movement {
+  /** The table, or the tables joined so far, or `groups`. */
+  what: string;
+  from: string;
+  to: string;
+  rows: number;
+}
+
+/** What one attempt at a move made, as plain JSON. */
+export interface Moved {
+  tables: { node: string; name: string; quoted: string; rows: number }[];
+  movements: Movement[];
+}
+
+/**
+ * Runs the move after those that are `done`. Every attempt makes tables of its own, and later steps read only those
+ * that they are told of, so it is safe to run twice, even at once.
+ */
+export function runMove(context: Context, plan: JoinPlan, done: readonly Moved[]): Promise<Moved> {
+  const move = plan.moves[done.length]!;
+  const { what, reads, columns, targets, route, index } = move;
+  const nodes = targets.map(({ node }) => node);
+  const movements = reads.flatMap(({ node: from }) => nodes.map((to) => ({ what, from, to, rows: 0 })));
+
+  return Spool.during(async (spool) => {
+    let unowned = 0;
+    const destinations = route && destinationsOf(move, () => unowned++);
+    await together(context, reads, (read, context) =>
+      readNode(context, read, { columns, done }, async (batch) => {
+        const dealt = destinations ? await deal(batch, route.key, destinations, spool) : await spool.add(batch, nodes);
+        for (const movement of movements) {
+          if (movement.from === read.node) movement.rows += dealt ? (dealt.get(movement.to) ?? 0) : batch.rowCount;
+        }
+      }),
+    );
+    if (unowned > 0) {
+      const fate = route!.preserved ? `looked for on ${nodes[0]} only` : 'looked for on every node';
+      context.warn(`No node owns the key of ${unowned} of the rows of ${what}. Their matches are ${fate}.`);
+    }
+
+    const tables = await together(context, targets, ({ node, columns: declared }, context) =>
+      withWriting(context, node, async (writing, { syntax }) => {
+        const name = newScratchName(plan.scratch);
+        await writing.createTable([name], declared, { scratch: true });
+        await writing.load([name], columns, spool.batchesFor(node));
+        await writing.prepareForJoin([name], index);
+        const rows = movements.reduce((sum, movement) => sum + (movement.to === node ? movement.rows : 0), 0);
+        return { node, name, quoted: syntax.quoteName(name), rows };
+      }),
+    );
+    return { tables, movements: movements.filter(({ rows }) => rows > 0) };
+  });
+}
+
+function destinationsOf({ route, targets }: Move, onUnowned: () => void): Destinations {
+  const { spread, preserved } = route!;
+  const all = targets.map(({ node }) => node);
+  const owner = ownerOf(spread);
+  return (key) => {
+    // NULL matches nothing, so only a left join has a use for the row.
+    if (key === null) return preserved ? [owner(key) ?? all[0]!] : [];
+    const node = owner(key);
+    if (node !== undefined) return [node];
+    onUnowned();
+    // Should the placement have left a value out, its rows are still found. A preserved row may arrive only once.
+    return preserved ? [all[0]!] : all;
+  };
+}

@@ -1,0 +1,114 @@
+import {
+  Changes,
+  convertBatch,
+  linkedController,
+  QueryBasketError,
+  scopeOf,
+  startReading,
+  type Batch,
+  type Column,
+} from '@querybasket/core/internal';
+import { atNode, databaseOf, together, type Context } from '../nodes.js';
+import { SCRATCH_MARKS, type JoinPlan, type Read } from '../plan/plan.js';
+import type { Moved } from './move.js';
+import { pickRows } from './pick.js';
+
+/** Runs one node's query, over the scratch tables of the moves that are done. */
+export async function readNode(
+  context: Context,
+  { node, sql, split }: Read,
+  { columns, done }: { columns: readonly Column[]; done: readonly Moved[] },
+  take: (batch: Batch) => Promise<void>,
+): Promise<void> {
+  const { signal, concurrency } = context;
+  const database = databaseOf(context, node);
+  const tableOf = (move: string): Moved['tables'][number] =>
+    done[Number(move)]!.tables.find((table) => table.node === node)!;
+  try {
+    const reading = await startReading(
+      scopeOf(database),
+      sql.replace(SCRATCH_MARKS, (_, move: string) => tableOf(move).name),
+      {
+        signal,
+        concurrency,
+        strategy: split ? 'auto' : 'stream',
+        onWarning: (message) => context.warn(`On ${node}: ${message}`),
+      },
+    );
+    try {
+      for await (const batch of reading.batches) await take(withTypes(batch, columns));
+    } finally {
+      await reading.close();
+    }
+    // A server that crashes may come back with its scratch tables emptied.
+    for (const [, move] of sql.matchAll(SCRATCH_MARKS)) {
+      const { quoted, rows } = tableOf(move!);
+      const [found] = await database.fetch(`SELECT count(*) AS n FROM ${quoted}`, { signal });
+      if (Number(found!.n) === rows) continue;
+      throw new QueryBasketError('QUERY_FAILED', `The scratch table ${quoted} no longer has its ${rows} rows.`, {
+        remedy: 'Run the join again. The server may have restarted.',
+      });
+    }
+  } catch (error) {
+    throw atNode(node, error);
+  }
+}
+
+/** The result's rows, from all of its nodes at once. */
+export async function* readResult(
+  context: Context,
+  { result }: JoinPlan,
+  done: readonly Moved[],
+): AsyncGenerator<Batch> {
+  const { reads, columns, offset, limit = Infinity } = result;
+  const stop = linkedController(context.signal);
+  const changes = new Changes();
+  const ready: Batch[] = [];
+  let ended = false;
+  const reading = together({ ...context, signal: stop.signal }, reads, (read, context) =>
+    readNode(context, read, { columns, done }, async (batch) => {
+      await changes.until(() => ready.length === 0, context.signal);
+      ready.push(batch);
+      changes.notify();
+    }),
+  );
+  const settled = reading
+    .catch(() => undefined)
+    .then(() => {
+      ended = true;
+      changes.notify();
+    });
+  try {
+    // Every node applies the limit itself, so reading to the end is cheap, and lets the checks run.
+    for (let seen = 0; ;) {
+      await changes.until(() => ended || ready.length > 0);
+      const batch = ready.shift();
+      if (!batch) return void (await reading);
+      changes.notify();
+      const from = Math.max(0, offset - seen);
+      const length = Math.min(batch.rowCount, offset + limit - seen) - from;
+      seen += batch.rowCount;
+      if (length === batch.rowCount) yield batch;
+      else if (length > 0)
+        yield pickRows(
+          batch,
+          Array.from({ length }, (_, at) => from + at),
+        );
+    }
+  } finally {
+    stop.abort();
+    await settled;
+  }
+}
+
+/** Converts only the vectors that differ, so that a misfit in any other stays one. */
+export function withTypes({ rowCount, vectors }: Batch, columns: readonly Column[]): Batch {
+  return {
+    rowCount,
+    vectors: vectors.map((vector, at) =>
+      vector.type === columns[at]!.type
+        ? vector
+        : convertBatch({ rowCount, vectors: [vector] }, [columns[at]!]).vectors[0]!,
+    ),
+  };
+}

@@ -10,5 +10,7 @@ export interface DialectEntry {
 export const DIALECTS: readonly DialectEntry[] = [
   { schemes: ['postgres://', 'postgresql://'], load: async () => (await import('@querybasket/postgres')).postgres },
   { schemes: ['mssql://'], load: async () => (await import('@querybasket/mssql')).mssql },
+  { schemes: ['mysql://'], load: async () => (await import('@querybasket/mysql')).mysql },
+  { schemes: ['mariadb://'], load: async () => (await import('@querybasket/mariadb')).mariadb },
   { schemes: ['sqlite:'], load: async () => (await import('@querybasket/sqlite')).sqlite, synchronous: true },
 ];

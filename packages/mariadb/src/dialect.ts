@@ -1,0 +1,38 @@
+import type { Dialect } from '@querybasket/core/internal';
+import { isAtLeast, openExecutor, quoteName, type Connection, type Flavour } from '@querybasket/mysql/internal';
+import { compare, uuidProbes } from './types.js';
+
+/** From 10.10 a collation may serve several character sets, and only this table has the id of each pairing. */
+const COLLATIONS = `
+/*M!101000 SELECT ID, FULL_COLLATION_NAME AS name, CHARACTER_SET_NAME
+  FROM information_schema.COLLATION_CHARACTER_SET_APPLICABILITY UNION */
+SELECT ID, COLLATION_NAME AS name, CHARACTER_SET_NAME FROM information_schema.COLLATIONS`;
+
+const flavour: Flavour = {
+  refusal(version) {
+    if (!/mariadb/i.test(version)) return 'that is not MariaDB';
+    return isAtLeast(version, '10.6') ? undefined : 'that is too old';
+  },
+  codeComment: /\/\*M?!\d*/y,
+  derivedColumnList: false,
+  exactCollation: 'utf8mb4_nopad_bin',
+  collationSql: (id) => `
+    SELECT name, CHARACTER_SET_NAME, MAXLEN, IF(LOCATE('nopad', name), 'NO PAD', 'PAD SPACE')
+    FROM (${COLLATIONS}) known JOIN information_schema.CHARACTER_SETS USING (CHARACTER_SET_NAME) WHERE ID = ${id}`,
+  statusTable: 'information_schema.GLOBAL_STATUS',
+  sortsWhole: () => false,
+  compare,
+  probes: (native, low, high) => (native === 'uuid' ? uuidProbes(low, high) : undefined),
+  storedTimestamp: ({ table, originalName }) =>
+    table && originalName ? `${quoteName(table)}.${quoteName(originalName)}` : undefined,
+  derivedTablesKeepOrder: false,
+  volatileVirtualColumns: true,
+};
+
+const dialect: Dialect<Connection> = {
+  name: 'mariadb',
+  module: import.meta.url,
+  open: (connection, options) => openExecutor(connection, options, flavour),
+};
+
+export default dialect;

@@ -1,0 +1,15 @@
+import type { Catalog, Syntax } from '@querybasket/core/internal';
+import type { Describer } from './describe.js';
+import { inspect } from './inspect.js';
+import { sampleKeys } from './sample.js';
+import type { Server } from './server.js';
+import { tableOf } from './tables.js';
+
+export function catalogOf(server: Server, describer: Describer, syntax: Syntax): Catalog {
+  return {
+    describe: async (sql) => (await describer.describe(sql)).columns,
+    inspect: (sql) => inspect(server, sql),
+    table: (name) => tableOf(server, name),
+    sampleKeys: (sample) => sampleKeys(server, describer, syntax, sample),
+  };
+}

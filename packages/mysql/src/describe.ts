@@ -1,0 +1,80 @@
+import type { DescribedColumn } from '@querybasket/core/internal';
+import { BINARY_CHARSET, type Field } from './packets.js';
+import { referencesOf } from './references.js';
+import type { Prepared } from './reply.js';
+import type { Server } from './server.js';
+import { lexiconFor } from './syntax.js';
+import { columnOf } from './types.js';
+
+export interface Collation {
+  name: string;
+  charset: string;
+  /** The most that one character takes. */
+  characterBytes: number;
+  padded: boolean;
+}
+
+export interface Description {
+  columns: DescribedColumn[];
+  parameterCount: number;
+}
+
+/** Describes statements without running them. */
+export class Describer {
+  private readonly collations = new Map<number, Collation>();
+
+  constructor(private readonly server: Server) {}
+
+  /** Of a column that it has described. */
+  collation(name: string): Collation | undefined {
+    return [...this.collations.values()].find((collation) => collation.name === name);
+  }
+
+  async describe(sql: string): Promise<Description> {
+    const { sqlModes, flavour } = this.server;
+    const { fields, parameterCount } = await this.prepareUnconverted(sql);
+    const { tables, derived } = referencesOf(sql, lexiconFor(sqlModes, flavour.codeComment));
+    const columns: DescribedColumn[] = [];
+    for (const field of fields) {
+      const column = await this.columnOf(field);
+      const { schema, originalTable, originalName } = field;
+      // For a column of a derived table or a view, the server may give an alias in place of a table's name.
+      const named = tables.some((table) => table.at(-1)!.toLowerCase() === originalTable.toLowerCase());
+      if (schema && originalName && named && !derived) {
+        column.origin = { table: [schema, originalTable], column: originalName };
+      }
+      columns.push(column);
+    }
+    return { columns, parameterCount };
+  }
+
+  /** Only while it converts no results does the server give each column's own collation. */
+  private async prepareUnconverted(sql: string): Promise<Prepared> {
+    const { channel } = this.server;
+    try {
+      await channel.query('SET character_set_results = NULL');
+      const prepared = await channel.prepare(sql);
+      channel.release(prepared);
+      return prepared;
+    } finally {
+      await channel.restore('SET character_set_results = utf8mb4');
+    }
+  }
+
+  private async columnOf(field: Field): Promise<DescribedColumn> {
+    const column = columnOf(field);
+    if (column.type !== 'text' || field.charset === BINARY_CHARSET || field.extendedType) return column;
+    const { name, characterBytes, padded } = await this.learn(field.charset);
+    const equality = !name.endsWith('_bin') ? 'loose' : padded ? 'padded' : 'exact';
+    return { ...columnOf(field, characterBytes), collation: { name, equality } };
+  }
+
+  private async learn(id: number): Promise<Collation> {
+    const { channel, flavour } = this.server;
+    if (!this.collations.has(id)) {
+      const [[name = '', charset = '', bytes, pad] = []] = await channel.query(flavour.collationSql(id));
+      this.collations.set(id, { name, charset, characterBytes: Number(bytes), padded: pad !== 'NO PAD' });
+    }
+    return this.collations.get(id)!;
+  }
+}

@@ -1,0 +1,30 @@
+import type { Dialect } from '@querybasket/core/internal';
+import type { Connection } from './connection.js';
+import { openExecutor } from './executor.js';
+import { isAtLeast, type Flavour } from './flavour.js';
+
+const flavour: Flavour = {
+  refusal(version) {
+    if (/mariadb/i.test(version)) return 'that is MariaDB';
+    return isAtLeast(version, '8.0.17') ? undefined : 'that is too old';
+  },
+  codeComment: /\/\*!\d*/y,
+  derivedColumnList: true,
+  lateral: 'CROSS JOIN LATERAL',
+  exactCollation: 'utf8mb4_0900_bin',
+  collationSql: (id) => `
+    SELECT COLLATION_NAME, CHARACTER_SET_NAME, MAXLEN, PAD_ATTRIBUTE
+    FROM information_schema.COLLATIONS JOIN information_schema.CHARACTER_SETS USING (CHARACTER_SET_NAME) WHERE ID = ${id}`,
+  statusTable: 'performance_schema.global_status',
+  sortsWhole: (collation) => collation.includes('_0900_'),
+  derivedTablesKeepOrder: true,
+  volatileVirtualColumns: false,
+};
+
+const dialect: Dialect<Connection> = {
+  name: 'mysql',
+  module: import.meta.url,
+  open: (connection, options) => openExecutor(connection, options, flavour),
+};
+
+export default dialect;

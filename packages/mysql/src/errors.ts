@@ -1,0 +1,127 @@
+import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+
+/** An error packet. */
+export class ServerFault extends Error {
+  constructor(
+    readonly errno: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+interface Rule {
+  /** Messages are translated, so only numbers are matched. */
+  numbers: readonly number[];
+  code: ErrorCode;
+  remedy: string;
+  transient?: true;
+}
+
+const LOST_REMEDY = "Try again. If it keeps happening, look in the server's log.";
+
+const RULES: readonly Rule[] = [
+  {
+    numbers: [1045, 1130, 1251, 1698, 1820, 1862, 3118, 3159, 4151],
+    code: 'AUTHENTICATION_FAILED',
+    remedy: 'Check the user, the password, ssl-mode and the hosts that the account allows.',
+  },
+  {
+    numbers: [1044, 1142, 1143, 1227, 1345, 1370, 1959, 3530],
+    code: 'PERMISSION_DENIED',
+    remedy: 'Grant the privilege, or use an account or role that has it.',
+  },
+  {
+    numbers: [1040, 1203, 1226, 1461],
+    code: 'CONNECTIONS_BUSY',
+    remedy: 'Lower the concurrency or maxConnections.',
+    transient: true,
+  },
+  {
+    numbers: [1053, 1152, 1158, 1159, 1160, 1161, 1927],
+    code: 'CONNECTION_LOST',
+    remedy: LOST_REMEDY,
+    transient: true,
+  },
+  { numbers: [1213, 1615], code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  { numbers: [1317], code: 'QUERY_FAILED', remedy: 'Find out who stopped it on the server, and run it again.' },
+  {
+    numbers: [1205],
+    code: 'TIMEOUT',
+    remedy:
+      'Let the ALTER TABLE or other holder of the lock finish, or raise lock_wait_timeout in the session settings.',
+    transient: true,
+  },
+  {
+    numbers: [1969, 3024],
+    code: 'TIMEOUT',
+    remedy: "Raise the server's limit on statements, or lower the split size.",
+  },
+  {
+    numbers: [1412],
+    code: 'SNAPSHOT_LOST',
+    remedy: 'Start again. Name the queries when the snapshot begins, so that their tables are guarded from the start.',
+  },
+  { numbers: [1792], code: 'QUERY_FAILED', remedy: 'The connection is read-only. Remove what writes or locks rows.' },
+  { numbers: [1153], code: 'LIMIT_EXCEEDED', remedy: "Raise the server's max_allowed_packet." },
+  { numbers: [1038], code: 'QUERY_FAILED', remedy: 'Raise sort_buffer_size in the session settings.' },
+];
+
+export function serverError(fault: ServerFault): QueryBasketError {
+  const fallback: Omit<Rule, 'numbers'> = { code: 'QUERY_FAILED', remedy: 'Correct the SQL.' };
+  const { code, remedy, transient } = RULES.find(({ numbers }) => numbers.includes(fault.errno)) ?? fallback;
+  const message = `The server said: ${fault.message.replace(/\.$/, '')} (${fault.errno}).`;
+  return new QueryBasketError(code, message, { remedy, transient, cause: fault });
+}
+
+export function errnoOf(error: unknown): number | undefined {
+  return error instanceof Error && error.cause instanceof ServerFault ? error.cause.errno : undefined;
+}
+
+const PASSING_FAULT = /ECONNRE|ETIMEDOUT|EPIPE|UNREACH|EAI_AGAIN|CONNECTION_LOST/;
+
+export function loginError(error: unknown, address: string): QueryBasketError {
+  if (error instanceof QueryBasketError) return error;
+  const { code = '', errno = 0 } = error as { code?: string; errno?: number };
+  const message = `Could not connect to ${address}: ${(messageOf(error) || code).replace(/\.$/, '')}.`;
+  if (errno > 0) {
+    const known = serverError(new ServerFault(errno, messageOf(error)));
+    if (known.code !== 'QUERY_FAILED') return new QueryBasketError(known.code, message, known);
+    const remedy = "Check the name of the database, and look in the server's log.";
+    return new QueryBasketError('CONNECTION_FAILED', message, { remedy, cause: error });
+  }
+  const remedy = /SSL|PUBLIC_KEY/.test(code)
+    ? "Check ssl-mode, that ssl-ca names the server's authority, and that its certificate names this host."
+    : 'Check the host and port, and that the server is running and can be reached.';
+  const transient = PASSING_FAULT.test(code);
+  return new QueryBasketError('CONNECTION_FAILED', message, { remedy, transient, cause: error });
+}
+
+export function connectionLost(address: string, cause?: unknown): QueryBasketError {
+  const why = cause === undefined ? '' : `: ${messageOf(cause)}`;
+  return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
+    remedy: LOST_REMEDY,
+    transient: true,
+    cause,
+  });
+}
+
+export function cancelled(): QueryBasketError {
+  return new QueryBasketError('CANCELLED', 'The statement was cancelled.', { remedy: 'Run it again.' });
+}
+
+export function timedOut(milliseconds: number): QueryBasketError {
+  return new QueryBasketError('TIMEOUT', `The statement passed its limit of ${milliseconds} ms.`, {
+    remedy: 'Raise statementTimeout, or lower the split size.',
+  });
+}
+
+export function unrepresentable(message: string, remedy: string): QueryBasketError {
+  return new QueryBasketError('VALUE_UNREPRESENTABLE', message, { remedy });
+}
+
+export function malformedReply(): QueryBasketError {
+  return new QueryBasketError('QUERY_FAILED', 'The server sent a reply that does not follow its protocol.', {
+    remedy: 'Check any proxy between here and the server.',
+  });
+}

@@ -1,0 +1,34 @@
+import type { Executor, OpenOptions, Syntax } from '@querybasket/core/internal';
+import { catalogOf } from './catalog.js';
+import { comparisonOf } from './comparison.js';
+import type { Connection } from './connection.js';
+import { Describer } from './describe.js';
+import type { Flavour } from './flavour.js';
+import { readBatches } from './results.js';
+import { meetServer, recordedSettings } from './server.js';
+import { snapshotsOf } from './snapshots.js';
+import { statementsOf } from './statements.js';
+import { syntaxFor } from './syntax.js';
+import { writingOf } from './writing.js';
+
+export async function openExecutor(connection: Connection, options: OpenOptions, flavour: Flavour): Promise<Executor> {
+  const server = await meetServer(connection, options, flavour);
+  const { channel } = server;
+  const describer = new Describer(server);
+  const syntax: Syntax = {
+    ...syntaxFor(server),
+    compare: (column) => comparisonOf(server, column, column.collation && describer.collation(column.collation.name)),
+  };
+  return {
+    syntax,
+    catalog: catalogOf(server, describer, syntax),
+    snapshots: snapshotsOf(server),
+    statements: statementsOf(server, describer, syntax.lexicon),
+    writing: options.writable ? writingOf(server, describer) : undefined,
+    settings: () => recordedSettings(channel),
+    stream: (sql, columns, batchRows) => readBatches(server, sql, columns, batchRows),
+    cancel: () => channel.cancel(),
+    usable: () => channel.usable(),
+    close: () => channel.close(),
+  };
+}

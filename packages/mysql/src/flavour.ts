@@ -1,0 +1,34 @@
+import type { Comparison, DescribedColumn, Lexicon } from '@querybasket/core/internal';
+import type { Field } from './packets.js';
+
+/** Where the engines that speak this protocol differ. */
+export interface Flavour {
+  /** Why a server of this version is not this engine, or is too old, as a clause. */
+  refusal(version: string): string | undefined;
+  codeComment: Lexicon['codeComment'];
+  derivedColumnList: boolean;
+  lateral?: 'CROSS JOIN LATERAL';
+  /** The collation of utf8mb4 under which only identical text is equal. */
+  exactCollation: string;
+  /** SQL for the name, character set, bytes a character, and 'NO PAD' or not, of the collation with this id. */
+  collationSql(id: number): string;
+  /** The table of the server's status variables. */
+  statusTable: string;
+  /** Whether ORDER BY reads all of such text, whatever max_sort_length says. */
+  sortsWhole(collation: string): boolean;
+  /** How a column compares, where this engine has a rule of its own. */
+  compare?(column: DescribedColumn): Comparison | undefined;
+  /** Keys that may lie between two others, for a type of this engine's own. */
+  probes?(native: string, low: string, high: string): string[] | undefined;
+  /** SQL with which the query's own select list reaches the stored instant of a TIMESTAMP, where there is any. */
+  storedTimestamp?(field: Field): string | undefined;
+  /** A stored derived table gives its rows back in the order of its ORDER BY. */
+  derivedTablesKeepOrder: boolean;
+  /** A virtual column may call the clock or RAND(). */
+  volatileVirtualColumns: boolean;
+}
+
+/** Whether a version as the server reports it is at least `major.minor.patch`. */
+export function isAtLeast(version: string, least: string): boolean {
+  return version.localeCompare(least, 'en', { numeric: true }) >= 0;
+}

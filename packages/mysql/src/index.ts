@@ -1,0 +1,10 @@
+import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core/internal';
+import { connectionOf, type DriverOptions } from './connection.js';
+import dialect from './dialect.js';
+
+export * from '@querybasket/core';
+
+/** A MySQL database, from a `mysql://` URL or mysql2's own options. It connects when it is first used. */
+export function mysql(connection: string | DriverOptions, options?: DatabaseOptions): Database {
+  return createDatabase(dialect, connectionOf(connection), options);
+}

@@ -1,0 +1,6 @@
+// The parts that dialects of MySQL's relatives pick from. It is not public API, and changes with any release.
+export { orderedBy } from './comparison.js';
+export { connectionOf, type Connection, type DriverOptions } from './connection.js';
+export { openExecutor } from './executor.js';
+export { isAtLeast, type Flavour } from './flavour.js';
+export { quoteName, quoteText } from './syntax.js';

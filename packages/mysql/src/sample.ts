@@ -1,0 +1,3 @@
+export async function sampleKeys(..._: unknown[]): Promise<undefined> {
+  return undefined;
+}

@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { invalidOption, messageOf } from '@querybasket/core/internal';
+import type { Connection, DriverOptions, TlsParameter } from './connection.js';
+
+const MODES = ['DISABLED', 'PREFERRED', 'REQUIRED', 'VERIFY_CA', 'VERIFY_IDENTITY'];
+
+/** What to try, in order, with the mysql client's meaning of each `ssl-mode`. Undefined is no TLS. */
+export function tlsChoices({ driver, tls }: Connection): DriverOptions['ssl'][] {
+  if (driver.ssl !== undefined) return [typeof driver.ssl === 'object' ? { ...driver.ssl } : driver.ssl];
+  const usual = tls['ssl-ca'] ? 'VERIFY_IDENTITY' : driver.socketPath ? 'DISABLED' : 'PREFERRED';
+  const mode = tls['ssl-mode']?.toUpperCase() ?? usual;
+  if (!MODES.includes(mode)) throw invalidOption(`There is no ssl-mode "${mode}".`, `Use one of ${MODES.join(', ')}.`);
+  if (mode === 'DISABLED') return [undefined];
+
+  const file = (name: TlsParameter): string | undefined => {
+    try {
+      return tls[name] && readFileSync(tls[name], 'utf8');
+    } catch (error) {
+      throw invalidOption(`The ${name} file cannot be read: ${messageOf(error)}.`, 'Check its path and permissions.');
+    }
+  };
+  const ca = file('ssl-ca');
+  if (mode === 'VERIFY_CA' && !ca) {
+    throw invalidOption('ssl-mode=VERIFY_CA needs the certificate of an authority.', 'Add ssl-ca=FILE to the URL.');
+  }
+  const verifyIdentity = mode === 'VERIFY_IDENTITY';
+  const rejectUnauthorized = verifyIdentity || Boolean(ca);
+  const secure = { ca, cert: file('ssl-cert'), key: file('ssl-key'), rejectUnauthorized, verifyIdentity };
+  return mode === 'PREFERRED' && !ca ? [secure, undefined] : [secure];
+}

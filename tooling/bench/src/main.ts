@@ -1,53 +1,67 @@
-import { readdir, writeFile } from 'node:fs/promises';
-import { availableParallelism, cpus } from 'node:os';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { measure } from './measure.js';
-import { describeResults, judge, type Runs, type Verdict } from './results.js';
+import { runContest } from './contest.js';
+import { merge, writeReport } from './report/page.js';
+import { runsTable, targetsTable } from './report/tables.js';
+import type { Result } from './results.js';
 import { FULL_ROWS, type Scenario } from './scenario.js';
 import { Servers } from './servers.js';
 
+const DOCS = fileURLToPath(new URL('../../../docs/', import.meta.url));
 const SCENARIOS = new URL('scenarios/', import.meta.url);
 const names = (await readdir(SCENARIOS)).filter((file) => file.endsWith('.js')).map((file) => basename(file, '.js'));
 
+interface Flags {
+  runs?: number;
+  rows: number;
+  only?: string[];
+  work?: string;
+  keep?: string;
+  json?: string;
+  from?: string[];
+  report?: string | true;
+}
+
 const flags = new Command('bench')
   .description('Measure querybasket beside other readers. A wrong output fails; a missed target is only reported.')
-  .option('--runs <n>', 'runs of each contender', atLeastOne, 3)
+  .option('--runs <n>', "runs of each contender (default: the scenario's own, mostly 3)", atLeastOne)
   .option('--rows <n>', 'rows of each workload', atLeastOne, FULL_ROWS)
   .addOption(new Option('--only <name...>', 'scenarios to run').choices(names))
+  .option('--work <text>', 'only the targets whose work has this text')
   .option('--keep <directory>', 'keep the loaded data there for the next invocation')
   .option('--json <file>', 'write every measurement to a file')
+  .option('--from <file...>', 'start from earlier --json files, and run only what --only names')
+  .option('--report [directory]', 'write performance.md and performance.svg (default: in docs/)')
   .parse()
-  .opts<{ runs: number; rows: number; only?: string[]; keep?: string; json?: string }>();
+  .opts<Flags>();
 
-const machine = { cpu: cpus()[0]?.model, cores: availableParallelism(), node: process.version };
-console.log(`${machine.cores} cores of ${machine.cpu}, Node ${machine.node}`);
-if (flags.rows !== FULL_ROWS) console.log(`Targets are stated for ${FULL_ROWS} rows, and this run has ${flags.rows}.`);
+const results: Result[] = [];
+for (const file of flags.from ?? []) results.push(...(JSON.parse(await readFile(file, 'utf8')) as Result[]));
 
 const servers = new Servers(flags.keep);
 try {
-  const scenarios = [];
-  for (const name of flags.only ?? names) scenarios.push({ name, ...(await runScenario(name)) });
-  if (flags.json) await writeFile(flags.json, `${JSON.stringify({ machine, scenarios }, null, 2)}\n`);
+  for (const name of flags.only ?? (flags.from ? [] : names)) {
+    await runScenario(name).catch((error: unknown) => {
+      console.error(`${name} failed:`, error);
+      process.exitCode = 1;
+    });
+  }
 } finally {
   await servers.stop();
 }
+if (flags.report && !process.exitCode) await writeReport(flags.report === true ? DOCS : flags.report, merge(results));
 
-async function runScenario(name: string): Promise<{ title: string; rows: number; runs: Runs; verdicts: Verdict[] }> {
+async function runScenario(name: string): Promise<void> {
   const { default: scenario } = (await import(new URL(`${name}.js`, SCENARIOS).href)) as { default: Scenario };
+  if (scenario.optIn && !flags.only) return;
   console.log(`\n${name}: ${scenario.title}`);
-  const { contenders, expected, targets } = await scenario.prepare({ rows: flags.rows, servers });
-  const runs: Runs = {};
-  for (let round = 1; round <= flags.runs; round++) {
-    for (const contender of contenders) {
-      const measurement = await measure(contender, expected);
-      (runs[contender.name] ??= []).push(measurement);
-      console.error(`  run ${round}: ${contender.name} ${measurement.seconds.toFixed(2)} s`);
-    }
-  }
-  const verdicts = targets.map((target) => judge(target, runs));
-  console.log(`  Every output had ${JSON.stringify(expected)}\n${describeResults(runs, verdicts)}`);
-  return { title: scenario.title, rows: Number(expected.rows), runs, verdicts };
+  if (flags.rows !== FULL_ROWS) console.log(`Targets are for ${FULL_ROWS} rows, and this run has ${flags.rows}.`);
+  const result = await runContest(name, scenario, { ...flags, servers });
+  console.log(`\n${runsTable([result])}\n\n${targetsTable([result])}`);
+  results.push(result);
+  if (flags.json) await writeFile(flags.json, `${JSON.stringify(merge(results), null, 2)}\n`);
 }
 
 function atLeastOne(text: string): number {

@@ -1,10 +1,13 @@
-import { resolve } from 'node:path';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { startPostgres, type Server, type SqlServer } from '@querybasket/servers';
 
 /** Starts each server when a scenario first asks, and shares it with the later ones. */
 export class Servers {
   private readonly started = new Map<string, Server>();
   private readonly keep: string | undefined;
+  private scratch: string | undefined;
 
   /** `keep` is a directory in which the servers' data outlives them. */
   constructor(keep: string | undefined) {
@@ -16,8 +19,23 @@ export class Servers {
     return this.shared('postgres', (directory) => startPostgres({ directory, settings: { shared_buffers: '128MB' } }));
   }
 
+  /** A directory for the databases that are files. */
+  async files(): Promise<string> {
+    if (!this.keep) return (this.scratch ??= await mkdtemp(join(tmpdir(), 'querybasket-bench-')));
+    await mkdir(this.keep, { recursive: true });
+    return resolve(this.keep);
+  }
+
+  async versions(): Promise<string[]> {
+    const databases = [...this.started].filter((entry): entry is [string, SqlServer] => 'sql' in entry[1]);
+    return Promise.all(
+      databases.map(async ([name, server]) => `${name} ${/\d[\d.]+/.exec(await server.sql('SELECT version()'))?.[0]}`),
+    );
+  }
+
   async stop(): Promise<void> {
     await Promise.all([...this.started.values()].map((server) => server.stop()));
+    if (this.scratch) await rm(this.scratch, { recursive: true });
   }
 
   private async shared<Kind extends Server>(name: string, start: (directory?: string) => Promise<Kind>): Promise<Kind> {

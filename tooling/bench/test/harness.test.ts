@@ -1,6 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { adbc } from '../dist/contenders/python.js';
+import { runContest } from '../dist/contest.js';
 import { measure } from '../dist/measure.js';
 import { judge } from '../dist/results.js';
+import { Servers } from '../dist/servers.js';
 
 const running = (script) => ({
   name: 'script',
@@ -29,4 +32,37 @@ test('targets take the median of the ratios within rounds, and the highest memor
   expect(judge({ contender, against, maxRatio: 0.2 }, runs)).toMatchObject({ measured: 0.1, outcome: 'met' });
   expect(judge({ contender, maxMegabytes: 500 }, runs)).toMatchObject({ measured: 900, outcome: 'missed' });
   expect(judge({ contender: against, maxMegabytes: 500 }, runs).outcome).toBe('not measured');
+});
+
+test.runIf(process.platform === 'linux')('CPU time counts work and not waiting', async () => {
+  const script = 'while (process.cpuUsage().user < 300e3); setTimeout(() => console.log("1"), 1000)';
+  const { cpuSeconds, seconds } = await measure(running(script), { rows: '1' });
+  expect(cpuSeconds).toBeGreaterThan(0.25);
+  expect(cpuSeconds).toBeLessThan(seconds - 0.5);
+});
+
+test.each([
+  [{ minSpeedup: 7 }, 4, 'missed'],
+  [{ minSpeedup: 4 }, 4, 'met'],
+  [{ maxExtraMs: 150 }, -3000, 'met'],
+  [{ maxMemoryRatio: 1.2 }, 1.5, 'missed'],
+  [{ probed: 'Rows', maxProbed: 2 }, 3, 'missed'],
+])('the target %j measures %d and is %s', (limit, measured, outcome) => {
+  const target = { contender: { name: 'a' }, against: { name: 'b' }, ...limit };
+  const runs = { a: [{ seconds: 1, megabytes: 300, probed: 3 }], b: [{ seconds: 4, megabytes: 200 }] };
+  expect(judge(target, runs)).toMatchObject({ measured, outcome });
+});
+
+test('a peer that is absent is not run, and its target is not measured', async () => {
+  vi.stubEnv('QUERYBASKET_BENCH_ADBC_PYTHON', '/no/such/python');
+  const [contender, against] = [running('console.log("1")'), await adbc({ url: '', sql: '', sums: [] })];
+  const contest = {
+    contenders: [contender, against],
+    expected: { rows: '1' },
+    targets: [{ contender, against, maxRatio: 1 }],
+  };
+  const scenario = { title: 'Work', runs: 1, prepare: async () => contest };
+  const { runs, verdicts } = await runContest('name', scenario, { rows: 1, servers: new Servers(undefined) });
+  expect(Object.keys(runs)).toEqual(['script']);
+  expect(verdicts).toMatchObject([{ against: 'ADBC', outcome: 'not measured' }]);
 });

@@ -1,24 +1,26 @@
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Contender } from '../scenario.js';
-import { arrowTotals } from '../totals/arrow.js';
-import { parquetTotals } from '../totals/parquet.js';
+import { TOTALS_OF, type Extract } from '../totals/formats.js';
 
-const BIN = fileURLToPath(import.meta.resolve('querybasket/bin/querybasket.js'));
-const READERS = { arrow: arrowTotals, parquet: parquetTotals };
+export const BIN = fileURLToPath(import.meta.resolve('querybasket/bin/querybasket.js'));
+export const TWO_AT_ONCE = ['--concurrency', '2'];
 
-interface Extract {
-  url: string;
-  sql: string;
-  format: keyof typeof READERS;
-  sums: readonly string[];
+interface Options {
   /** More arguments. Default: a concurrency of 2. */
   flags?: readonly string[];
+  /** Default: a directory of parts. */
+  to?: 'one file' | 'stdout';
 }
 
-export function querybasketExtract({ url, sql, format, sums, flags = ['--concurrency', '2'] }: Extract): Contender {
+export function querybasketExtract(extract: Extract & Options): Contender {
+  const { name = 'querybasket', url, sql, format, sums, cents, flags = TWO_AT_ONCE, to } = extract;
   return {
-    name: 'querybasket',
-    command: (output) => [process.execPath, BIN, 'extract', url, sql, '--to', output, '--format', format, ...flags],
-    totals: (output) => READERS[format](output, sums),
+    name,
+    command(output) {
+      const destination = to === 'stdout' ? '-' : to === 'one file' ? join(output, `all.${format}`) : output;
+      return [process.execPath, BIN, 'extract', url, sql, '--to', destination, '--format', format, ...flags];
+    },
+    totals: (output) => TOTALS_OF[format](output, sums, cents),
   };
 }

@@ -4,10 +4,31 @@ import type { Totals } from '../scenario.js';
 import { loadOnce, serverTotals } from './postgres.js';
 
 export const LINEITEM_SUMS = ['l_orderkey', 'l_partkey', 'l_extendedprice'];
+/** The decimal among them, for readers that give doubles or text. */
+export const LINEITEM_CENTS = ['l_extendedprice'];
 
 /** Synthetic rows with the 16 column types of TPC-H lineitem, and a composite key. */
 export async function loadLineitem(server: SqlServer, rows: number): Promise<Totals> {
   const script = await readFile(new URL('../../workloads/lineitem.postgres.sql', import.meta.url), 'utf8');
   await loadOnce(server, 'lineitem', rows, () => server.sql(`\\set rows ${rows}\n${script}`));
   return serverTotals(server, 'lineitem', LINEITEM_SUMS);
+}
+
+/** Ten copies of the loaded lineitem with keys of their own, as `lineitem_tenfold`. Copying unlogged is the quick way. */
+export async function loadTenfoldLineitem(server: SqlServer, rows: number): Promise<Totals> {
+  const others = await server.sql(`SELECT string_agg(attname, ', ' ORDER BY attnum) FROM pg_attribute
+    WHERE attrelid = 'lineitem'::regclass AND attnum > 1`);
+  const copy = (index: number): string =>
+    `INSERT INTO lineitem_tenfold SELECT l_orderkey + ${index * rows}, ${others} FROM lineitem;`;
+  await loadOnce(server, 'lineitem_tenfold', rows * 10, () =>
+    server.sql(`
+      SET maintenance_work_mem = '1GB';
+      SET synchronize_seqscans = off;
+      DROP TABLE IF EXISTS lineitem_tenfold;
+      CREATE UNLOGGED TABLE lineitem_tenfold (LIKE lineitem) WITH (autovacuum_enabled = off);
+      ${Array.from({ length: 10 }, (_, index) => copy(index)).join('\n')}
+      VACUUM (FREEZE, ANALYZE) lineitem_tenfold;
+      ALTER TABLE lineitem_tenfold ADD PRIMARY KEY (l_orderkey, l_linenumber);`),
+  );
+  return serverTotals(server, 'lineitem_tenfold', LINEITEM_SUMS);
 }

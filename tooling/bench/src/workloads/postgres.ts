@@ -24,3 +24,9 @@ export async function serverTotals(server: SqlServer, table: string, columns: re
     ['rows', ...columns].map((name, index) => [name, String(BigInt(values[index]!.replace('.', '')))]),
   );
 }
+
+/** Two queries that each scan half of a table's blocks: the cheapest split there is. */
+export async function halvesOf(server: SqlServer, table: string): Promise<string[]> {
+  const block = (await server.sql(`SELECT relpages / 2 FROM pg_class WHERE oid = '${table}'::regclass`)).trim();
+  return ['<', '>='].map((operator) => `SELECT * FROM ${table} WHERE ctid ${operator} '(${block},0)'`);
+}

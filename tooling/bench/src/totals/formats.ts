@@ -1,0 +1,21 @@
+import type { Totals } from '../scenario.js';
+import { arrowTotals } from './arrow.js';
+import { csvTotals } from './csv.js';
+import { parquetTotals } from './parquet.js';
+
+export type Format = 'arrow' | 'parquet' | 'csv';
+
+type Reader = (directory: string, columns: readonly string[], cents?: readonly string[]) => Promise<Totals>;
+
+export const TOTALS_OF: Record<Format, Reader> = { arrow: arrowTotals, parquet: parquetTotals, csv: csvTotals };
+
+/** One query's result as files, which several programs can make. */
+export interface Extract {
+  name?: string;
+  url: string;
+  sql: string;
+  format: Format;
+  sums: readonly string[];
+  /** Those of the sums that this program writes as doubles or text rather than as decimals. */
+  cents?: readonly string[];
+}

@@ -156,6 +156,7 @@ describe('parameters', () => {
       `SELECT 'it''s', ':a', x::a, l[1:a] -- :b`,
     );
     expect(inline('SELECT ?, ?', [1, null])).toBe('SELECT 1, NULL');
+    expect(inline('SELECT $1, ?', [10, 20])).toBe('SELECT 10, 20');
     expect(inline('SELECT $2, $1', [1, 2n ** 62n])).toBe('SELECT 4611686018427387904, 1');
   });
 

@@ -6,7 +6,7 @@ import type { Connection } from './connection.js';
 import { columnsOf } from './describe.js';
 import { logIn } from './login.js';
 import { readBatches, type Reading } from './results.js';
-import { meetServer, recordedSettings } from './server.js';
+import { identityOf, meetServer, recordedSettings } from './server.js';
 import { snapshotsOf } from './snapshots.js';
 import { statementsOf, type Results } from './statements.js';
 import { syntaxFor } from './syntax.js';
@@ -30,6 +30,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     statements: statementsOf(channel, resultsOf(reading)),
     writing: options.writable ? writingOf(reading) : undefined,
     splitRefusal: server.splitRefusal,
+    identity: () => identityOf(channel, server),
     settings: () => recordedSettings(channel),
     // A look-alike is more likely to have portals than binary COPY.
     stream: (sql, columns, batchRows) =>

@@ -14,7 +14,8 @@ import type { Reading } from './results.js';
 /** The members of a plan node that hold SQL. The others hold names, which are not quoted. */
 const EXPRESSION = /^(Output|Sampling Parameters|Repeatable Seed|Order By|.*(Filter|Cond|Key|Call))$/;
 const CLOCK_WORD = /^(CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME|LOCALTIMESTAMP)$/;
-const CLOCK_TEXT = /^(?:e?'|\$\w*\$)[\s\d:.{[(,"+-]*(now|today|tomorrow|yesterday)\b[\s\d:.,"+-]*(?:[ap]m)?['$}\])]/i;
+const CLOCK_TEXT =
+  /^(?:e?'|\$\w*\$)[\s\d:.{[(,"+-]*(now|today|tomorrow|yesterday)\b[\s\d:.,"()+-]*(?:[ap]m\s*)?(?:[a-z]{1,5}|\w+\/[\w/+-]+)?\s*['$}\])]/i;
 
 const WHOLE_WORK: Record<string, string> = {
   Aggregate: 'it groups or aggregates rows',

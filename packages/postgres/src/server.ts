@@ -97,3 +97,9 @@ export async function recordedSettings(channel: Channel): Promise<Record<string,
     values!.flatMap((value, at) => (value === null ? [] : [[RECORDED_SETTINGS[at]!, value] as const])),
   );
 }
+
+/** A standby has its primary's system identifier, so a run can resume after a failover. */
+export async function identityOf(channel: Channel, { showsSystemIdentifier }: Server): Promise<string> {
+  const system = showsSystemIdentifier ? ', (pg_catalog.pg_control_system()).system_identifier' : '';
+  return (await channel.query(`SELECT current_database()${system}`))[0]!.join('/');
+}

@@ -43,8 +43,8 @@ export function outline(handle: Handle, { sql, texts }: Sources): Outline[] {
   const columns = statement.columns();
   const collations = unlessRejected(() => collationsOf(handle, sql, columns.length));
   const mixed = statement.readonly && (!collations || mixesAffinities(handle, texts));
-  // The engine names one arm's table as the origin of a whole compound.
-  const compound = hasWord(texts, ...SET_OPERATORS);
+  // The engine names one arm's table as the origin of a whole compound, and a subquery's column as that of its value.
+  const indirect = hasWord(texts, ...SET_OPERATORS) || texts.some(({ selectsSubquery }) => selectsSubquery);
   const namesRowid = texts.some(({ tokens }) => tokens.some(({ text }) => /^\W?(?:_rowid_|oid)\W?$/i.test(text)));
   return columns.map(({ name, type, table, column }, index) => {
     const base = table === null ? undefined : findTable(handle, [table]);
@@ -54,7 +54,7 @@ export function outline(handle: Handle, { sql, texts }: Sources): Outline[] {
     const outlined: Outline = { name, native, type: typeOfDeclared(mixed ? MIXED : declared) };
     const collation = collations?.[index];
     if (collation) outlined.collation = { name: collation, equality: EQUALITIES[collation] ?? 'loose' };
-    if (!base || column === null || mixed || compound) return outlined;
+    if (!base || column === null || mixed || indirect) return outlined;
     // The engine calls the row's own id "rowid", also where a declared column has that name.
     const sure =
       column !== 'rowid' || (!namesRowid && declaredColumns(handle, base.name).some((c) => c.name === column));

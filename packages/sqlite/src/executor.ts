@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import { QueryBasketError, type Executor, type OpenOptions } from '@querybasket/core/internal';
 import { createCatalog } from './catalog.js';
 import type { Connection } from './connection.js';
@@ -30,6 +31,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
       snapshots,
       statements: createStatements(handle, reader),
       writing: writable ? createWriting(handle) : undefined,
+      identity: () => realpath(handle.db.name).catch(() => handle.db.name),
       settings: () => Promise.resolve({}),
       stream: (sql, columns, batchRows) => handle.stream((call) => reader.query(call, sql, columns, batchRows)),
       cancel: () => Promise.resolve(handle.cancel()),

@@ -9,6 +9,8 @@ export interface Source {
   tokens: Token[];
   /** Those outside WHERE clauses: the ones that can shape the result's values. */
   shaping: Token[];
+  /** A select list holds a subquery. */
+  selectsSubquery: boolean;
 }
 
 export interface Sources {
@@ -37,9 +39,9 @@ export function sourcesOf(handle: Handle, query: string): Sources {
   while (tokens.at(-1)?.keyword === ';') tokens.pop();
   const sources: Sources = { sql: textOf(query, tokens), texts: [], tables: [] };
   const unseen = new Set(entries);
-  const follow = (text: Omit<Source, 'shaping'>): void => {
-    const { shaping, names } = scan(text.tokens);
-    sources.texts.push({ ...text, shaping });
+  const follow = (text: Pick<Source, 'view' | 'sql' | 'tokens'>): void => {
+    const { names, ...scanned } = scan(text.tokens);
+    sources.texts.push({ ...text, ...scanned });
     for (const entry of unseen) {
       if (!names.has(entry.name.toLowerCase())) continue;
       unseen.delete(entry);
@@ -58,7 +60,8 @@ function viewBody(definition: string): Token[] {
   return body.map((token, index) => (index === 0 ? { ...token, keyword: token.text.toUpperCase() } : token));
 }
 
-function scan(tokens: readonly Token[]): { shaping: Token[]; names: Set<string> } {
+function scan(tokens: readonly Token[]): Pick<Source, 'shaping' | 'selectsSubquery'> & { names: Set<string> } {
+  let selectsSubquery = false;
   const shaping: Token[] = [];
   const names = new Set<string>();
   const clauses: string[] = [];
@@ -67,12 +70,13 @@ function scan(tokens: readonly Token[]): { shaping: Token[]; names: Set<string> 
     const previous = tokens[index - 1]?.keyword ?? '';
     clauses.length = depth + 1;
     if (previous === '(' && keyword !== ')') clauses[depth] = clauses[depth - 1] ?? '';
+    if (keyword === 'SELECT' && ['SELECT', 'VALUES'].includes(clauses[depth - 1] ?? '')) selectsSubquery = true;
     if (CLAUSES.has(keyword) && !(keyword === 'FROM' && previous === 'DISTINCT')) clauses[depth] = keyword;
     if (clauses.indexOf('WHERE') === -1 || clauses.indexOf('WHERE') === depth) shaping.push(token);
     const mayBeTable = previous === 'IN' || (clauses[depth] === 'FROM' && BEFORE_TABLE.has(previous));
     if (mayBeTable && (isName(token) || token.kind === 'string')) names.add(lowerName(token));
   });
-  return { shaping, names };
+  return { shaping, selectsSubquery, names };
 }
 
 /** SQLite takes a string for a name where only a name can stand. */

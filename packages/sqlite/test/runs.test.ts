@@ -29,7 +29,7 @@ afterEach(async () => {
   rmSync(folder, { recursive: true });
 });
 
-const partNames = () => readdirSync(out).filter((name) => name.startsWith('part-'));
+const partNames = () => readdirSync(out).filter((name) => name.startsWith('part-0'));
 const idsOf = (path) => readFileSync(path, 'utf8').split('\r\n').slice(1, -1).map(Number);
 const idsWritten = () => partNames().flatMap((name) => idsOf(join(out, name)));
 const extract = (options, query = QUERY) =>
@@ -95,6 +95,25 @@ describe('resume', () => {
     });
   });
 
+  it('refuses another database, and leaves the run as it was', async () => {
+    await stopAfterTwoPages({ consistency: 'page' });
+    await driver.backup(join(folder, 'other.db'));
+    const other = sqlite(join(folder, 'other.db')).extract(QUERY, { to: out, resume: true });
+    await expect(other).rejects.toThrow(/has another database/);
+    expect(await extract({ resume: true })).toMatchObject({ resumedPages: 2 });
+    await expect(extract({ resume: true, consistency: 'snapshot' })).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+  });
+
+  it('replaces one file only if the first run was allowed to', async () => {
+    const to = join(folder, 'legs.csv');
+    await stopAfterTwoPages({ to });
+    writeFileSync(to, 'mine');
+    await expect(extract({ to, resume: true })).rejects.toMatchObject({ code: 'OUTPUT_EXISTS' });
+    await stopAfterTwoPages({ to, overwrite: true });
+    await extract({ to, resume: true });
+    expect(idsOf(to)).toEqual(IDS);
+  });
+
   it('shows one file only when it is whole', async () => {
     const to = join(folder, 'legs.csv');
     await stopAfterTwoPages({ to });
@@ -108,7 +127,7 @@ describe('resume', () => {
 describe('existing output', () => {
   it('is replaced only when asked, and only once the query is known to be good', async () => {
     mkdirSync(out);
-    writeFileSync(join(out, 'notes.txt'), 'mine');
+    writeFileSync(join(out, 'part-list.txt'), 'mine');
     await extract();
     await expect(extract()).rejects.toMatchObject({ code: 'OUTPUT_EXISTS' });
     await expect(extract({ overwrite: true }, 'SELECT nothing FROM leg')).rejects.toMatchObject({
@@ -116,7 +135,12 @@ describe('existing output', () => {
     });
     expect(await verify(out)).toMatchObject({ parts: 4, rows: 40 });
     await extract({ overwrite: true, splitSize: 20 });
-    expect(readdirSync(out)).toEqual(['_manifest.json', 'notes.txt', 'part-00000-00000.csv', 'part-00001-00000.csv']);
+    expect(readdirSync(out)).toEqual([
+      '_manifest.json',
+      'part-00000-00000.csv',
+      'part-00001-00000.csv',
+      'part-list.txt',
+    ]);
     expect(idsWritten()).toEqual(IDS);
   });
 

@@ -5,7 +5,8 @@ import type { Batch } from '../contracts/values.js';
 import { throwIfAborted } from '../errors.js';
 import { runPage, type PageHooks, type PageJob } from '../run/page.js';
 import { planQuery } from '../split/plan.js';
-import { schemaOf } from '../split/schema.js';
+import { assertKeyUnchanged } from '../split/recheck.js';
+import { assertSameSchema, schemaOf } from '../split/schema.js';
 import type { PlanRequest } from '../split/subject.js';
 import { inlineParameters } from '../sql/parameters.js';
 import { shapeOf } from '../sql/shape.js';
@@ -36,6 +37,14 @@ export class LocalReader implements Reader {
 
   describe(query: Statement, signal: AbortSignal): Promise<SourceColumn[]> {
     return this.cancellable(signal, async () => schemaOf(await this.executor.catalog.describe(this.textOf(query))));
+  }
+
+  async check({ schema, query, key }: Plan, signal: AbortSignal): Promise<string | undefined> {
+    assertSameSchema(schema, await this.describe(query, signal));
+    return this.cancellable(signal, async () => {
+      if (key) await assertKeyUnchanged(this.executor, key, query.params);
+      return this.executor.identity?.();
+    });
   }
 
   async begin(

@@ -19,6 +19,8 @@ export interface Reader {
   split(request: PlanRequest, signal: AbortSignal): Promise<Basket>;
   /** The schema that a query has now. */
   describe(query: Statement, signal: AbortSignal): Promise<SourceColumn[]>;
+  /** Throws SCHEMA_CHANGED unless the plan still fits this database, and gives the database's identity. */
+  check(plan: Plan, signal: AbortSignal): Promise<string | undefined>;
   /** Fixes the reader at an instant, guards these queries' tables, and gives the instant's position. */
   begin(token: string | undefined, queries: readonly Statement[], signal: AbortSignal): Promise<string | undefined>;
   guard(queries: readonly Statement[], signal: AbortSignal): Promise<void>;

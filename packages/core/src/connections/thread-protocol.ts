@@ -13,6 +13,7 @@ export interface ThreadCalls {
   plan(request: PlanRequest): Promise<Plan>;
   split(request: PlanRequest): Promise<Basket>;
   describe(query: Statement): Promise<SourceColumn[]>;
+  check(plan: Plan): Promise<string | undefined>;
   begin(token: string | undefined, queries: readonly Statement[]): Promise<string | undefined>;
   guard(queries: readonly Statement[]): Promise<void>;
   startBatches(read: PageRead): void;

@@ -52,6 +52,10 @@ export class ThreadReader implements Reader {
     return this.call(signal, () => this.thread.describe(query));
   }
 
+  check(plan: Plan, signal: AbortSignal): Promise<string | undefined> {
+    return this.call(signal, () => this.thread.check(plan));
+  }
+
   begin(token: string | undefined, queries: readonly Statement[], signal: AbortSignal): Promise<string | undefined> {
     return this.call(signal, () => this.thread.begin(token, queries));
   }

@@ -32,6 +32,7 @@ const calls: ThreadCalls = {
   plan: (request) => reader.plan(request, nextSignal()),
   split: (request) => reader.split(request, nextSignal()),
   describe: (query) => reader.describe(query, nextSignal()),
+  check: (plan) => reader.check(plan, nextSignal()),
   begin: (token, queries) => reader.begin(token, queries, nextSignal()),
   guard: (queries) => reader.guard(queries, nextSignal()),
   startBatches(read) {

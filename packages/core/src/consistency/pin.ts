@@ -1,7 +1,7 @@
 import type { Connections, ReaderRequest } from '../connections/connections.js';
 import type { LocalReader } from '../connections/local-reader.js';
 import type { Reader } from '../connections/reader.js';
-import type { Statement } from '../contracts/basket.js';
+import type { Plan, Statement } from '../contracts/basket.js';
 import type { Session } from '../contracts/dialect.js';
 import { hasCode, throwIfAborted } from '../errors.js';
 import { ExportedInstant } from './exported.js';
@@ -18,6 +18,8 @@ export interface PinRequest extends ReaderRequest {
   session: Session;
   /** Undefined where they are not known yet. */
   queries: readonly Statement[] | undefined;
+  /** It was made before the snapshot, so it is checked again inside it. */
+  plan?: Plan;
   readers: number;
   mayLock: boolean;
   /** `scope` serves many runs. `machines` serves other processes, which can join only by a token. */
@@ -119,6 +121,7 @@ async function pinTogether(request: PinRequest): Promise<Instant | undefined> {
     const how = await lead.cancellable(signal, () => snapshots.startTogether!({ start, mayLock, queries: texts }));
     if (how === undefined) return undefined;
     for (const reader of readers) await reader.guard(queries ?? [], signal);
+    if (request.plan) await readers[0]!.check(request.plan, signal);
     await lead.close();
     const position = new Set(positions).size === 1 ? positions[0] : undefined;
     const reason = `Readers began their snapshots at one instant: ${how}.`;
@@ -128,10 +131,12 @@ async function pinTogether(request: PinRequest): Promise<Instant | undefined> {
   }
 }
 
-async function beginOn(reader: Reader, { queries = [], token, signal }: PinRequest): Promise<string | undefined> {
+async function beginOn(reader: Reader, { queries = [], plan, token, signal }: PinRequest): Promise<string | undefined> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await reader.begin(attempt === 1 ? token : undefined, queries, signal);
+      const position = await reader.begin(attempt === 1 ? token : undefined, queries, signal);
+      if (plan) await reader.check(plan, signal);
+      return position;
     } catch (error) {
       if (!hasCode(error, 'SNAPSHOT_LOST') || attempt === BEGIN_ATTEMPTS) throw error;
     }

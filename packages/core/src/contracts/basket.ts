@@ -14,10 +14,22 @@ export interface Page extends Statement {
   index: number;
 }
 
+/** What key pages take for granted, to be checked again when they are read. */
+export interface KeyBasis {
+  /** A query whose columns are the key's. */
+  select: string;
+  /** Each one's type and collation. */
+  comparedAs: string[];
+  /** Columns that pages do not test for NULL. */
+  notNull?: { table: string[]; columns: string[] };
+}
+
 /** A plan, as plain JSON. */
 export interface Plan {
   version: 1;
   dialect: string;
+  /** Which database it was planned on, where the dialect can tell. No credentials. */
+  database?: string;
   query: Statement;
   schema: SourceColumn[];
   session: Session;
@@ -25,7 +37,7 @@ export interface Plan {
   /** Why that strategy, as a sentence. */
   reason: string;
   /** What key pages range over. */
-  key?: { columns: string[]; primary: boolean };
+  key?: { columns: string[]; primary: boolean; basis: KeyBasis };
   estimatedRows?: number;
   warnings: string[];
   pages: Page[];

@@ -41,6 +41,8 @@ export interface Executor {
   readonly writing?: Writing;
   /** Why this server's queries cannot be split, as a clause. */
   readonly splitRefusal?: string;
+  /** Tells this database from others, so that a resume cannot mix two. It lasts across restarts, and is no secret. */
+  identity?(): Promise<string>;
   /** The settings that decide which rows match, in the form that `Session.settings` takes. */
   settings(): Promise<Record<string, string>>;
   /**

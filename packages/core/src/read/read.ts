@@ -13,6 +13,8 @@ export interface Reading {
   columns: Column[];
   /** In page order. */
   batches: AsyncIterable<Batch>;
+  /** Aborted once the reading has failed or been closed. */
+  signal: AbortSignal;
   /** Stops what is left, and waits for its connections to close. */
   close(): Promise<void>;
 }
@@ -32,7 +34,7 @@ export async function startReading(scope: Scope, query: Query, options: ReadOpti
       return run;
     }),
   );
-  const ended = reading.catch(() => stop.abort());
+  const ended = reading.catch((error: unknown) => stop.abort(error));
   const run = await Promise.race([starting, reading]);
 
   async function* batches(): AsyncGenerator<Batch> {
@@ -49,5 +51,5 @@ export async function startReading(scope: Scope, query: Query, options: ReadOpti
     stop.abort();
     await ended;
   };
-  return { run, columns: run.columns, batches: batches(), close };
+  return { run, columns: run.columns, batches: batches(), signal: stop.signal, close };
 }

@@ -20,7 +20,7 @@ export async function extractToStream(
     const { rows, bytes } = await writeBatches(reading.columns, reading.batches, {
       to,
       format,
-      signal: options.signal,
+      signal: reading.signal,
     });
     return summaryOf({ basket: reading.run.plan, consistency: reading.run.instant.held, rows }, bytes, 0);
   } finally {

@@ -9,7 +9,7 @@ import { assertVacant, finishOutput, openOutput, stopOutput } from '../sink/outp
 import { resolveDestination, resolveFormat } from '../sink/resolve.js';
 import { pageRead, runInLanes } from './lanes.js';
 import type { PageJob } from './page.js';
-import { continuedConsistency, earlierRun, resumeOptions } from './resume.js';
+import { continuedConsistency, earlierRun, resumeMismatch, resumeOptions } from './resume.js';
 import { withRun, type Run, type StartOptions } from './start.js';
 
 export type StoredExtractOptions = StartOptions & Omit<ExtractOptions, 'to'> & { to: string | Destination };
@@ -86,17 +86,20 @@ export async function openExtract(
   const destination = await resolveDestination(options.to);
   const format = resolveFormat(options.format, destination.file);
   const found = options.resume ? await earlierRun(operation, query, options, destination, format) : undefined;
-  if (!found && !options.overwrite) await assertVacant(destination);
+  const overwrite = options.overwrite || found?.overwrite || undefined;
+  if (!overwrite) await assertVacant(destination, found !== undefined);
   const earlier = found?.parts.length ? found : undefined;
   const finished = new Set(earlier?.parts.map(({ page }) => page));
 
   const write = async (run: Run): Promise<Manifest> => {
     const { held } = run.instant;
+    if (earlier && earlier.basket.database !== run.plan.database) throw resumeMismatch(destination, 'database');
     const manifest = withParts(
       {
         version: 1,
         runId: randomUUID(),
         complete: false,
+        overwrite: destination.file === undefined ? undefined : overwrite,
         format: formatRecord(format),
         schema: run.columns,
         consistency: earlier ? continuedConsistency(earlier, held, options.consistency) : held,
@@ -114,6 +117,8 @@ export async function openExtract(
 
   // Inside withSnapshot even a finished output is checked, as the other queries are about to be read at this instant.
   const nothingLeft = earlier?.basket.pages.every(({ index }) => finished.has(index)) && !operation.scope.snapshot;
+  if (nothingLeft && earlier!.consistency.mode === 'page')
+    continuedConsistency(earlier!, earlier!.consistency, options.consistency);
   if (nothingLeft && !earlier!.complete) await openOutput(destination, earlier!, true);
   const starting = { ...resumeOptions(options, earlier), lightWork: format.light };
   const manifest = nothingLeft ? earlier! : await withRun(operation, earlier?.basket ?? query, starting, write);

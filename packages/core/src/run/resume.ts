@@ -5,7 +5,7 @@ import type { Destination, Format } from '../contracts/sink.js';
 import { QueryBasketError } from '../errors.js';
 import type { Operation } from '../scope.js';
 import { formatRecord, readManifest, withParts, type Manifest } from '../sink/manifest.js';
-import { gatherCommits, intactParts } from '../sink/output.js';
+import { withCommits, intactParts } from '../sink/output.js';
 import { isPlan, parsePlan } from '../split/basket.js';
 import { outputColumns } from '../split/schema.js';
 import { toStatement } from '../sql/parameters.js';
@@ -13,7 +13,7 @@ import type { StartOptions } from './start.js';
 
 type EarlierRun = Pick<Manifest, 'basket' | 'consistency'>;
 
-/** The earlier run at a destination, with only the pages that are still intact. It takes no more commits. */
+/** The earlier run at a destination, with only the pages that are still intact. It is left open, as the resume may yet be refused. */
 export async function earlierRun(
   { scope }: Operation,
   query: Query,
@@ -37,17 +37,8 @@ export async function earlierRun(
   const differing =
     Object.entries(same).find(([, equal]) => !equal)?.[0] ??
     (isDeepStrictEqual(outputColumns(basket.schema, types), found.schema) ? undefined : 'column type');
-  if (differing) {
-    const place = destination.store.locate(destination.file ?? '');
-    throw new QueryBasketError(
-      'RESUME_MISMATCH',
-      `The run at ${place} has another ${differing === 'query' ? 'query or parameter' : differing}.`,
-      {
-        remedy: 'Resume with what the first run was given, or start over with --overwrite.',
-      },
-    );
-  }
-  const gathered = await gatherCommits(destination, found);
+  if (differing) throw resumeMismatch(destination, differing === 'query' ? 'query or parameter' : differing);
+  const gathered = await withCommits(destination, found);
   const parts = await intactParts(destination, gathered.parts);
   return { ...withParts(gathered, parts), complete: found.complete && parts.length === gathered.parts.length };
 }
@@ -75,4 +66,10 @@ export function resumeOptions(options: StartOptions, earlier: EarlierRun | undef
   // Other pages than key ranges can go on only at the same instant, whatever was asked.
   const needsSnapshot = options.consistency === 'page' && earlier.basket.strategy !== 'key';
   return { ...options, token, consistency: needsSnapshot ? 'auto' : options.consistency };
+}
+
+export function resumeMismatch({ store, file = '' }: Destination, what: string): QueryBasketError {
+  return new QueryBasketError('RESUME_MISMATCH', `The run at ${store.locate(file)} has another ${what}.`, {
+    remedy: 'Resume with what the first run was given, or start over with --overwrite.',
+  });
 }

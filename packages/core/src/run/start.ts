@@ -12,7 +12,7 @@ import { hasCode, QueryBasketError } from '../errors.js';
 import { concurrencyOf, invalidOption, planRequest, warn } from '../options.js';
 import { limitSnapshotAge, type Operation } from '../scope.js';
 import { isPlan, parsePlan } from '../split/basket.js';
-import { assertSameSchema, outputColumns } from '../split/schema.js';
+import { outputColumns } from '../split/schema.js';
 import type { PlanRequest } from '../split/subject.js';
 import { toStatement } from '../sql/parameters.js';
 
@@ -94,9 +94,7 @@ function planInSnapshot(operation: Operation, source: Plan | PlanRequest): Promi
 }
 
 async function planOrCheck(reader: Reader, source: Plan | PlanRequest, signal: AbortSignal): Promise<Plan> {
-  if (!isPlan(source)) return reader.plan(source, signal);
-  assertSameSchema(source.schema, await reader.describe(source.query, signal));
-  return source;
+  return isPlan(source) ? { ...source, database: await reader.check(source, signal) } : reader.plan(source, signal);
 }
 
 function wantsThreads(
@@ -171,6 +169,7 @@ async function chooseInstant(
     signal,
     session: connections.sessionWith(plan.session),
     queries: [plan.query],
+    plan,
     readers: Math.min(concurrencyOf(options), plan.pages.length),
     threaded: wantsThreads(connections, plan, options),
     mayLock: consistency === 'snapshot',

@@ -15,17 +15,19 @@ export interface RunLayout {
 
 export function layoutOfRun({ file }: Destination, runId = ''): RunLayout {
   const root = file === undefined ? '' : `.${file}.querybasket/`;
-  const work = `${root}_work/${runId}/`;
+  const work = `${root}_querybasket/${runId}/`;
   return {
     root,
     manifest: `${root}_manifest.json`,
-    allWork: `${root}_work/`,
+    allWork: `${root}_querybasket/`,
     work,
     open: `${work}open`,
     commit: (page) => `${work}${page}.commit`,
   };
 }
 
+/** Other tools' parts too, as a reader of the directory would take them along with ours. */
+export const ANY_PART = /^part-\d{5}.*[^/]$/;
 export const PART_NAME = /^part-\d{5}-\d{5,}\.\w+$/;
 
 export function partName(page: number, sequence: number, extension: string): string {

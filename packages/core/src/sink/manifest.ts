@@ -14,6 +14,8 @@ export interface Manifest {
   /** Names the folder of this execution's drafts. A resume has a new one, which shuts out the old attempts. */
   runId: string;
   complete: boolean;
+  /** The one output file may replace another, also after a resume. */
+  overwrite?: true;
   format: { name: string; options?: unknown };
   schema: Column[];
   consistency: Held;
@@ -29,6 +31,7 @@ const manifestSchema: z.ZodType<Manifest> = z.object({
   version: z.literal(1),
   runId: z.uuid(),
   complete: z.boolean(),
+  overwrite: z.literal(true).optional(),
   format: z.object({ name: z.string(), options: z.unknown().optional() }),
   schema: z.array(z.object({ name: z.string(), type: columnTypeSchema })),
   consistency: z.object({

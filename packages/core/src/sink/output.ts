@@ -2,17 +2,18 @@ import { randomUUID } from 'node:crypto';
 import type { Destination, Format } from '../contracts/sink.js';
 import { QueryBasketError } from '../errors.js';
 import { mapInGroups } from './groups.js';
-import { layoutOfRun } from './layout.js';
+import { ANY_PART, layoutOfRun } from './layout.js';
 import { faultOf, manifestBytes, outputDamaged, total, withParts, type Manifest } from './manifest.js';
 import { publish, readCommit, type Part } from './parts.js';
 
 const RESUME = 'Run the same extract with --resume.';
 
-/** Refuses a destination that holds output, finished or not. Other files are no concern. */
-export async function assertVacant(destination: Destination): Promise<void> {
+/** Refuses a destination that holds output, finished or not, beyond the run being resumed. Other files are no concern. */
+export async function assertVacant(destination: Destination, resuming = false): Promise<void> {
   const { store, file } = destination;
   const { root, manifest } = layoutOfRun(destination);
-  const resumable = await store.exists(manifest);
+  if (resuming && file === undefined) return;
+  const resumable = !resuming && (await store.exists(manifest));
   const taken = file === undefined ? (await partFiles(destination, root)).length > 0 : await store.exists(file);
   if (resumable || taken) throw outputExists(destination, resumable);
 }
@@ -37,10 +38,15 @@ export async function openOutput(destination: Destination, manifest: Manifest, r
 
 /** Shuts a run to commits, and gives its manifest with all that was committed. */
 export async function gatherCommits(destination: Destination, manifest: Manifest): Promise<Manifest> {
+  await destination.store.remove(layoutOfRun(destination, manifest.runId).open);
+  return withCommits(destination, manifest);
+}
+
+/** A run's manifest with what has been committed so far. */
+export async function withCommits(destination: Destination, manifest: Manifest): Promise<Manifest> {
   const { store } = destination;
   const { runId } = manifest;
-  const { open, work } = layoutOfRun(destination, runId);
-  await store.remove(open);
+  const { work } = layoutOfRun(destination, runId);
   const listed = new Set(manifest.parts.map(({ page }) => page));
   const names = await store.list(work);
   const drafts = new Set(names);
@@ -110,7 +116,7 @@ async function joinParts(
   format: Format,
 ): Promise<number> {
   const { store } = destination;
-  const { root } = layoutOfRun(destination);
+  const { root, allWork } = layoutOfRun(destination);
   let bytes = 0;
   async function* contents(): AsyncGenerator<Uint8Array> {
     for (const part of parts) {
@@ -126,7 +132,7 @@ async function joinParts(
       yield chunk;
     }
   }
-  if (parts.length > 1) await replaceFile(destination, root, file, joined());
+  if (parts.length > 1) await replaceFile(destination, allWork, file, joined());
   else if (await store.move(root + parts[0]!.name, file)) bytes = parts[0]!.bytes;
   else throw outputDamaged(store.locate(file), [`${parts[0]!.name} is missing`], RESUME);
   await store.remove(root);
@@ -134,8 +140,8 @@ async function joinParts(
 }
 
 function writeManifest(destination: Destination, manifest: Manifest): Promise<void> {
-  const { root, manifest: name } = layoutOfRun(destination);
-  return replaceFile(destination, root, name, [manifestBytes(manifest)]);
+  const { allWork, manifest: name } = layoutOfRun(destination);
+  return replaceFile(destination, allWork, name, [manifestBytes(manifest)]);
 }
 
 async function replaceFile(
@@ -145,7 +151,7 @@ async function replaceFile(
   chunks: AsyncIterable<Uint8Array> | Uint8Array[],
 ): Promise<void> {
   if (store.writesWhole) return store.write(name, chunks);
-  const draft = `${folder}_work/${randomUUID()}.tmp`;
+  const draft = `${folder}${randomUUID()}.tmp`;
   try {
     await store.write(draft, chunks);
     if (!(await store.move(draft, name)))
@@ -157,7 +163,7 @@ async function replaceFile(
 }
 
 async function partFiles({ store }: Destination, root: string): Promise<string[]> {
-  return (await store.list(root)).filter((name) => name.startsWith('part-') && !name.endsWith('/'));
+  return (await store.list(root)).filter((name) => ANY_PART.test(name));
 }
 
 function outputExists({ store, file = '' }: Destination, resumable: boolean): QueryBasketError {

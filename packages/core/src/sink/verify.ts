@@ -1,4 +1,5 @@
 import type { Destination } from '../contracts/sink.js';
+import { ANY_PART } from './layout.js';
 import { faultOf, outputDamaged, readManifest, total } from './manifest.js';
 import { resolveDestination } from './resolve.js';
 
@@ -29,7 +30,7 @@ export async function verify(directory: string | Destination): Promise<Verified>
     if (total(parts, 'rows') !== manifest.rows) faults.push(`its parts do not add up to ${manifest.rows} rows`);
     for (const part of parts) faults.push(faultOf(part, await store.read(part.name)));
     for (const name of await store.list(''))
-      if (name.startsWith('part-') && !listed.has(name)) faults.push(`${name} is not in the manifest`);
+      if (ANY_PART.test(name) && !listed.has(name)) faults.push(`${name} is not in the manifest`);
   } else {
     faults.push('its run has not finished');
   }

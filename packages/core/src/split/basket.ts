@@ -16,15 +16,22 @@ const parameterSchema = z
   .transform(toParameter);
 export const statementSchema = z.object({ sql: z.string(), params: z.record(z.string(), parameterSchema) });
 
+const keyBasisSchema = z.object({
+  select: z.string(),
+  comparedAs: z.array(z.string()),
+  notNull: z.object({ table: z.array(z.string()), columns: z.array(z.string()) }).optional(),
+});
+
 export const planSchema: z.ZodType<Plan> = z.object({
   version: z.literal(1),
   dialect: z.string(),
+  database: z.string().optional(),
   query: statementSchema,
   schema: z.array(z.object({ name: z.string(), type: columnTypeSchema, native: z.string() })),
   session: sessionSchema,
   strategy: z.enum(['key', 'physical', 'offset', 'stream']),
   reason: z.string(),
-  key: z.object({ columns: z.array(z.string()), primary: z.boolean() }).optional(),
+  key: z.object({ columns: z.array(z.string()), primary: z.boolean(), basis: keyBasisSchema }).optional(),
   estimatedRows: z.number().optional(),
   warnings: z.array(z.string()),
   pages: z

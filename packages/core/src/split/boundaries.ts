@@ -2,6 +2,7 @@ import type { Table } from '../contracts/catalog.js';
 import type { KeyCodec } from '../contracts/syntax.js';
 import { QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
+import { quoteTable } from '../sql/quote.js';
 import { sortClause, type Sort } from './order.js';
 import type { Source, SourceField } from './source.js';
 import type { Subject } from './subject.js';
@@ -62,6 +63,7 @@ export async function sampledBoundaries(
   const { descending } = key[0]!;
   const turn = key.findIndex((field) => field.descending !== descending);
   const sampled = key.slice(0, Math.min(columns.length, turn < 0 ? key.length : turn));
+  if (!(await collatesAsStored(subject, sampled, table, columns))) return undefined;
   // A filter may name what the WITH clause defines.
   const scan = subject.table && !shape.prefix ? shape.scan : undefined;
   const keys = await executor.catalog.sampleKeys?.({
@@ -78,4 +80,18 @@ export async function sampledBoundaries(
   // The sample has NULLs where the engine puts them, which may not be where the query does.
   const placed = sampled.some(({ nulls }) => nulls) ? keys.filter((bound) => !bound.includes(null)) : keys;
   return { keys: (descending ? placed.toReversed() : placed).slice(0, LIMITS.pages - 1), tied: false };
+}
+
+/** A sample is in the table's order, while pages compare in the result's. */
+async function collatesAsStored(
+  { executor }: Subject,
+  key: readonly KeyField[],
+  table: Table,
+  columns: readonly string[],
+): Promise<boolean> {
+  if (key.every(({ column }) => !column.collation)) return true;
+  const { syntax, catalog } = executor;
+  const list = key.map((_, at) => syntax.quoteName(columns[at]!)).join(', ');
+  const stored = await catalog.describe(`SELECT ${list} FROM ${quoteTable(syntax, table.name)}`);
+  return key.every(({ column }, at) => column.collation?.name === stored[at]?.collation?.name);
 }

@@ -1,3 +1,4 @@
+import type { KeyBasis } from '../contracts/basket.js';
 import type { Split, Splitter } from '../contracts/splitter.js';
 import { countedBoundaries, sampledBoundaries, type KeyField } from './boundaries.js';
 import {
@@ -11,6 +12,7 @@ import {
 } from './key-choice.js';
 import { ascending, restateOrder, type Sort } from './order.js';
 import { rangesBetween, type Bound, type RangeTerm } from './ranges.js';
+import { comparedAs } from './recheck.js';
 import { sourceWith, type Source } from './source.js';
 import type { Subject } from './subject.js';
 
@@ -110,20 +112,23 @@ async function splitOn(subject: Subject, choice: KeyChoice, order: readonly Sort
   return {
     strategy: 'key',
     reason: `Pages are ranges of ${names.join(', ')}: ${role}.`,
-    key: { columns: names, primary },
+    key: { columns: names, primary, basis: basisOf(subject, source, ranged) },
     pages: ranges.map((range) => source.statement(source.page(range, orderBy))),
   };
 }
 
 /** The longest start of the key whose order is proved. Ranges over any start of a key keep the law. */
-function keyFields({ executor, shape, request }: Subject, source: Source, { sorts, from }: KeyChoice): KeyField[] {
+function keyFields(
+  { executor, shape, inspection, request }: Subject,
+  source: Source,
+  { sorts, from }: KeyChoice,
+): KeyField[] {
   const fields: KeyField[] = [];
   for (const [at, sort] of sorts.entries()) {
     const { expression, column } = source.field(sort.ref);
     const codec = executor.syntax.compare(column).key;
-    // A sum of floats, or a concatenation, depends on the order in which each page meets the rows.
-    const mayVary =
-      shape.aggregates && !column.origin && /^(float|text)/.test(column.type) && !request.assumeRepeatable;
+    // The engine may test a range on a computed key before it groups, and so part rows that the query takes as equal.
+    const mayVary = (shape.wholeWork ?? inspection.wholeWork) && !column.origin && !request.assumeRepeatable;
     if (!codec || mayVary) break;
     const origin = from ? { table: from.table.name, column: from.index.columns[at]! } : column.origin;
     fields.push({ ...sort, expression, column: { ...column, origin }, codec });
@@ -138,17 +143,27 @@ function toBounds(keys: readonly (string | null)[][], key: readonly KeyField[]):
     .filter((bound, at, all) => at === 0 || bound.some((literal, term) => literal !== all[at - 1]![term]));
 }
 
-function rangeTerm(
-  { table, executor }: Subject,
-  { expression, column, codec, descending, nulls }: KeyField,
-): RangeTerm {
-  // Only in a plain scan: an outer join or a rollup puts NULLs in any column.
-  const notNull = table && sameTable(column.origin?.table, table.name) && table.notNull.includes(column.origin!.column);
-  const nullsFirst = nulls ? nulls === 'FIRST' : executor.syntax.nullsSortLow !== descending;
+/** Only in a plain scan: an outer join or a rollup puts NULLs in any column. */
+function neverNull({ table }: Subject, { column: { origin } }: KeyField): boolean {
+  return table !== undefined && sameTable(origin?.table, table.name) && table.notNull.includes(origin!.column);
+}
+
+function basisOf(subject: Subject, source: Source, key: readonly KeyField[]): KeyBasis {
+  const columns = key.filter((field) => neverNull(subject, field)).map(({ column }) => column.origin!.column);
+  return {
+    select: source.statement(`SELECT ${key.map(({ expression }) => expression).join(', ')} FROM ${source.from}`),
+    comparedAs: key.map(({ column }) => comparedAs(column)),
+    notNull: columns.length > 0 ? { table: [...subject.table!.name], columns } : undefined,
+  };
+}
+
+function rangeTerm(subject: Subject, field: KeyField): RangeTerm {
+  const { expression, codec, descending, nulls } = field;
+  const nullsFirst = nulls ? nulls === 'FIRST' : subject.executor.syntax.nullsSortLow !== descending;
   return {
     expression,
     descending,
-    nulls: notNull ? 'none' : nullsFirst ? 'first' : 'last',
+    nulls: neverNull(subject, field) ? 'none' : nullsFirst ? 'first' : 'last',
     isNull: codec.isNull?.(expression) ?? `${expression} IS NULL`,
   };
 }

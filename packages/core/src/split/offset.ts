@@ -10,7 +10,7 @@ export const splitByOffset: Splitter = async (subject) => {
   const { shape, schema, request, executor } = subject;
   const { syntax } = executor;
   const { splitSize } = request;
-  if (shape.wholeWork && !request.assumeRepeatable) {
+  if ((shape.wholeWork ?? subject.inspection.wholeWork) && !request.assumeRepeatable) {
     return {
       declined: 'grouping may give equal values in another form each time, which would move rows between pages',
     };

@@ -38,11 +38,12 @@ function resolve({ tokens, expression }: OrderTerm, subject: Ordered): ColumnRef
   }
   if (tokens.length === 1 && isName(tokens[0])) {
     const outputs = outputsNamed(tokens[0]!, subject);
-    if (outputs.length > 0) return outputs.length === 1 ? outputs[0] : undefined;
+    if (outputs.length > 1 || (outputs.length === 1 && mayMeanJoinedColumn(subject))) return undefined;
+    if (outputs.length === 1) return outputs[0];
   }
-  const collateAt = tokens.findIndex(({ keyword, depth }) => keyword === 'COLLATE' && depth === 0);
-  const names = tokens.slice(0, collateAt < 0 ? undefined : collateAt).filter(isName);
-  if (!subject.shape.select || names.length === 0 || tokens.some(({ keyword }) => keyword === 'USING'))
+  const isColumn = (token: Token, at: number): boolean =>
+    isName(token) && token.keyword !== 'COLLATE' && tokens[at - 1]?.keyword !== 'COLLATE';
+  if (!subject.shape.select || !tokens.some(isColumn) || tokens.some(({ keyword }) => keyword === 'USING'))
     return undefined;
   // Within an expression, engines disagree on whether an alias or the table's column of that name is meant.
   const unqualified = tokens.filter((token, at) => isName(token) && tokens[at - 1]?.keyword !== '.');
@@ -55,16 +56,20 @@ function outputsNamed(token: Token, { columns, executor }: Ordered): number[] {
   return columns.flatMap(({ name }, at) => (sameName(name, wanted, lexicon) ? [at] : []));
 }
 
+/** Some engines take a name for the column that USING merges, before an output that shows one side of it. */
+function mayMeanJoinedColumn({ shape, executor }: Ordered): boolean {
+  const qualifies = shape.select?.items.some((item) => item.some(({ keyword }) => keyword === '.')) ?? false;
+  return executor.syntax.lexicon.nameCase === 'ignored' && qualifies && /\b(USING|NATURAL)\b/i.test(shape.body);
+}
+
 /** The name of an output that is anything but the input column of that name. */
 function isAlias(token: Token, subject: Ordered): boolean {
-  if (outputsNamed(token, subject).length === 0) return false;
-  const { lexicon } = subject.executor.syntax;
-  const spelt = (other: Token | undefined): boolean =>
-    (isName(other) || other?.kind === 'string') && sameName(bareName(other!), bareName(token), lexicon);
-  const bareName = (other: Token): string =>
-    other.kind === 'string' ? other.text.slice(1, -1) : nameOf(other, lexicon);
-  return subject.shape.select!.items.some((item) => {
-    const plainColumn = item.every((part, at) => (at % 2 === 0 ? isName(part) : part.keyword === '.'));
-    return !plainColumn && (spelt(item.at(-1)) || spelt(item[0]));
-  });
+  const outputs = outputsNamed(token, subject);
+  const { items } = subject.shape.select!;
+  const isStar = (item: readonly Token[]): boolean => item.at(-1)?.keyword === '*';
+  const isPlain = (item: readonly Token[]): boolean =>
+    item.every((part, at) => (at % 2 === 0 ? isName(part) : part.keyword === '.'));
+  // A star hides which item gives which output.
+  const aligned = !items.some(isStar) && items.length === subject.columns.length;
+  return outputs.some((at) => (aligned ? !isPlain(items[at]!) : !items.every((item) => isStar(item) || isPlain(item))));
 }

@@ -7,6 +7,7 @@ import { withNamedPlaceholders } from '../sql/parameters.js';
 import { splitByGoodKey, splitByNamedKey, splitByOtherKey } from './key.js';
 import { splitByOffset } from './offset.js';
 import { splitByPosition } from './physical.js';
+import { assertKeyUnchanged } from './recheck.js';
 import { examine, type PlanRequest, type Subject } from './subject.js';
 
 const KEY_SPLITTERS = [splitByNamedKey, splitByGoodKey, splitByOtherKey];
@@ -30,6 +31,7 @@ export async function planQuery(
   const plan: Plan = {
     version: 1,
     dialect,
+    database: await executor.identity?.(),
     query: request.query,
     schema: subject.schema,
     session: { ...session, settings: { ...(await executor.settings()), ...session.settings } },
@@ -99,9 +101,11 @@ async function attempt(splitter: Splitter, subject: Subject): ReturnType<Splitte
     const alike =
       columns.length === subject.columns.length &&
       columns.every(({ native }, at) => native === subject.columns[at]!.native);
+    if (alike && outcome.key) await assertKeyUnchanged(subject.executor, outcome.key, subject.request.query.params);
     return alike ? outcome : { declined: 'its columns change type inside a page' };
   } catch (error) {
-    if (!hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED', 'INVALID_QUERY') || error.transient) throw error;
+    if (!hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED', 'INVALID_QUERY', 'SCHEMA_CHANGED') || error.transient)
+      throw error;
     return { declined: `the server refused to page it (${error.message.replace(/\.$/, '')})` };
   }
 }

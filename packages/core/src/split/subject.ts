@@ -40,10 +40,14 @@ export async function examine(executor: Executor, request: PlanRequest): Promise
   const { syntax, catalog } = executor;
   const inline = (sql: string): string => inlineParameters({ sql, params: request.query.params }, syntax);
   const shape = shapeOf(request.query.sql, syntax.lexicon);
-  // A union, or a subquery in the list, can report a column's origin although it holds other values or NULLs.
-  const trustOrigins = !shape.combinesQueries && !shape.select?.hasSubquery;
-  const describe = async (sql: string): Promise<DescribedColumn[]> =>
-    (await catalog.describe(inline(sql))).map((column) => (trustOrigins ? column : { ...column, origin: undefined }));
+  const describe = async (sql: string): Promise<DescribedColumn[]> => {
+    const described = await catalog.describe(inline(sql));
+    // A union, or a subquery in the list, can report a column's origin although it holds other values or NULLs.
+    const { combinesQueries, select } = shapeOf(sql, syntax.lexicon);
+    return combinesQueries || select?.hasSubquery
+      ? described.map((column) => ({ ...column, origin: undefined }))
+      : described;
+  };
 
   const columns = await describe(shape.text);
   const schema = schemaOf(columns);

@@ -38,11 +38,12 @@ function positional(position: number | string): string {
 function replacePlaceholders({ sql, params }: Statement, lexicon: Lexicon, textFor: (name: string) => string): string {
   let result = '';
   let copied = 0;
-  let anonymous = 0;
+  let highest = 0;
   tokenise(sql, lexicon).forEach((token, at, tokens) => {
     const previous = tokens[at - 1];
     if (token.kind !== 'placeholder' || isSeparator(token, previous)) return;
-    const label = token.text.slice(1) || String(++anonymous);
+    const label = token.text.slice(1) || String(highest + 1);
+    if (/^\d+$/.test(label)) highest = Math.max(highest, Number(label));
     const name = /^\d+$/.test(label) ? positional(label) : label;
     if (!Object.hasOwn(params, name)) {
       if (previous?.keyword === '[' && token.text.startsWith(':')) return;
@@ -62,7 +63,7 @@ function replacePlaceholders({ sql, params }: Statement, lexicon: Lexicon, textF
 function touches(neighbour: Token | undefined, token: Token): boolean {
   return (
     neighbour !== undefined &&
-    neighbour.kind !== 'symbol' &&
+    (neighbour.kind !== 'symbol' || neighbour.keyword === ':') &&
     (neighbour.end === token.start || neighbour.start === token.end)
   );
 }

@@ -17,7 +17,7 @@ export interface Token {
 
 const SPACE = /\s+/y;
 const WORD = /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y;
-const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
+const NUMBER = /0x[\da-f]+|0[bo]\d+|(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
 const NAMED_PLACEHOLDER = /:[\p{L}_][\p{L}\p{N}_]*/uy;
 const SYMBOL = /::|:=|[^'"]/y;
 

@@ -1,0 +1,60 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { postgres } from '@querybasket/postgres';
+import { missing, startPostgres } from '@querybasket/servers';
+
+describe.skipIf(await missing('postgres'))('planning', () => {
+  let server, db;
+  beforeAll(async () => {
+    server = await startPostgres();
+    db = postgres(server.url);
+    await server.sql(`
+      CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+      CREATE TABLE u AS SELECT g AS a, (chr(65 + g / 50 % 2 * 32) || g % 50) COLLATE caseless AS e FROM generate_series(1, 200) g;
+      CREATE VIEW grouped AS SELECT e COLLATE "C" AS e, count(*) AS n FROM u GROUP BY u.e`);
+    return () => db.close().then(server.stop);
+  });
+  const options = { splitSize: 10, onWarning() {} };
+  async function read(query, more) {
+    const rows = [];
+    for await (const row of db.rows(query, { ...options, ...more })) rows.push(row);
+    return rows;
+  }
+
+  it.each(['SELECT * FROM grouped', 'SELECT e COLLATE "C" AS e FROM (SELECT DISTINCT e FROM u) x'])(
+    'does not part groups by a key computed from them: %s',
+    async (sql) => expect(await read(sql, { key: 'e' })).toHaveLength(50),
+  );
+
+  it('still splits groups by their own column', async () => {
+    expect((await db.split('SELECT e, count(*) FROM u GROUP BY e', { ...options, key: 'e' })).pages).toHaveLength(5);
+  });
+
+  it('does not take an output in brackets for the column behind it', async () => {
+    const sql = 'SELECT u.a::text FROM u ORDER BY (a)';
+    expect(await read(await db.split(sql, options))).toEqual(await db.fetch(sql));
+  });
+
+  it.each(["'now()'", "'today UTC'", "'tomorrow Europe/Oslo'"])('sees the clock in %s', async (literal) => {
+    expect((await db.split(`SELECT a, ${literal}::timestamptz FROM u`, options)).reason).toMatch(/present time/);
+  });
+
+  it('takes a parameter in a slice', async () => {
+    const query = { sql: 'SELECT a, (ARRAY[7, 8, 9])[1:$1] AS part FROM u ORDER BY a', params: [2] };
+    expect((await read(query, { key: 'a' }))[199]).toEqual({ a: 200, part: [7, 8] });
+  });
+
+  it.each([
+    ['DROP NOT NULL', /k can now be NULL/],
+    ['TYPE text COLLATE "und-x-icu"', /k was .*C.* and is now .*und-x-icu/],
+  ])('refuses a basket whose key has changed by %s', async (change, message) => {
+    await server.sql(
+      `DROP TABLE IF EXISTS t; CREATE TABLE t (k text COLLATE "C" NOT NULL); INSERT INTO t SELECT e FROM u`,
+    );
+    const basket = await db.split('SELECT k FROM t', { ...options, key: 'k' });
+    await server.sql(`ALTER TABLE t ALTER k ${change}`);
+    await expect(read(basket)).rejects.toMatchObject({
+      code: 'SCHEMA_CHANGED',
+      message: expect.stringMatching(message),
+    });
+  });
+});

@@ -1,0 +1,52 @@
+import Driver from 'better-sqlite3';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, it } from 'vitest';
+import { sqlite } from '@querybasket/sqlite';
+
+const folder = mkdtempSync(join(tmpdir(), 'querybasket-planning-'));
+const driver = new Driver(join(folder, 'staff.db')).defaultSafeIntegers().exec(`
+  CREATE TABLE emp (id INTEGER PRIMARY KEY, boss INT, name TEXT COLLATE NOCASE NOT NULL);
+  CREATE INDEX emp_name ON emp (name);
+  WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000)
+  INSERT INTO emp SELECT i, nullif(i * 7 % 2000 * sign(i % 4), 0), char(65 + i % 13 + i / 13 % 2 * 32) || (i % 50) FROM n;
+  CREATE TABLE badge AS SELECT id FROM emp WHERE id % 3 = 0;
+  CREATE VIEW bosses AS SELECT e.id + 0 AS n, (SELECT b.name FROM emp b WHERE b.id = e.boss) AS boss FROM emp e;
+  CREATE VIEW names AS SELECT DISTINCT name FROM emp`);
+const db = sqlite(driver.name);
+
+afterAll(async () => {
+  await db.close();
+  driver.close();
+  rmSync(folder, { recursive: true });
+});
+
+const lines = (rows) => rows.map((row) => Object.values(row).join('|'));
+
+describe.each([
+  ['SELECT id FROM emp e ORDER BY (SELECT b.id FROM emp b WHERE b.id = e.boss), id'],
+  ['SELECT id FROM emp e ORDER BY (SELECT b.name FROM emp b WHERE b.id = e.boss), id'],
+  ['SELECT * FROM bosses'],
+  ['WITH c AS (SELECT (SELECT b.name FROM emp b WHERE b.id = e.boss) AS boss FROM emp e) SELECT * FROM c'],
+  ["SELECT name || '' AS k FROM (SELECT DISTINCT name FROM emp)", 'k'],
+  ['SELECT unicode(name) AS k, name FROM names', 'k'],
+  ['SELECT badge.id, emp.name FROM emp LEFT JOIN badge USING (id) ORDER BY id'],
+  ['SELECT name, id FROM emp ORDER BY 0x1, 2'],
+  ['SELECT name, id FROM emp ORDER BY (1 COLLATE BINARY), 2'],
+])('%s', (sql, key) => {
+  const options = { key, splitSize: 100, onWarning() {} };
+  const settle = (rows) => (sql.includes('ORDER BY') ? lines(rows) : lines(rows).sort());
+  const unsplit = () => settle(driver.prepare(sql).all());
+
+  it('keeps the law when read', async () => {
+    const rows = [];
+    for await (const row of db.rows(sql, options)) rows.push(row);
+    expect(settle(rows)).toEqual(unsplit());
+  });
+
+  it('keeps the law when split', async () => {
+    const { queries } = await db.split(sql, options);
+    expect(settle(queries.flatMap((query) => driver.prepare(query).all()))).toEqual(unsplit());
+  });
+});

@@ -214,6 +214,12 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@querybasket/mariadb':
+        specifier: workspace:*
+        version: link:../mariadb
+      '@querybasket/mysql':
+        specifier: workspace:*
+        version: link:../mysql
       '@querybasket/postgres':
         specifier: workspace:*
         version: link:../postgres

@@ -76,7 +76,7 @@ function addParam(text: string, params: Params | undefined): Params {
   );
 }
 
-function addType(text: string, types: Record<string, ColumnType> | undefined): Record<string, ColumnType> {
+export function addType(text: string, types: Record<string, ColumnType> | undefined): Record<string, ColumnType> {
   // A column's name may hold `=`; a type's never does.
   const [, column, type] = /^(.+)=([^=]+)$/s.exec(text) ?? [];
   if (column === undefined || type === undefined) throw new InvalidArgumentError('It must be COLUMN=TYPE.');

@@ -38,7 +38,7 @@ export { withRun, type Run, type StartOptions } from './run/start.js';
 export { asRecordBatches, asRows } from './run/task.js';
 export type { Operation, Scope } from './scope.js';
 export { readManifest, type Manifest } from './sink/manifest.js';
-export { finishOutput, stopOutput } from './sink/output.js';
+export { assertVacant, finishOutput, stopOutput } from './sink/output.js';
 export type { Part } from './sink/parts.js';
 export * from './sink/groups.js';
 export * from './sink/resolve.js';

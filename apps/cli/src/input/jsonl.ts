@@ -1,0 +1,97 @@
+import type { ColumnType, Value } from '@querybasket/core';
+import { messageOf, plainDecimal } from '@querybasket/core/internal';
+import { folded, invalidInput, type Field } from '@querybasket/lookup/internal';
+import { LosslessNumber, parse, stringify } from 'lossless-json';
+import type { Entry, InputFile } from './entry.js';
+
+type Line = Omit<Entry, 'cells'> & { object: Record<string, unknown> };
+
+/** The lines of the first piece show the fields and their types. `declared` fields are read as text, to be converted. */
+export async function readJsonl(
+  pieces: AsyncGenerator<string, void>,
+  declared: readonly string[],
+): Promise<InputFile | undefined> {
+  let number = 0;
+  const linesOf = (piece: string): Line[] =>
+    piece
+      .replace(/(?:\r\n|\n|\r)$/, '')
+      .split(/\r\n|\n|\r/)
+      .flatMap((text) => (number++, text.trim() ? [parseLine(number, text)] : []));
+
+  let sample: Line[] = [];
+  while (sample.length === 0) {
+    const next = await pieces.next();
+    if (next.done) return undefined;
+    sample = linesOf(next.value);
+  }
+  if (sample.every(({ fault }) => fault)) {
+    const { number: line, fault } = sample[0]!;
+    throw invalidInput(`Line ${line}: ${fault!.message}`, fault!.remedy);
+  }
+  const fields = fieldsOf(sample, declared);
+  const known = new Set(fields.map(({ name }) => name));
+
+  const entryOf = ({ object, ...entry }: Line): Entry => {
+    const cells = fields.map(({ name, type }) => cellOf(Object.hasOwn(object, name) ? object[name] : null, type!));
+    const odd = fields[cells.indexOf(undefined)];
+    const stranger = Object.keys(object).find((name) => !known.has(name));
+    const name = odd?.name ?? stranger;
+    if (name === undefined) return { ...entry, cells };
+    const fault = `Its field "${name}" is ${odd ? `not ${odd.type!}, as it is in` : 'missing from'} the first lines.`;
+    return { ...entry, cells, fault: invalidInput(fault, `Declare it with --input-type '${name}=TYPE'.`) };
+  };
+  async function* entries(): AsyncGenerator<Entry> {
+    yield* sample.splice(0).map(entryOf);
+    for await (const piece of pieces) yield* linesOf(piece).map(entryOf);
+  }
+  return { fields, entries: entries(), unit: 'line' };
+}
+
+function parseLine(number: number, text: string): Line {
+  try {
+    // The parser would take it for the prototype, and lose it.
+    if (/"__proto__"\s*:/.test(text)) throw new Error('it has a key named __proto__');
+    const object = parse(text);
+    if (text.trimStart().startsWith('{')) return { number, text, object: object as Line['object'] };
+    throw new Error('it is another kind of value');
+  } catch (error) {
+    const fault = invalidInput(
+      `It cannot be read as a JSON object: ${messageOf(error)}.`,
+      'Write one object on each line.',
+    );
+    return { number, text, object: {}, fault };
+  }
+}
+
+function fieldsOf(sample: readonly Line[], declared: readonly string[]): Field[] {
+  const found = new Map<string, Set<ColumnType>>();
+  for (const [name, value] of sample.flatMap(({ object }) => Object.entries(object))) {
+    if (!found.has(name)) found.set(name, new Set());
+    if (value !== null) found.get(name)!.add(typeOf(value));
+  }
+  for (const name of declared) {
+    const [spelt = name] = found.has(name) ? [] : [...found.keys()].filter((key) => folded(key) === folded(name));
+    found.set(spelt, new Set());
+  }
+  return [...found].map(([name, types]) => {
+    if (types.has('decimal')) types.delete('int64');
+    return { name, type: types.has('json') ? 'json' : types.size === 1 ? [...types][0] : 'text' };
+  });
+}
+
+function typeOf(value: unknown): ColumnType {
+  if (!(value instanceof LosslessNumber))
+    return typeof value === 'string' ? 'text' : typeof value === 'boolean' ? 'bool' : 'json';
+  const integer = /^-?\d{1,19}$/.test(value.value) ? BigInt(value.value) : undefined;
+  return integer !== undefined && integer === BigInt.asIntN(64, integer) ? 'int64' : 'decimal';
+}
+
+/** Undefined where the type does not hold it. */
+function cellOf(value: unknown, type: ColumnType): Value | undefined {
+  if (value === null) return null;
+  if (type === 'json' || type === 'text')
+    return type === 'text' && typeof value === 'string' ? value : stringify(value);
+  if (!(value instanceof LosslessNumber)) return typeOf(value) === type ? (value as boolean) : undefined;
+  if (type === 'decimal') return plainDecimal(value.value);
+  return typeOf(value) === type ? BigInt(value.value) : undefined;
+}

@@ -1,0 +1,88 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  BatchBuilder,
+  linkedController,
+  setValue,
+  type Batch,
+  type Column,
+  type ColumnType,
+  type Database,
+  type Value,
+} from '@querybasket/core/internal';
+import { commonType } from './expression/typing.js';
+import type { Field } from './fields.js';
+import { checkOptions, type LookupOptions, type LookupSummary } from './options.js';
+import type { Shaper } from './outputs.js';
+import { emptySummary, runLookup, type Job } from './run.js';
+
+/** Outputs that are held back to settle the types that only values show. */
+const SAMPLE_ROWS = 1_000;
+const SAMPLE_MS = 1_000;
+
+export interface BatchedLookup {
+  columns: Column[];
+  /** With `prompt`, a batch for each statement. Otherwise full ones, as a columnar file wants. */
+  batches(prompt: boolean): AsyncIterable<Batch>;
+  summary: LookupSummary;
+  close(): Promise<void>;
+}
+
+/** A lookup whose outputs have one schema, for writing. */
+export async function lookupBatches<Input>(
+  database: Database,
+  sql: string,
+  open: Job<Input, unknown>['open'],
+  options: Omit<LookupOptions<Input>, 'output'> & { output?: readonly string[] },
+): Promise<BatchedLookup> {
+  checkOptions(options);
+  const summary = emptySummary();
+  const shapes: Field[][] = [];
+  const shaper: Shaper<Value[]> = ({ fields, readers }) => {
+    if (shapes.length < SAMPLE_ROWS) shapes.push(fields);
+    return (input, result) => readers.map((read) => read(input, result) as Value);
+  };
+  const stop = linkedController(options.signal);
+  const chunks = runLookup({ database, sql, open, options: { ...options, signal: stop.signal }, shaper, summary });
+  const close = async (): Promise<void> => {
+    stop.abort();
+    await chunks.return();
+  };
+
+  const first = await chunks.next().catch((error: unknown) => (stop.abort(), Promise.reject(error as Error)));
+  const held = first.value ?? [];
+  let pending: ReturnType<typeof chunks.next> | undefined;
+  const waited = delay(SAMPLE_MS, undefined, { ref: false });
+  while (!first.done && !options.allowWrites && shapes.length > 1 && held.length < SAMPLE_ROWS) {
+    pending = chunks.next();
+    const next = await Promise.race([pending, waited]).catch(() => undefined);
+    if (!next?.value) break;
+    for (const row of next.value) held.push(row);
+    pending = undefined;
+  }
+  const columns = (shapes[0] ?? []).map(({ name }, at) => ({
+    name,
+    type: settle(shapes.map((fields) => fields[at]!.type)),
+  }));
+
+  async function* batches(prompt: boolean): AsyncGenerator<Batch> {
+    const builder = new BatchBuilder(columns);
+    function* add(rows: readonly Value[][]): Generator<Batch> {
+      for (const values of rows) {
+        const row = builder.addRow();
+        for (let at = 0; at < values.length; at++) setValue(builder.vectors[at]!, row, values[at] as Value);
+        if (builder.isFull()) yield builder.finish();
+      }
+      if (prompt && builder.rowCount > 0) yield builder.finish();
+    }
+    yield* add(held.splice(0));
+    yield* add((await pending)?.value ?? []);
+    for await (const rows of chunks) yield* add(rows);
+    if (builder.rowCount > 0) yield builder.finish();
+  }
+  return { columns, batches, summary, close };
+}
+
+function settle(types: readonly (ColumnType | undefined)[]): ColumnType {
+  const type = commonType(types.filter((each) => each !== undefined));
+  return type === 'null' || type === undefined ? 'text' : type;
+}

@@ -1,0 +1,119 @@
+import { once } from 'node:events';
+import {
+  isTransient,
+  linkedController,
+  pause,
+  QueryBasketError,
+  scopeOf,
+  throwIfAborted,
+  type Batch,
+  type Database,
+  type DescribedColumn,
+  type Executor,
+  type LocalReader,
+  type Operation,
+  type Parameter,
+} from '@querybasket/core/internal';
+
+/** With the delay doubling, a read is tried for about 8 seconds: enough for a server to restart. */
+const MAX_ATTEMPTS = 6;
+const FIRST_RETRY_DELAY_MS = 250;
+
+export interface Piece {
+  columns: DescribedColumn[];
+  batch: Batch;
+}
+
+/** A lookup's one connection. It closes with the database, even if the caller's loop never goes on. */
+export class Link {
+  private readonly stop: AbortController;
+  private readonly ended: Promise<unknown>;
+  private operation!: Operation;
+  private reader: LocalReader | undefined;
+
+  constructor(
+    database: Database,
+    private readonly writable: boolean,
+    signal: AbortSignal | undefined,
+  ) {
+    const scope = scopeOf(database);
+    if (scope.snapshot) {
+      throw new QueryBasketError('UNSUPPORTED', 'A lookup cannot run inside a snapshot.', {
+        remedy: 'Give it the database itself. Its input may still be read from the snapshot.',
+      });
+    }
+    this.stop = linkedController(signal);
+    this.ended = scope.operate({ signal: this.stop.signal, yields: true }, async (operation) => {
+      this.operation = operation;
+      if (!operation.signal.aborted) await once(operation.signal, 'abort');
+      await this.reader?.close();
+    });
+  }
+
+  get signal(): AbortSignal {
+    return this.operation.signal;
+  }
+
+  async ask<T>(question: (executor: Executor) => Promise<T>): Promise<T> {
+    const reader = await this.connected();
+    return reader.cancellable(this.signal, () => question(reader.executor));
+  }
+
+  async *run(sql: string, parameters: readonly Parameter[]): AsyncGenerator<Piece, void> {
+    const reader = await this.connected();
+    const pieces = reader.executor.statements.run(sql, parameters)[Symbol.asyncIterator]();
+    try {
+      for (;;) {
+        const next = await reader.cancellable(this.signal, () => pieces.next());
+        if (next.done) return;
+        yield next.value;
+      }
+    } finally {
+      await pieces.return?.();
+    }
+  }
+
+  /** Only for work that may safely run twice. A connection that was lost in between is opened again. */
+  async retrying<T>(work: () => Promise<T>): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!isTransient(error) || attempt === MAX_ATTEMPTS) throw error;
+        await pause(FIRST_RETRY_DELAY_MS * 2 ** (attempt - 1), this.signal);
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    this.stop.abort();
+    await this.ended;
+  }
+
+  private async connected(): Promise<LocalReader> {
+    throwIfAborted(this.signal);
+    if (this.reader?.executor.usable()) return this.reader;
+    await this.reader?.close();
+    const { operation, writable } = this;
+    const reader = (this.reader = await operation.scope.connections.openLocal(operation, { writable }));
+    if (this.signal.aborted) await reader.close();
+    throwIfAborted(this.signal);
+    return reader;
+  }
+}
+
+/** What `ask` gives, or undefined where the server rejects the SQL. */
+export async function unlessRejected<T>(asking: Promise<T>): Promise<T | undefined> {
+  try {
+    return await asking;
+  } catch (error) {
+    if (isRejection(error)) return undefined;
+    throw error;
+  }
+}
+
+/** The server, or its dialect, refused this one statement, and may take another. */
+export function isRejection(error: unknown): error is QueryBasketError {
+  if (!(error instanceof QueryBasketError) || error.transient) return false;
+  return !/^(?:CONNECTION|AUTHENTICATION|CANCELLED|INTERNAL)/.test(error.code);
+}

@@ -1,0 +1,87 @@
+import { toParameter, type ColumnType, type Parameter, type Value } from '@querybasket/core/internal';
+import { convert, familyOf, fromCaller, respell, textOfFloat } from './convert.js';
+import { invalidInput, located } from './errors.js';
+import { compile, type Cells, type Environment } from './expression/compile.js';
+import { toValue, typeOfDatum } from './expression/datum.js';
+import type { Expression } from './expression/grammar.js';
+import type { Conventions } from './spelling.js';
+
+const NO_RESULT: Cells = [];
+const SMALL_INTEGER = /^-?\d{1,18}$/;
+
+export type Binder = (input: Cells) => Parameter;
+
+/** `wanted` is the type that the server will convert it to, where the server says. */
+export function binderOf(
+  text: string,
+  node: Expression,
+  wanted: ColumnType | undefined,
+  environment: Environment,
+): Binder {
+  const bind = parameterMaker(wanted, environment.conventions);
+  let binder: Binder;
+  if (node.kind === 'field') {
+    const { type, read } = environment.field(node.source, node.name);
+    binder = (input) => bind(read(input, NO_RESULT), type);
+  } else {
+    const { type, evaluate } = compile(node, environment);
+    binder = (input) => {
+      const datum = evaluate(input, NO_RESULT);
+      return bind(toValue(datum), type === 'json' ? type : typeOfDatum(datum));
+    };
+  }
+  return (input) => {
+    try {
+      return binder(input);
+    } catch (error) {
+      throw located(`{${text}}`, error);
+    }
+  };
+}
+
+export function parameterMaker(
+  wanted: ColumnType | undefined,
+  conventions: Conventions,
+): (given: unknown, type?: ColumnType) => Parameter {
+  const family = wanted ? familyOf(wanted) : 'text';
+  const wantsInteger = wanted?.includes('int') && family === 'number';
+
+  /** The server converts text, but would read `01/02/2024` by its own settings. */
+  const fromText = (text: string): Parameter => {
+    if (wantsInteger && SMALL_INTEGER.test(text)) return { type: 'text', text };
+    if (/\p{Surrogate}/u.test(text)) throw invalidInput('It holds half of a surrogate pair.', 'Give well-formed text.');
+    if (wantsInteger) return typed(convert(text, 'text', 'int64', conventions), 'int64');
+    return { type: 'text', text: respell(text, family, conventions) };
+  };
+  return (given, declared) => {
+    const { value, type = declared } = declared ? { value: given as Value } : fromCaller(given);
+    if (typeof value === 'string' && (!type || type === 'text')) return fromText(value);
+    if (typeof value !== 'string' || !type!.startsWith('decimal')) return typed(value, type);
+    return wantsInteger || SMALL_INTEGER.test(value)
+      ? typed(convert(value, type, 'int64'), 'int64')
+      : typed(value, type);
+  };
+}
+
+/** A value is already in its type's own form, unless it is a misfit, which only the server can read. */
+function typed(value: Value, type: ColumnType | undefined): Parameter {
+  if (typeof value === 'number') {
+    if (Number.isSafeInteger(value) && !type?.startsWith('float')) return { type: 'int64', text: String(value) };
+    if (type || !Number.isInteger(value)) return { type: 'float64', text: textOfFloat(value, type) };
+    throw invalidInput('It is an integer too large for a JavaScript number to hold exactly.', 'Give it as a bigint.');
+  }
+  if (Array.isArray(value)) return { type: 'json', text: convert(value, undefined, 'text') as string };
+  if (typeof value !== 'string') return toParameter(value);
+  try {
+    return toParameter({ type: type as Parameter['type'], text: value });
+  } catch {
+    return { type: 'text', text: value };
+  }
+}
+
+/** Equal for two sets only if the server is sent the same. */
+export function keyOf(parameters: readonly Parameter[]): string {
+  let key = '';
+  for (const { type, text } of parameters) key += text === null ? '-' : `${type} ${text.length} ${text}`;
+  return key;
+}

@@ -87,6 +87,8 @@ export interface Vocabulary {
   marksInNames: string;
   /** A UNIQUE constraint takes NULLs as equal. */
   uniqueNulls?: boolean;
+  /** `=` ignores trailing spaces in every text type and collation. */
+  padsText?: boolean;
   quoteText(text: string): string;
   /** How the catalog spells an unquoted lower-case name. Default: unchanged. */
   storedName?(name: string): string;

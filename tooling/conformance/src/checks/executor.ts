@@ -189,7 +189,8 @@ export function describeWriting(harness: Harness): void {
       await writing.renameTable([first], second);
       expect(await writing.listTables('odd_')).toEqual([second]);
       const [table, text] = [second, key].map((name) => harness.vocabulary.quoteName(name));
-      expect(await harness.count(`${table} x JOIN ${table} y ON x.${text} = y.${text}`), 'exact matches').toBe(3);
+      const matches = await harness.count(`${table} x JOIN ${table} y ON x.${text} = y.${text}`);
+      expect(matches, 'exact matches').toBe(harness.vocabulary.padsText ? 5 : 3);
       for (const name of [second, second, unrelated]) await writing.dropTable([name]);
       expect(await writing.listTables('odd')).toEqual([]);
     });

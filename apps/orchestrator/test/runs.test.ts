@@ -127,7 +127,11 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
         writeFileSync(path('poison'), '');
         const args = { log: path('log'), poison: path('poison'), from: 6 };
         const queued = await client.enqueue({ ...ITEMS, task: 'ids', args, consistency });
-        await expect(queued.wait()).rejects.toMatchObject({ code: 'TASK_FAILED', page: 6, message: /poisoned/ });
+        await expect(queued.wait()).rejects.toMatchObject({
+          code: 'TASK_FAILED',
+          page: 6,
+          message: expect.stringMatching(/poisoned/),
+        });
         expect(log.filter(({ event }) => event === 'run.failed')).toHaveLength(1);
         rmSync(path('poison'));
         await queued.retry();
@@ -217,7 +221,29 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       await expect(withSession({ settings: { 'app.most': '1', 'APP.MOST': '2000' } })).rejects.toMatchObject({
         code: 'INVALID_JOB',
       });
-      await expect(withSession({ settings: { ROLE: user } })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+      for (const name of ['ROLE', 'session_authorization']) {
+        await expect(withSession({ settings: { [name]: user } })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+      }
+    });
+
+    it('refuses to mix pages from two databases that have one name', async () => {
+      await sql('CREATE DATABASE twin');
+      const twin = postgres(new URL('/twin', servers.postgres.url).href);
+      await sql(`\\c twin\nCREATE TABLE items (id int PRIMARY KEY, note text)`);
+      const { client, worker, path, starts } = fleet();
+      worker({ concurrency: 1 });
+      const queued = await client.enqueue({
+        ...ITEMS,
+        task: 'ids',
+        args: { log: path('log'), gate: path('gate') },
+        consistency: 'page',
+      });
+      await until(() => starts().length > 0);
+      worker({ databases: { db: twin } });
+      await expect(queued.wait()).rejects.toMatchObject({
+        code: 'INVALID_JOB',
+        message: expect.stringMatching(/another database/),
+      });
     });
 
     it('writes only under its roots', async () => {

@@ -33,7 +33,7 @@ export * from './run/extract.js';
 export { pageRead } from './run/lanes.js';
 export { taskReference } from './run/map.js';
 export type { PageJob } from './run/page.js';
-export { continuedConsistency } from './run/resume.js';
+export { continuedConsistency, resumeOptions } from './run/resume.js';
 export { withRun, type Run, type StartOptions } from './run/start.js';
 export { asRecordBatches, asRows } from './run/task.js';
 export type { Operation, Scope } from './scope.js';

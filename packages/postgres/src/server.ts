@@ -25,7 +25,8 @@ const RECORDED_SETTINGS = [
 ];
 
 /** These would undo what reading depends on. */
-const RESERVED_SETTING = /^(client_encoding|extra_float_digits|transaction_(read_only|isolation|deferrable))$/i;
+const RESERVED_SETTING =
+  /^(role|session_authorization|client_encoding|extra_float_digits|transaction_(read_only|isolation|deferrable))$/i;
 
 const FACTS = `
 SELECT pg_catalog.current_setting('server_version_num'), pg_catalog.current_setting('standard_conforming_strings'),

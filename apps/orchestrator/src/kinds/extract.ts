@@ -1,18 +1,20 @@
 import {
   finishOutput,
+  openExtract,
   QueryBasketError,
   readManifest,
   stopOutput,
   summaryOf,
-  withOpenExtract,
   writeJob,
   type Destination,
+  type ExtractSummary,
+  type Format,
   type Manifest,
   type Part,
 } from '@querybasket/core/internal';
 import type { RequestOf } from '../request.js';
 import type { WorkerContext } from '../worker/context.js';
-import type { RunKind } from '../worker/delivery.js';
+import type { Delivery, RunKind } from '../worker/delivery.js';
 import { finishedExecution, lastExecution, splitIntoPages, type Execution } from '../worker/execution.js';
 import { outputOf } from '../worker/output.js';
 import type { PageKind } from '../worker/page-job.js';
@@ -28,26 +30,25 @@ export function extractKind({ roots }: WorkerContext, readers: Readers): RunKind
       const { output } = await delivery.record.read('output');
       const resume = output !== '' || (request.resume && !request.overwrite);
       const overwrite = output === 'whole' || request.overwrite;
-      const leftOpen = new Error('The finaliser ends the output.');
-      let opened = false;
-      const to = delivery.fence(destination, () => !opened);
-      return splitIntoPages(delivery, readers, request, ({ operation, options, dispatch }) =>
-        withOpenExtract(
-          operation,
-          request.query,
-          { ...options, to, format, resume, overwrite },
-          async ({ run, manifest, pages }) => {
-            opened = true;
-            await delivery.update({ output: output || 'open' });
-            const held = manifest.consistency;
-            await dispatch(run, { pages, held, outputId: manifest.runId, rows: manifest.rows });
-            throw leftOpen;
-          },
-        ).catch((error: unknown) => {
-          if (error === leftOpen) return undefined;
-          throw error;
-        }),
+      const to = delivery.fence(destination);
+      let dispatched = false;
+      const { manifest, resumedPages } = await splitIntoPages(
+        delivery,
+        readers,
+        request,
+        ({ operation, options, dispatch }) =>
+          openExtract(
+            operation,
+            request.query,
+            { ...options, to, format, resume, overwrite },
+            async ({ run, manifest, pages }) => {
+              dispatched = true;
+              await delivery.update({ output: output || 'open' });
+              await dispatch(run, { pages, held: manifest.consistency, outputId: manifest.runId, rows: manifest.rows });
+            },
+          ),
       );
+      return dispatched ? undefined : complete(delivery, { destination, format }, manifest, resumedPages);
     },
 
     async prepare(execution, request) {
@@ -60,12 +61,9 @@ export function extractKind({ roots }: WorkerContext, readers: Readers): RunKind
     },
 
     async finish(delivery, request) {
-      const { destination, format } = await outputOf(request, roots);
+      const output = await outputOf(request, roots);
       const execution = await finishedExecution(delivery);
-      const running = await ownManifest(destination, execution);
-      await delivery.update({ output: 'whole' });
-      const { manifest, bytes } = await finishOutput(delivery.fence(destination), running, format);
-      return summaryOf(manifest, bytes, execution.resumedPages);
+      return complete(delivery, output, await ownManifest(output.destination, execution), execution.resumedPages);
     },
 
     async stop(delivery, request) {
@@ -75,6 +73,23 @@ export function extractKind({ roots }: WorkerContext, readers: Readers): RunKind
       await stopOutput(delivery.fence(destination), await ownManifest(destination, execution));
     },
   };
+}
+
+async function complete(
+  delivery: Delivery,
+  { destination, format }: { destination: Destination; format: Format },
+  running: Manifest,
+  resumedPages: number,
+): Promise<ExtractSummary> {
+  if (running.complete)
+    return summaryOf(
+      running,
+      running.parts.reduce((sum, { bytes }) => sum + bytes, 0),
+      resumedPages,
+    );
+  await delivery.update({ output: 'whole' });
+  const { manifest, bytes } = await finishOutput(delivery.fence(destination), running, format);
+  return summaryOf(manifest, bytes, resumedPages);
 }
 
 async function ownManifest(destination: Destination, { outputId }: Execution): Promise<Manifest> {

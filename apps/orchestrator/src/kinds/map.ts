@@ -3,15 +3,16 @@ import {
   messageOf,
   pageRead,
   QueryBasketError,
+  resumeOptions,
   summaryOf,
   withRun,
-  type Manifest,
   type Task,
 } from '@querybasket/core/internal';
 import { assertWithin, QUEUE_LIMITS } from '../limits.js';
 import { pack, unpack, type RequestOf } from '../request.js';
 import type { RunKind } from '../worker/delivery.js';
 import { finishedExecution, lastExecution, splitIntoPages } from '../worker/execution.js';
+import { assertSameDatabase } from '../worker/fit.js';
 import type { PageKind } from '../worker/page-job.js';
 import type { Readers } from '../worker/readers.js';
 
@@ -24,22 +25,15 @@ export function mapKind(readers: Readers, task: Task | string): RunKind<Asked> &
       const done = await delivery.record.pagesDone();
       const last = done.size > 0 ? await lastExecution(delivery.record) : undefined;
       if (last?.plan.pages.length === done.size) return undefined;
-      const earlier = last && ({ basket: last.plan, consistency: last.held } as Manifest);
+      const earlier = last && { basket: last.plan, consistency: last.held };
       await splitIntoPages(delivery, readers, request, ({ operation, options, dispatch }) =>
-        withRun(
-          operation,
-          earlier?.basket ?? request.query,
-          {
-            ...options,
-            ...(last && (last.held.mode === 'page' ? { consistency: 'page' } : { token: last.held.token })),
-          },
-          (run) => {
-            const { held } = run.instant;
-            if (!earlier) return dispatch(run, { held, pages: run.plan.pages, rows: 0 });
-            const pages = run.plan.pages.filter(({ index }) => !done.has(index));
-            return dispatch(run, { held: continuedConsistency(earlier, held, request.consistency), pages });
-          },
-        ),
+        withRun(operation, earlier?.basket ?? request.query, resumeOptions(options, earlier), (run) => {
+          const { held } = run.instant;
+          if (!earlier) return dispatch(run, { held, pages: run.plan.pages, rows: 0 });
+          assertSameDatabase(earlier.basket, run.plan.database);
+          const pages = run.plan.pages.filter(({ index }) => !done.has(index));
+          return dispatch(run, { held: continuedConsistency(earlier, held, request.consistency), pages });
+        }),
       );
       return undefined;
     },

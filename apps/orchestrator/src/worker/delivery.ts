@@ -40,15 +40,16 @@ export class Delivery {
   }
 
   /** The same destination, except that a worker which wakes to find itself replaced cannot change it. */
-  fence(destination: Destination, allowed = (): boolean => true): Destination {
+  fence(destination: Destination): Destination {
     const { store } = destination;
     const whileCurrent = async <T>(change: () => Promise<T>): Promise<T> => {
-      if (!allowed() || !(await this.isCurrent())) throw takenOver();
+      if (!(await this.isCurrent())) throw takenOver();
       return change();
     };
     return {
       ...destination,
       store: {
+        writesWhole: store.writesWhole,
         locate: (name) => store.locate(name),
         read: (name) => store.read(name),
         exists: (name) => store.exists(name),

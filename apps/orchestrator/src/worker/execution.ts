@@ -6,11 +6,9 @@ import {
   planSchema,
   QueryBasketError,
   throwIfAborted,
-  type Connections,
   type Operation,
   type Page,
   type Run,
-  type Session,
   type StartOptions,
 } from '@querybasket/core/internal';
 import { z } from 'zod';
@@ -19,6 +17,7 @@ import { RETRIES } from '../queues.js';
 import type { RunRecord } from '../record.js';
 import { parseStored, VERSION, type RequestOf } from '../request.js';
 import type { Delivery } from './delivery.js';
+import { assertOwnSession } from './fit.js';
 import type { Readers } from './readers.js';
 
 const JOBS_A_BATCH = 500;
@@ -92,20 +91,6 @@ export function splitIntoPages<T>(
       }),
     ),
   );
-}
-
-/** A job never chooses a role, and workers that would see different rows do not share a run. */
-export function assertOwnSession({ options }: Connections, { role, settings = {} }: Session): void {
-  const own = options.session ?? {};
-  // Servers ignore the case of a setting's name, so another spelling could replace it.
-  const differs = ([name, value]: [string, string]): boolean =>
-    settings[name] !== value ||
-    Object.entries(settings).some(([other, given]) => other.toLowerCase() === name.toLowerCase() && given !== value);
-  const differing = role === own.role ? Object.entries(own.settings ?? {}).find(differs)?.[0] : 'role';
-  if (differing === undefined) return;
-  throw new QueryBasketError('INVALID_JOB', `The run and this worker's session differ in ${differing}.`, {
-    remedy: 'Give a database the same session on every worker, and serve each other session under another name.',
-  });
 }
 
 async function addPages(

@@ -12,7 +12,8 @@ import { pageJobSchema } from '../queues.js';
 import { RunRecord } from '../record.js';
 import { parseRequest, parseStored, type Request } from '../request.js';
 import { assertFewStalls, hasAttemptsLeft, watch, type WorkerContext } from './context.js';
-import { assertOwnSession, parseExecution, type Execution } from './execution.js';
+import { parseExecution, type Execution } from './execution.js';
+import { assertOwnSession, assertSameDialect } from './fit.js';
 import type { Readers } from './readers.js';
 
 const EXECUTIONS_KEPT = 16;
@@ -117,16 +118,8 @@ export class PageJobs {
     }
     const execution = parseExecution(fields.plan);
     const { connections } = this.readers.scope;
-    const { dialect, session, pages } = execution.plan;
-    if (dialect !== connections.dialect.name) {
-      throw new QueryBasketError(
-        'INVALID_JOB',
-        `The run is for ${dialect}, and this worker has ${connections.dialect.name}.`,
-        {
-          remedy: 'Give one name to one database on every worker.',
-        },
-      );
-    }
+    const { session, pages } = execution.plan;
+    assertSameDialect(execution.plan, connections);
     assertOwnSession(connections, session);
     const work = await this.kind.prepare(execution, parseRequest(fields.request));
     return { ...work, execution, pages: new Map(pages.map((page) => [page.index, page])) };

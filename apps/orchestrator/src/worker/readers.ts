@@ -2,6 +2,7 @@ import type { Reader, Scope } from '@querybasket/core/internal';
 import { Leases, type Lease } from '../leases.js';
 import type { WorkerContext } from './context.js';
 import type { Execution } from './execution.js';
+import { assertSameDatabase } from './fit.js';
 
 /** Long enough to span the gap between two pages, and short because an idle reader keeps its snapshot. */
 const IDLE_MS = 500;
@@ -39,8 +40,11 @@ export class Readers {
     const { plan, held } = execution;
     const warm = await this.take(execution, signal);
     try {
-      if (held.token !== undefined && warm.execution !== execution)
-        await warm.reader.begin(held.token, [plan.query], signal);
+      if (warm.execution !== execution) {
+        // Joining a snapshot proves which database this is. Without one, it has to be asked.
+        if (held.token === undefined) assertSameDatabase(plan, await warm.reader.check(plan, signal));
+        else await warm.reader.begin(held.token, [plan.query], signal);
+      }
       warm.execution = execution;
       const result = await work(warm.reader);
       if (warm.lease && performance.now() - warm.openedAt > TURN_MS) await this.discard(warm);

@@ -75,7 +75,9 @@ async function split(
 async function finalise(delivery: Delivery, kind: RunKind, known: ExtractSummary | undefined): Promise<void> {
   const { context, job, record } = delivery;
   const { runId } = record;
-  if (await record.update({ ...delivery.own, error: '' }, { step: 'finishing', execution: '' })) {
+  // Work that is already complete can no longer be cancelled.
+  const unstopped = known ? delivery.own : { ...delivery.own, error: '' };
+  if (await record.update(unstopped, { step: 'finishing', execution: '', error: '' })) {
     try {
       const summary = known ?? (await kind.finish(delivery, await requestOf(delivery)));
       const totals = { rows: String(summary.rows), pages: String(summary.pages), pagesDone: String(summary.pages) };

@@ -1,0 +1,30 @@
+import { QueryBasketError, type Connections, type Plan, type Session } from '@querybasket/core/internal';
+
+/** A job never chooses a role, and workers that would see different rows do not share a run. */
+export function assertOwnSession({ options }: Connections, { role, settings = {} }: Session): void {
+  const own = options.session ?? {};
+  // Servers ignore the case of a setting's name, so another spelling could replace it.
+  const differs = ([name, value]: [string, string]): boolean =>
+    settings[name] !== value ||
+    Object.entries(settings).some(([other, given]) => other.toLowerCase() === name.toLowerCase() && given !== value);
+  const differing = role === own.role ? Object.entries(own.settings ?? {}).find(differs)?.[0] : 'role';
+  if (differing === undefined) return;
+  throw new QueryBasketError('INVALID_JOB', `The run and this worker's session differ in ${differing}.`, {
+    remedy: 'Give a database the same session on every worker, and serve each other session under another name.',
+  });
+}
+
+export function assertSameDialect({ dialect }: Plan, { dialect: own }: Connections): void {
+  if (dialect !== own.name) throw anotherDatabase(`is for ${dialect}, and this worker has ${own.name}`);
+}
+
+/** `identity` is as `Reader.check` gives it. */
+export function assertSameDatabase({ database }: Plan, identity: string | undefined): void {
+  if (database !== identity) throw anotherDatabase("was planned on another database than this worker's");
+}
+
+function anotherDatabase(fault: string): QueryBasketError {
+  return new QueryBasketError('INVALID_JOB', `The run ${fault}.`, {
+    remedy: 'Give one name to one database on every worker.',
+  });
+}

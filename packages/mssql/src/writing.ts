@@ -1,5 +1,6 @@
 import {
   convertBatch,
+  plainDecimal,
   QueryBasketError,
   textReader,
   type Batch,
@@ -7,6 +8,7 @@ import {
   type NewColumn,
   type ScalarType,
   type TableName,
+  type Vector,
   type Writing,
 } from '@querybasket/core/internal';
 import { statement, type Channel, type Send } from './channel.js';
@@ -102,18 +104,31 @@ async function targetsOf(channel: Channel, table: TableName, columns: readonly C
 function encodeRows(targets: readonly Target[], batch: Batch): unknown[][] {
   const { vectors } = convertBatch(batch, targets);
   const readers = vectors.map(textReader);
+  const rounded = vectors.map((vector, at) => roundingOf(batch.vectors[at]!, vector));
   return Array.from({ length: batch.rowCount }, (_, row) =>
     targets.map(({ name, native, encoder }, at) => {
       const text = readers[at]!(row);
       if (text === null) return null;
-      const value = vectors[at]!.misfits?.has(row) ? undefined : encoder.encode(text);
+      const value = vectors[at]!.misfits?.has(row) || rounded[at]?.(row) ? undefined : encoder.encode(text);
       if (value !== undefined) return value;
       throw unrepresentable(
-        `Column "${name}" is ${native}, which cannot hold ${text.slice(0, 100)} exactly`,
+        `Column "${name}" is ${native}, which cannot hold ${textReader(batch.vectors[at]!)(row)!.slice(0, 100)} exactly`,
         'Give the column a wider type, or load it as text.',
       );
     }),
   );
+}
+
+/** A conversion to a float takes the nearest value, so it is checked by converting back. */
+function roundingOf(source: Vector, converted: Vector): ((row: number) => boolean) | undefined {
+  if (source.type === converted.type || !converted.type.startsWith('float')) return undefined;
+  const [back] = convertBatch({ rowCount: source.length, vectors: [converted] }, [source]).vectors;
+  const [before, after] = [textReader(source), textReader(back!)];
+  const digits = (text: string | null): string | undefined =>
+    plainDecimal(text!)
+      ?.replace(/(\.\d*?)0*$/, '$1')
+      .replace(/\.$/, '');
+  return (row) => digits(before(row)) !== digits(after(row));
 }
 
 function bulkLoad(table: TableName, targets: readonly Target[], rows: unknown[][]): Send {

@@ -1,0 +1,239 @@
+import type { KeySample } from '@querybasket/core/internal';
+import { describe, expect, it } from 'vitest';
+import { columnOf } from '../dist/types.js';
+import { faultsOf } from './grammar.js';
+import {
+  described,
+  isDescribe,
+  isObjectLookup,
+  open,
+  startServer,
+  type Answers,
+  type ServerOptions,
+} from './scripts.js';
+import { done, failure, ROLLED_BACK, table, type Plain } from './tds.js';
+
+/** By name: the kind, the definition, whether it is deterministic and in memory, and a column that varies. */
+const OBJECTS: Record<string, Plain[]> = {
+  items: ['U', null, null, 0, null],
+  shelves: ['U', null, null, 0, null],
+  aged: ['U', null, null, 0, 'age'],
+  hot: ['U', null, null, 1, null],
+  stocked: ['V', 'CREATE VIEW stocked (a) AS SELECT i.id FROM (items i JOIN shelves s ON 1 = 1)', 0, null, null],
+  recent: ['V', '-- AS\nCREATE VIEW recent AS SELECT id FROM items WHERE seen > GetDate()', 0, null, null],
+  nested: ['V', 'CREATE VIEW nested AS WITH w AS (SELECT id FROM recent) SELECT id FROM w', 0, null, null],
+  best: ['V', 'CREATE VIEW best AS SELECT TOP 5 id FROM items', 0, null, null],
+  kinds: ['V', 'CREATE VIEW kinds AS SELECT DISTINCT shelf FROM items', 0, null, null],
+  hidden: ['V', null, null, null, null],
+  alias: ['SN', '[dbo].[recent]', null, null, null],
+  near: [
+    'IF',
+    'CREATE FUNCTION near (@n AS int) RETURNS TABLE RETURN SELECT id FROM items WHERE id > @n',
+    0,
+    null,
+    null,
+  ],
+  twice: ['FN', null, 1, null, null],
+  fickle: ['FN', null, 0, null, null],
+  median: ['AF', null, null, null, null],
+};
+
+async function serving(answers: Answers = () => undefined, options?: ServerOptions) {
+  const server = await startServer((call) => {
+    if (!isObjectLookup(call)) return answers(call);
+    const name = /(\w+)\]$/.exec(call.parameters[0] as string)![1]!;
+    return table(OBJECTS[name] ? [['dbo', name, ...OBJECTS[name]]] : []);
+  }, options);
+  const executor = await open(server.url);
+  server.calls.length = 0;
+  return { executor, sent: () => server.calls.map(({ sql }) => sql) };
+}
+
+describe('inspect', () => {
+  it.each([
+    'SELECT * FROM items, shop.dbo.shelves',
+    'SELECT recent, dbo.twice(id) FROM stocked WHERE a IS DISTINCT FROM recent ORDER BY a, best',
+    "SELECT TRIM('x' FROM label) FROM items CROSS APPLY near(id) CROSS APPLY STRING_SPLIT(label, ',')",
+    'WITH w (a) AS (SELECT id FROM aged), v AS (SELECT a FROM w) SELECT a FROM v',
+    "SELECT i.doc.value('/a', 'int'), 'NEWID()' FROM items i WITH (NOLOCK)",
+  ])('clears %s', async (sql) => {
+    expect(await (await serving()).executor.catalog.inspect(sql)).toEqual({});
+  });
+
+  it.each([
+    ['SELECT newid() FROM items', 'newid'],
+    ['SELECT id FROM items WHERE seen < CURRENT_TIMESTAMP', 'CURRENT_TIMESTAMP'],
+    ['SELECT @@SPID FROM items', '@@SPID'],
+    ['SELECT NEXT VALUE FOR s FROM items', 'sequence'],
+    ['SELECT id FROM items WHERE id IN (SELECT id FROM items, nested)', 'GetDate'],
+    ['SELECT id FROM shop..alias', 'GetDate'],
+    ['SELECT id FROM best', 'limits its rows'],
+    ['SELECT id FROM hidden', 'not visible'],
+    ['SELECT id FROM unseen', 'cannot be examined'],
+    ['SELECT * FROM aged', 'computed column age'],
+    ['SELECT dbo.fickle(id) FROM items', 'dbo.fickle'],
+    ['SELECT id FROM other.dbo.items', 'another database'],
+    ["SELECT * FROM OPENQUERY(far, 'SELECT 1')", 'OPENQUERY'],
+  ])('does not clear %s', async (sql, reason) => {
+    expect((await (await serving()).executor.catalog.inspect(sql)).unrepeatable).toContain(reason);
+  });
+
+  it.each(['SELECT * FROM kinds', 'SELECT dbo.median(id) FROM items', 'SELECT VARP(id) FROM items'])(
+    'sees the whole work in %s',
+    async (sql) => {
+      expect((await (await serving()).executor.catalog.inspect(sql)).wholeWork).toContain('every page would repeat');
+    },
+  );
+
+  it("takes an estimate from the server's plan, and turns plans off again", async () => {
+    const query = 'SELECT id FROM items';
+    const { executor, sent } = await serving(({ sql }) => {
+      if (sql.includes("'SHOWPLAN'")) return table([[1]]);
+      return sql === query ? table([['<StmtSimple StatementEstRows="1.23523e+006" />']]) : undefined;
+    });
+    expect(await executor.catalog.inspect(query)).toEqual({ estimatedRows: 1_235_230 });
+    expect(sent().slice(-3)).toEqual(['SET SHOWPLAN_XML ON', query, 'SET SHOWPLAN_XML OFF']);
+  });
+});
+
+describe('describing', () => {
+  const errors = (...list: [number, string][]) => table(list.map((error) => [...error, ...Array<null>(9).fill(null)]));
+
+  it("reports the server's own error rather than the describer's", async () => {
+    const { executor } = await serving((call) =>
+      isDescribe(call) ? errors([208, 'Invalid object'], [11529, 'Cannot tell']) : undefined,
+    );
+    await expect(executor.catalog.describe('SELECT 1 FROM nowhere')).rejects.toThrow('Invalid object (208)');
+  });
+
+  it('gives no columns for a procedure that only running can describe, and widens inferred text', async () => {
+    const { executor, sent } = await serving((call) => {
+      if (isDescribe(call)) return errors([11526, 'It uses a temporary table']);
+      return call.sql.includes('undeclared')
+        ? table([
+            [1, '@p2', 56, 'int'],
+            [2, '@p1', 167, 'varchar(3)'],
+          ])
+        : undefined;
+    });
+    expect(await executor.statements.check('EXEC find @p1, @p2', 2)).toEqual({
+      columns: undefined,
+      parameterTypes: ['nvarchar(max)', 'int'],
+    });
+    expect(sent().flatMap(faultsOf)).toEqual([]);
+  });
+
+  it('gives origins and collations', async () => {
+    const { executor } = await serving((call) =>
+      isDescribe(call) ? described(['a', 'varchar(9)', 'items', 'label']) : undefined,
+    );
+    expect(await executor.catalog.describe('SELECT label AS a FROM items')).toEqual([
+      {
+        ...columnOf('a', 'varchar(9)'),
+        origin: { table: ['shop', 'dbo', 'items'], column: 'label' },
+        collation: { name: 'Latin1_General_BIN2', equality: 'padded' },
+      },
+    ]);
+  });
+});
+
+describe('a sample of keys', () => {
+  const sample = (estimatedRows: number): KeySample => ({
+    table: { name: ['shop', 'dbo', 'items'], estimatedRows, notNull: [], indexes: [] },
+    key: [{ column: 'id', described: columnOf('id', 'int'), toText: (expression) => expression }],
+    scan: { from: 'items i', qualifier: 'i', where: 'shelf = 1 OR shelf = 2' },
+    pages: 3,
+  });
+
+  it('is taken of a large table only', async () => {
+    const { executor, sent } = await serving(({ sql }) =>
+      sql.includes('TABLESAMPLE') ? table([[7], [9]]) : undefined,
+    );
+    expect(await executor.catalog.sampleKeys!(sample(1_000))).toBeUndefined();
+    expect(await executor.catalog.sampleKeys!(sample(1_000_000))).toEqual([['7'], ['9']]);
+    expect(sent()).toEqual([expect.stringContaining('FROM items i TABLESAMPLE (1.500 PERCENT) WHERE')]);
+    // The grammar lacks that clause.
+    expect(faultsOf(sent()[0]!.replace('TABLESAMPLE (1.500 PERCENT)', ''))).toEqual([]);
+  });
+});
+
+describe('a snapshot', () => {
+  const UNAVAILABLE = { code: 'SNAPSHOT_UNAVAILABLE' };
+
+  it('reads a table as it begins, as only that fixes its instant', async () => {
+    const { executor, sent } = await serving();
+    await executor.snapshots.begin();
+    expect(sent().at(-1)).toMatch(/SNAPSHOT; BEGIN TRANSACTION; SELECT .* FROM \[dbo\].\[items\]$/);
+    await executor.snapshots.end();
+    expect(sent().at(-1)).toMatch(/ROLLBACK.*READ COMMITTED$/);
+    expect(sent().flatMap(faultsOf)).toEqual([]);
+  });
+
+  it('is refused where the database does not allow it', async () => {
+    const { snapshots } = (await serving(undefined, { facts: { snapshots: 0, versioned: 0 } })).executor;
+    expect(snapshots).toMatchObject({ perStatement: false, startTogether: undefined });
+    await expect(snapshots.begin()).rejects.toMatchObject(UNAVAILABLE);
+  });
+
+  it.each(['items WITH (NOLOCK)', 'hot', 'other.dbo.items'])('does not claim to hold for %s', async (from) => {
+    const { snapshots } = (await serving()).executor;
+    await snapshots.begin();
+    await expect(snapshots.guard!(`SELECT id FROM ${from}`)).rejects.toMatchObject(UNAVAILABLE);
+  });
+
+  it('lets nothing run once the server has rolled it back', async () => {
+    const { executor } = await serving((call) =>
+      isDescribe(call) ? [ROLLED_BACK, failure(245, 'Conversion failed')] : undefined,
+    );
+    await executor.snapshots.begin();
+    await expect(executor.catalog.describe('SELECT 1')).rejects.toMatchObject({ code: 'QUERY_FAILED' });
+    expect(executor.usable()).toBe(false);
+    await expect(executor.catalog.describe('SELECT 1')).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+  });
+});
+
+describe('readers that start together', () => {
+  async function start(queries: string[] | undefined, mayLock: boolean, answers?: Answers) {
+    const { executor, sent } = await serving(answers);
+    let before: string[] = [];
+    const how = await executor.snapshots.startTogether!({
+      queries,
+      mayLock,
+      start: () => Promise.resolve(((before = sent()), [])),
+    });
+    return { how, before, after: sent().slice(before.length) };
+  }
+  const locks = (statements: string[]) =>
+    statements.flatMap((sql) => /\[(\w+)\] WITH \(TABLOCK, HOLDLOCK\)/.exec(sql)?.[1] ?? []);
+
+  it('begin while every table behind a view is locked', async () => {
+    const { how, before, after } = await start(['SELECT a FROM stocked'], true);
+    expect(how).toContain('held up');
+    expect(locks(before)).toEqual(['items', 'shelves']);
+    expect(after[0]).toBe('COMMIT TRANSACTION');
+    expect([...before, ...after].flatMap(faultsOf)).toEqual([]);
+  });
+
+  it.each([
+    ['no lock is allowed', ['SELECT id FROM items'], false],
+    ['the queries are unknown', undefined, true],
+    ["a view's tables are unknown", ['SELECT id FROM hidden'], true],
+    ['a function may read other tables', ['SELECT dbo.twice(id) FROM items'], true],
+  ])('do not where %s', async (_, queries, mayLock) => {
+    const { how, after } = await start(queries, mayLock);
+    expect([how, locks(after)]).toEqual([undefined, []]);
+  });
+
+  it('give up, and let go, when a writer keeps its lock', async () => {
+    const { how, after } = await start(['SELECT id FROM items'], true, ({ sql }) =>
+      sql.includes('TABLOCK') ? [failure(1222, 'Timeout'), done()] : undefined,
+    );
+    expect(how).toBeUndefined();
+    expect(after.at(-1)).toContain('ROLLBACK TRANSACTION; SET LOCK_TIMEOUT 10000');
+  });
+
+  it('are not offered on a readable secondary, which ignores lock hints', async () => {
+    const { snapshots } = (await serving(undefined, { facts: { updateability: 'READ_ONLY' } })).executor;
+    expect(snapshots).toMatchObject({ startTogether: undefined });
+  });
+});

@@ -1,0 +1,128 @@
+import type { Query } from '@querybasket/postgres';
+import { missing, startPgbouncer } from '@querybasket/servers';
+import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { collect, useServer } from './harness.js';
+import {
+  closeGate,
+  database,
+  expectNothingHeld,
+  gated,
+  linesOf,
+  MOVE_COINS,
+  PAGES,
+  PATIENT,
+  QUIET,
+  scratch,
+  TABLES,
+  truth,
+  written,
+} from './production.js';
+
+const ROLES = `CREATE ROLE tenant; CREATE ROLE report LOGIN PASSWORD 'secret'`;
+const WAITING_ALTER = `SELECT count(*) FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND NOT granted`;
+
+describe.skipIf(await missing('postgres', { local: true }))('a shared server', () => {
+  const context = useServer(ROLES, QUIET);
+  const { sql, until } = context;
+  beforeEach(() => sql(TABLES).then(() => undefined));
+
+  describe.each([false, true])('with threads: %s', (threads) => {
+    const options = { ...PAGES, threads };
+
+    /** Both ways of reading give the unsplit query's rows, from many pages in one snapshot. */
+    async function expectExact(
+      db: ReturnType<typeof database>,
+      query: Query,
+      expected: string[],
+      afterEach = async () => {},
+    ) {
+      const to = await scratch();
+      const summary = await db.extract(query, { ...options, to });
+      expect(summary.consistency).toBe('snapshot');
+      expect(summary.pages).toBeGreaterThan(1);
+      expect(await written(to)).toEqual(expected);
+      await afterEach();
+      expect(linesOf(await collect(db.rows(query, options))).sort()).toEqual(expected);
+      await afterEach();
+    }
+
+    it('is read through PgBouncer in transaction mode, by 4 readers over a pool of 2', async ({ skip }) => {
+      if (await missing('pgbouncer')) skip();
+      const pooler = await startPgbouncer(context.server, { settings: { default_pool_size: 2 } });
+      onTestFinished(() => pooler.stop());
+      const clients = async () => (await pooler.sql('\\connect pgbouncer\nSHOW CLIENTS')).includes('querybasket');
+      const db = database(pooler.url, { session: { role: 'tenant', settings: { work_mem: '7MB' } } });
+      await expectExact(db, 'TABLE purse', await truth(context.server, 'TABLE purse'), async () => {
+        await expectNothingHeld(context.server, { pooled: true });
+        await expect.poll(clients, PATIENT).toBe(false);
+      });
+      const state = `SELECT current_user, current_setting('work_mem'), count(*) FROM pg_prepared_statements`;
+      expect(await pooler.sql(state)).toBe('postgres\t4MB\t0\n');
+    });
+
+    it.each([
+      ['purse', 'key'],
+      ['heap', 'physical'],
+    ] as const)('applies row-level security to every page of %s, cut by %s', async (table, strategy) => {
+      await sql(`ALTER TABLE ${table} ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY own ON ${table} USING (id >= current_setting('app.first')::int)`);
+      const db = database(context.server.url, { session: { role: 'tenant', settings: { 'app.first': '1200' } } });
+      const basket = await db.split(`SELECT * FROM ${table}`, { splitSize: 100, strategy });
+      expect(basket.strategy).toBe(strategy);
+      await expectExact(db, basket, await truth(context.server, `SELECT * FROM ${table} WHERE id >= 1200`));
+      await expectNothingHeld(context.server);
+    });
+
+    it.each([1, 2])('serves 4 readers to a role with only SELECT and %i connections', async (limit) => {
+      await sql(`ALTER ROLE report CONNECTION LIMIT ${limit}`);
+      const url = Object.assign(new URL(context.server.url), { username: 'report', password: 'secret' }).href;
+      const expected = await truth(context.server, 'TABLE heap');
+      await expectExact(database(url), 'SELECT * FROM heap', expected, () => expectNothingHeld(context.server));
+    });
+
+    it('keeps an ALTER TABLE waiting until the last page is read', async () => {
+      const expected = await truth(context.server, gated('purse'));
+      const [to, gate] = [await scratch(), await closeGate(context.server)];
+      const run = database(context.server.url).extract(gated('purse'), { ...options, to });
+      await gate.reached();
+      await sql(MOVE_COINS);
+      const alter = sql('ALTER TABLE purse ALTER coins TYPE bigint USING coins + 1');
+      await until(WAITING_ALTER, '1');
+      await gate.open();
+      await Promise.all([run, alter]);
+      expect(await written(to)).toEqual(expected);
+      await expectNothingHeld(context.server);
+    });
+
+    it("reads on the snapshot's holder when new readers would queue behind an ALTER TABLE that waits for it", async () => {
+      const query = 'SELECT * FROM purse';
+      const expected = await truth(context.server, query);
+      const db = database(context.server.url, { session: { settings: { lock_timeout: '200ms' } } });
+      let alter;
+      await db.withSnapshot(
+        async (snapshot) => {
+          alter = sql('ALTER TABLE purse DROP pad');
+          await until(WAITING_ALTER, '1');
+          await expectExact(snapshot, query, expected);
+        },
+        { queries: [query] },
+      );
+      await alter;
+      await expectNothingHeld(context.server);
+    });
+  });
+
+  it('gives up on a table that an ALTER TABLE has locked, and says so', async () => {
+    const gate = await closeGate(context.server);
+    const alter = sql('BEGIN; ALTER TABLE purse ADD note text; SELECT pg_advisory_xact_lock(1); COMMIT');
+    await gate.reached(1);
+    const db = database(context.server.url, { session: { settings: { lock_timeout: '200ms' } } });
+    await expect(db.extract('SELECT * FROM purse', { ...PAGES, to: await scratch() })).rejects.toMatchObject({
+      code: 'TIMEOUT',
+      remedy: expect.stringContaining('ALTER TABLE'),
+    });
+    await expectNothingHeld(context.server);
+    await gate.open();
+    await alter;
+  });
+});

@@ -5,7 +5,7 @@ import type { Totals } from '../scenario.js';
 
 /**
  * As apache-arrow reads the directory's Arrow files. A decimal counts as its digits without the point, and bytes as
- * their length. The `cents` columns hold two decimal places as doubles or text, and each value is rounded to them.
+ * their length. The `cents` columns have two decimal places, but may be doubles, text or wider decimals.
  */
 export async function arrowTotals(
   directory: string,
@@ -37,13 +37,14 @@ export async function* arrowBatches(directory: string): AsyncGenerator<RecordBat
 
 function sum(vector: Vector, inCents: boolean): bigint {
   let total = 0n;
-  if (inCents) {
-    for (const value of vector) total += BigInt(Math.round(Number(value) * 100));
-  } else if (DataType.isDecimal(vector.type)) {
+  if (DataType.isDecimal(vector.type)) {
     // Reading the two halves in place is many times quicker than Arrow's accessor.
     const words = vector.data[0]!.values as Uint32Array;
     const halves = new BigInt64Array(words.buffer, words.byteOffset, vector.length * 2);
     for (let at = 0; at < halves.length; at += 2) total += BigInt.asUintN(64, halves[at]!) + (halves[at + 1]! << 64n);
+    if (inCents) total /= 10n ** BigInt(vector.type.scale - 2);
+  } else if (inCents) {
+    for (const value of vector) total += BigInt(Math.round(Number(value) * 100));
   } else if (DataType.isBinary(vector.type)) {
     for (const value of vector) total += BigInt((value as Uint8Array).length);
   } else {

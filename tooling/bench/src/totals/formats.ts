@@ -16,6 +16,6 @@ export interface Extract {
   sql: string;
   format: Format;
   sums: readonly string[];
-  /** Those of the sums that this program writes as doubles or text rather than as decimals. */
+  /** Those of the sums that this program may not write as decimals of two places. */
   cents?: readonly string[];
 }

@@ -216,6 +216,21 @@ describe('connections', () => {
     });
   });
 
+  it('read a query that the snapshot did not name on one of them', async () => {
+    const mostAtOnce = async (snapshot, query) => {
+      let running = 0;
+      const task = async (page) => {
+        const atOnce = ++running;
+        await collect(page.rows());
+        running--;
+        return atOnce;
+      };
+      return Math.max(...(await snapshot.map(query, task, { key: 'id', splitSize: 1, concurrency: 2 })));
+    };
+    const work = async (snapshot) => [await mostAtOnce(snapshot, QUERY), await mostAtOnce(snapshot, `${QUERY} x`)];
+    expect(await db.withSnapshot(work, { queries: [QUERY] })).toEqual([2, 1]);
+  });
+
   it('close with the database, though a loop was left half way', async () => {
     const rows = db.rows(QUERY, { key: 'id', splitSize: 1, concurrency: 2, threads: true });
     await rows.next();

@@ -4,6 +4,7 @@ import { throwIfAborted } from '../errors.js';
 import { LocalReader } from './local-reader.js';
 import type { Reader } from './reader.js';
 import { isCloneable } from './recipe.js';
+import { overlay } from './session.js';
 import { ThreadReader } from './thread-reader.js';
 import { Changes, unlessAborted, waitForConnection, type Wait } from './waiting.js';
 
@@ -36,8 +37,7 @@ export class Connections {
 
   /** The database's own session wins, so that a basket cannot choose another role or tenant. */
   sessionWith(recorded: Session = {}): Session {
-    const own = this.options.session ?? {};
-    return { role: own.role ?? recorded.role, settings: { ...recorded.settings, ...own.settings } };
+    return overlay(recorded, this.options.session);
   }
 
   /** A connection on this thread, once the limit allows one. */

@@ -1,32 +1,49 @@
 import type { Reader } from '../connections/reader.js';
 import { Changes, waitForConnection } from '../connections/waiting.js';
+import type { Statement } from '../contracts/basket.js';
 import type { Session } from '../contracts/dialect.js';
 import { QueryBasketError } from '../errors.js';
 import { closeAll, snapshotLost, type Held, type Instant, type TakeRequest } from './instant.js';
 
+interface Sharing {
+  /** Readers kept from spare use, for a query made inside another's loop. */
+  reserved?: number;
+  /** What the readers were started for. Undefined is everything. */
+  queries?: readonly Statement[];
+}
+
 /** Readers that are at one instant already. None can join later, so a reader that is lost is not replaced. */
 export class FixedInstant implements Instant {
   private readonly idle: Reader[];
-  private alive: number;
+  private readonly alive: Set<Reader>;
+  private readonly first: Reader;
   private readonly changes = new Changes();
 
-  /** `reserved` readers are kept from spare use, for a query made inside another's loop. */
   constructor(
     readers: readonly Reader[],
     readonly held: Held,
     private readonly session: Session,
-    private readonly reserved = 0,
+    private readonly sharing: Sharing = {},
   ) {
     this.idle = [...readers];
-    this.alive = readers.length;
+    this.alive = new Set(readers);
+    this.first = readers[0]!;
   }
 
   async take(request: TakeRequest): Promise<Reader | undefined> {
     this.assertSession(request.session);
+    const { reserved = 0, queries } = this.sharing;
+    // Readers may agree on the named queries' tables alone. All other queries go to one, which agrees with itself.
+    const anyWillDo = queries?.some(({ sql }) => sql === request.query.sql) ?? true;
+    const suits = (candidate: Reader): boolean => anyWillDo || candidate === this.first;
     let reader: Reader | undefined;
-    const claim = (): boolean => (reader = this.idle.pop()) !== undefined || this.alive === 0;
+    const claim = (): boolean => {
+      const at = this.idle.findLastIndex(suits);
+      if (at >= 0) [reader] = this.idle.splice(at, 1);
+      return at >= 0 || ![...this.alive].some(suits);
+    };
     if (request.need === 'wait') await waitForConnection(this.changes, claim, request);
-    else if (request.need === 'now' || this.idle.length > this.reserved) claim();
+    else if (request.need === 'now' || this.idle.length > reserved) claim();
     if (!reader) {
       if (request.need === 'spare') return undefined;
       throw snapshotLost('A connection that held the snapshot was lost', false);
@@ -42,9 +59,10 @@ export class FixedInstant implements Instant {
 
   async give(reader: Reader): Promise<void> {
     if (await reader.usable()) {
-      this.idle.push(reader);
+      // The first reader is lent last, to keep it free for the queries that only it can serve.
+      this.idle.splice(reader === this.first ? 0 : this.idle.length, 0, reader);
     } else {
-      this.alive--;
+      this.alive.delete(reader);
       await reader.close();
     }
     this.changes.notify();

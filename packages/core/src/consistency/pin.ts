@@ -125,7 +125,10 @@ async function pinTogether(request: PinRequest): Promise<Instant | undefined> {
     await lead.close();
     const position = new Set(positions).size === 1 ? positions[0] : undefined;
     const reason = `Readers began their snapshots at one instant: ${how}.`;
-    return new FixedInstant(readers.splice(0), { mode: 'snapshot', reason, position }, request.session, reserved);
+    return new FixedInstant(readers.splice(0), { mode: 'snapshot', reason, position }, request.session, {
+      reserved,
+      queries,
+    });
   } finally {
     await closeAll(readers);
   }

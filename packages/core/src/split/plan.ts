@@ -1,3 +1,4 @@
+import { overlay } from '../connections/session.js';
 import type { Plan } from '../contracts/basket.js';
 import type { Executor, Session } from '../contracts/dialect.js';
 import type { Split, Splitter } from '../contracts/splitter.js';
@@ -34,7 +35,7 @@ export async function planQuery(
     database: await executor.identity?.(),
     query: request.query,
     schema: subject.schema,
-    session: { ...session, settings: { ...(await executor.settings()), ...session.settings } },
+    session: overlay({ settings: await executor.settings() }, session),
     ...split,
     estimatedRows: subject.inspection.estimatedRows,
     warnings: warning ? [warning] : [],

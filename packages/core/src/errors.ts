@@ -45,7 +45,7 @@ export interface ErrorDetails {
 export class QueryBasketError extends Error {
   override readonly name = 'QueryBasketError';
   readonly code: ErrorCode;
-  remedy: string;
+  readonly remedy: string;
   readonly transient: boolean;
   /** The index of the page that failed, where one did. */
   page: number | undefined;

@@ -30,13 +30,13 @@ export interface Instant {
 }
 
 export function snapshotLost(fault: string, keyPages: boolean, cause?: unknown): QueryBasketError {
-  const other = keyPages
-    ? ', or go on with --resume --consistency page, which reads the other pages at a later instant'
-    : '';
-  return new QueryBasketError('SNAPSHOT_LOST', `${fault}, and pages from different instants must not be mixed.`, {
-    remedy: `Start over (with --overwrite for an extract)${other}.`,
-    cause,
-  });
+  const message = `${fault}, and pages from different instants must not be mixed.`;
+  return new QueryBasketError('SNAPSHOT_LOST', message, { remedy: waysOn(keyPages), cause });
+}
+
+export function waysOn(keyPages: boolean): string {
+  const resume = ', or go on with --resume --consistency page, which reads the other pages at a later instant';
+  return `Start over (with --overwrite for an extract)${keyPages ? resume : ''}.`;
 }
 
 export async function closeAll(readers: Reader[]): Promise<void> {

@@ -1,7 +1,7 @@
 import type { PageRead, Reader } from '../connections/reader.js';
 import { pause } from '../connections/waiting.js';
-import { snapshotLost } from '../consistency/instant.js';
-import type { Page } from '../contracts/basket.js';
+import { waysOn } from '../consistency/instant.js';
+import type { Page, Plan } from '../contracts/basket.js';
 import { hasCode, isTransient, QueryBasketError, throwIfAborted } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { concurrencyOf } from '../options.js';
@@ -53,6 +53,7 @@ export async function runInLanes(
     pages: plan.pages.length,
   };
   let failure: { error: unknown } | undefined;
+  let firstPassing: QueryBasketError | undefined;
   let next = 0;
 
   const fail = (error: unknown): void => {
@@ -112,6 +113,7 @@ export async function runInLanes(
       } catch (error) {
         if (!isTransient(error) || ++failures === MAX_ATTEMPTS) throw error;
         if (!reader && need === 'spare') return;
+        firstPassing ??= error as QueryBasketError;
       } finally {
         if (reader) await instant.give(reader);
       }
@@ -124,8 +126,20 @@ export async function runInLanes(
     lane(at === 0).catch(fail),
   );
   await Promise.all(lanes);
-  if (hasCode(failure?.error, 'SNAPSHOT_LOST') && plan.strategy === 'key') {
-    failure.error.remedy = snapshotLost('', true).remedy;
-  }
-  if (failure) throw failure.error;
+  if (!failure) return;
+  throw hasCode(failure.error, 'SNAPSHOT_LOST') ? explainLoss(failure.error, plan, firstPassing) : failure.error;
+}
+
+/** Only the run knows the ways on, and the failure that took the snapshot along. */
+function explainLoss(
+  lost: QueryBasketError,
+  { strategy }: Plan,
+  passing: QueryBasketError | undefined,
+): QueryBasketError {
+  const remedy = strategy === 'key' ? waysOn(true) : lost.remedy;
+  return new QueryBasketError(lost.code, passing ? `${lost.message} ${passing.message}` : lost.message, {
+    remedy: passing ? `${remedy} ${passing.remedy}` : remedy,
+    cause: lost.cause ?? passing,
+    page: lost.page ?? passing?.page,
+  });
 }

@@ -15,7 +15,7 @@ const DESCRIBE = `
 SELECT error_number, error_message, name, system_type_id, system_type_name, collation_name,
   source_server, source_database, source_schema, source_table, source_column
 FROM sys.dm_exec_describe_first_result_set(@p1, @p2, @p3)
-WHERE is_hidden = 0 OR is_hidden IS NULL ORDER BY column_ordinal`;
+WHERE error_number IS NOT NULL OR is_hidden = 0 ORDER BY column_ordinal`;
 
 const PREPARE = 'DECLARE @handle int; EXEC sp_prepare @handle OUTPUT, @p2, @p1, 1; EXEC sp_unprepare @handle';
 

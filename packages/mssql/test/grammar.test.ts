@@ -143,11 +143,9 @@ describe('scenarios', () => {
     const rest = standIn(GUID_ORDER.setup);
     const server = await startServer((call) => {
       if (isDescribe(call)) {
-        const keys = /^SELECT n(, .*?)? FROM/.exec(call.parameters[0] as string)?.[1]?.match(/ AS /g) ?? [];
-        return described(
-          ['n', 'int', 'badge', 'n'],
-          ...keys.map(() => ['k', 'uniqueidentifier', 'badge', 'g'] as const),
-        );
+        const items = /^SELECT (.*?) FROM/.exec(call.parameters[0] as string)![1]!.split(', ');
+        const guid = ['g', 'uniqueidentifier', 'badge', 'g'] as const;
+        return described(...items.map((item) => (/\bn\b/.test(item) ? (['n', 'int', 'badge', 'n'] as const) : guid)));
       }
       if (!call.sql.includes('ROW_NUMBER')) return rest(call);
       const boundary = (n: number, first: string, last: string) =>
@@ -159,7 +157,10 @@ describe('scenarios', () => {
         done(),
       ];
     });
-    const { queries } = await database(server.url).split('SELECT n FROM badge ORDER BY badge.[g]', { splitSize: 1 });
+    const { queries, reason } = await database(server.url).split('SELECT n FROM badge ORDER BY badge.[g]', {
+      splitSize: 1,
+    });
+    expect(queries, reason).toHaveLength(3);
     const [b, c] = ['BB000000-0000-0000-0000-00000000000B', 'AA000000-0000-0000-0000-00000000000C'].map(
       (guid) => `CAST('${guid}' AS uniqueidentifier)`,
     );

@@ -93,7 +93,8 @@ export async function openExtract(
 
   const write = async (run: Run): Promise<Manifest> => {
     const { held } = run.instant;
-    if (earlier && earlier.basket.database !== run.plan.database) throw resumeMismatch(destination, 'database');
+    const database = earlier?.basket.database;
+    if (database !== undefined && database !== run.plan.database) throw resumeMismatch(destination, 'database');
     const manifest = withParts(
       {
         version: 1,

@@ -1,5 +1,5 @@
 import type { Dialect } from '@querybasket/core/internal';
-import { isAtLeast, openExecutor, quoteName, type Connection, type Flavour } from '@querybasket/mysql/internal';
+import { isAtLeast, openExecutor, type Connection, type Flavour } from '@querybasket/mysql/internal';
 import { compare, uuidProbes } from './types.js';
 
 /** From 10.10 a collation may serve several character sets, and only this table has the id of each pairing. */
@@ -19,13 +19,14 @@ const flavour: Flavour = {
   collationSql: (id) => `
     SELECT name, CHARACTER_SET_NAME, MAXLEN, IF(LOCATE('nopad', name), 'NO PAD', 'PAD SPACE')
     FROM (${COLLATIONS}) known JOIN information_schema.CHARACTER_SETS USING (CHARACTER_SET_NAME) WHERE ID = ${id}`,
+  serverName: "CONCAT_WS('/', @@hostname, @@port, @@server_id)",
   statusTable: 'information_schema.GLOBAL_STATUS',
   sortsWhole: () => false,
   compare,
   probes: (native, low, high) => (native === 'uuid' ? uuidProbes(low, high) : undefined),
-  storedTimestamp: ({ table, originalName }) =>
-    table && originalName ? `${quoteName(table)}.${quoteName(originalName)}` : undefined,
+  copiesKeepInstants: true,
   derivedTablesKeepOrder: false,
+  warnsOfZeroedDates: false,
   volatileVirtualColumns: true,
 };
 

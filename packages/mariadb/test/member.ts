@@ -22,6 +22,12 @@ export const member: Member = {
       nth: word,
     },
     { type: 'char(6) COLLATE utf8mb4_nopad_bin', family: 'text', edges: quoted('', 'a', 'A', 'a\t', 'a !'), nth: word },
+    // MySQL's default SQL mode refuses these, which has a test of its own.
+    {
+      type: 'date',
+      family: 'time',
+      edges: quoted('0000-00-00', '1990-00-12', '1990-04-00', '1990-04-12', '1989-12-31'),
+    },
     {
       type: 'uuid',
       family: 'text',

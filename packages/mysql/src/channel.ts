@@ -80,6 +80,12 @@ export class Channel {
     return this.ask(textCommand(COMMAND.prepare, sql), (reply) => reply.prepared());
   }
 
+  async describe(sql: string): Promise<Omit<Prepared, 'id'>> {
+    const prepared = await this.prepare(sql);
+    this.release(prepared);
+    return prepared;
+  }
+
   /** The server does not answer this. */
   release({ id }: Prepared): void {
     if (!this.wire.failure) this.wire.send(closeCommand(id));

@@ -1,9 +1,8 @@
 import type { DescribedColumn } from '@querybasket/core/internal';
 import { BINARY_CHARSET, type Field } from './packets.js';
-import { referencesOf } from './references.js';
 import type { Prepared } from './reply.js';
 import type { Server } from './server.js';
-import { lexiconFor } from './syntax.js';
+import { readsOnlyTables } from './sources.js';
 import { columnOf } from './types.js';
 
 export interface Collation {
@@ -31,16 +30,14 @@ export class Describer {
   }
 
   async describe(sql: string): Promise<Description> {
-    const { sqlModes, flavour } = this.server;
     const { fields, parameterCount } = await this.prepareUnconverted(sql);
-    const { tables, derived } = referencesOf(sql, lexiconFor(sqlModes, flavour.codeComment));
+    // For a column of a view or a derived table, the server may give an alias in place of a table's name.
+    const direct = fields.some(({ schema }) => schema) && (await readsOnlyTables(this.server, sql));
     const columns: DescribedColumn[] = [];
     for (const field of fields) {
       const column = await this.columnOf(field);
       const { schema, originalTable, originalName } = field;
-      // For a column of a derived table or a view, the server may give an alias in place of a table's name.
-      const named = tables.some((table) => table.at(-1)!.toLowerCase() === originalTable.toLowerCase());
-      if (schema && originalName && named && !derived) {
+      if (direct && schema && originalTable && originalName) {
         column.origin = { table: [schema, originalTable], column: originalName };
       }
       columns.push(column);
@@ -49,13 +46,11 @@ export class Describer {
   }
 
   /** Only while it converts no results does the server give each column's own collation. */
-  private async prepareUnconverted(sql: string): Promise<Prepared> {
+  private async prepareUnconverted(sql: string): Promise<Omit<Prepared, 'id'>> {
     const { channel } = this.server;
     try {
       await channel.query('SET character_set_results = NULL');
-      const prepared = await channel.prepare(sql);
-      channel.release(prepared);
-      return prepared;
+      return await channel.describe(sql);
     } finally {
       await channel.restore('SET character_set_results = utf8mb4');
     }

@@ -15,9 +15,12 @@ const flavour: Flavour = {
   collationSql: (id) => `
     SELECT COLLATION_NAME, CHARACTER_SET_NAME, MAXLEN, PAD_ATTRIBUTE
     FROM information_schema.COLLATIONS JOIN information_schema.CHARACTER_SETS USING (CHARACTER_SET_NAME) WHERE ID = ${id}`,
+  serverName: '@@server_uuid',
   statusTable: 'performance_schema.global_status',
   sortsWhole: (collation) => collation.includes('_0900_'),
+  copiesKeepInstants: false,
   derivedTablesKeepOrder: true,
+  warnsOfZeroedDates: true,
   volatileVirtualColumns: false,
 };
 

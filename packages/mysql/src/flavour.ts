@@ -1,5 +1,4 @@
 import type { Comparison, DescribedColumn, Lexicon } from '@querybasket/core/internal';
-import type { Field } from './packets.js';
 
 /** Where the engines that speak this protocol differ. */
 export interface Flavour {
@@ -12,6 +11,8 @@ export interface Flavour {
   exactCollation: string;
   /** SQL for the name, character set, bytes a character, and 'NO PAD' or not, of the collation with this id. */
   collationSql(id: number): string;
+  /** SQL for text that tells this server from others, and lasts across restarts. */
+  serverName: string;
   /** The table of the server's status variables. */
   statusTable: string;
   /** Whether ORDER BY reads all of such text, whatever max_sort_length says. */
@@ -20,10 +21,12 @@ export interface Flavour {
   compare?(column: DescribedColumn): Comparison | undefined;
   /** Keys that may lie between two others, for a type of this engine's own. */
   probes?(native: string, low: string, high: string): string[] | undefined;
-  /** SQL with which the query's own select list reaches the stored instant of a TIMESTAMP, where there is any. */
-  storedTimestamp?(field: Field): string | undefined;
+  /** A TIMESTAMP keeps its instant through a view or a derived table, although the clock shows its time twice. */
+  copiesKeepInstants: boolean;
   /** A stored derived table gives its rows back in the order of its ORDER BY. */
   derivedTablesKeepOrder: boolean;
+  /** It warns where a copy to a temporary table turns an invalid date into zeros. */
+  warnsOfZeroedDates: boolean;
   /** A virtual column may call the clock or RAND(). */
   volatileVirtualColumns: boolean;
 }

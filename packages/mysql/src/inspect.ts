@@ -2,6 +2,7 @@ import { hasCode, shapeOf, tokenise, type Inspection, type Token } from '@queryb
 import { explain } from './explain.js';
 import type { Server } from './server.js';
 import { isTable, sourcesOf, viewLexicon, type Sources } from './sources.js';
+import { riskOfZeroing } from './zeroed-dates.js';
 
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
 
@@ -24,7 +25,11 @@ export async function inspect(server: Server, sql: string): Promise<Inspection> 
     const view = views.find((candidate) => candidate[hazard]);
     return view && `in the view ${view.name}, ${view[hazard]}`;
   };
-  const unrepeatable = opaqueSource(sources) ?? inView('unrepeatable') ?? (await volatileColumn(server, sources));
+  const unrepeatable =
+    opaqueSource(sources) ??
+    inView('unrepeatable') ??
+    (await volatileColumn(server, sources)) ??
+    (await riskOfZeroing(server, sql, sources));
   const aggregate = sources.tokens.some((tokens) => tokens.some((_, at) => isCall(tokens, at, AGGREGATES)));
   const wholeWork = inView('wholeWork') ?? (aggregate ? 'every page would repeat its aggregate' : undefined);
   // EXPLAIN may run a subquery, and so a function in it.

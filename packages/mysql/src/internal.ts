@@ -3,4 +3,4 @@ export { orderedBy } from './comparison.js';
 export { connectionOf, type Connection, type DriverOptions } from './connection.js';
 export { openExecutor } from './executor.js';
 export { isAtLeast, type Flavour } from './flavour.js';
-export { quoteName, quoteText } from './syntax.js';
+export { quoteText } from './syntax.js';

@@ -31,8 +31,7 @@ export async function load(
 ): Promise<void> {
   const { channel } = server;
   const [into, names] = [quoteTable({ quoteName }, table), columns.map(({ name }) => quoteName(name)).join(', ')];
-  const target = await channel.prepare(`SELECT ${names} FROM ${into}`);
-  channel.release(target);
+  const target = await channel.describe(`SELECT ${names} FROM ${into}`);
   const engine = (await relationOf(server, table))?.engine ?? 'InnoDB';
   if (engine !== 'InnoDB') {
     throw new QueryBasketError('UNSUPPORTED', `A failed load into the ${engine} table ${into} could not be undone.`, {

@@ -13,19 +13,12 @@ export interface Login {
 }
 
 interface DriverInternals {
-  stream: Socket;
+  stream: Socket & { _host?: string };
   _mariadbExtendedMetadata: boolean;
 }
 
 /** The first two would let one text do more than was checked. IGNORE_SPACE changes the SQL mode. The rest change packets. */
-const REFUSED_FLAGS = [
-  'MULTI_STATEMENTS',
-  'LOCAL_FILES',
-  'IGNORE_SPACE',
-  'CLIENT_QUERY_ATTRIBUTES',
-  'CLIENT_DEPRECATE_EOF',
-  'COMPRESS',
-];
+const REFUSED_FLAGS = ['MULTI_STATEMENTS', 'LOCAL_FILES', 'IGNORE_SPACE', 'CLIENT_QUERY_ATTRIBUTES', 'COMPRESS'];
 
 export async function logIn(connection: Connection): Promise<Login> {
   const { host, port, socketPath } = connection.driver;
@@ -54,6 +47,8 @@ function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
       compress: false,
     });
     const internals = client as unknown as DriverInternals;
+    // mysql2 tells TLS of no host that is an IP address, so the certificate would be checked against "localhost".
+    if (options.host) internals.stream._host ??= options.host;
     client.on('error', (error) => {
       internals.stream.destroy();
       reject(error instanceof Error ? error : new Error(String(error)));

@@ -47,7 +47,7 @@ export class Positions {
     const { channel, flavour } = this.server;
     if ((await channel.query("SHOW GLOBAL VARIABLES LIKE 'aurora_version'")).length > 0) return null;
     const [[life = null] = []] = await channel.query<[string]>(`
-      SELECT CONCAT_WS('/', @@hostname, @@port, @@server_id, UNIX_TIMESTAMP() - VARIABLE_VALUE)
+      SELECT CONCAT_WS('/', ${flavour.serverName}, UNIX_TIMESTAMP() - VARIABLE_VALUE)
       FROM ${flavour.statusTable} WHERE VARIABLE_NAME = 'Uptime' AND @@innodb_read_only = 0`);
     return life;
   }

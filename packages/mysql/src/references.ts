@@ -24,7 +24,8 @@ export function referencesOf(sql: string, lexicon: Lexicon): References {
     if (AFTER_THE_TABLES.has(keyword) && tokens[at - 1]?.keyword !== 'FOR') {
       references.derived ||= tableDue || (keyword === 'WITH' && tokens[at + 1]?.keyword !== 'ROLLUP');
       amongTables[depth] = tableDue = false;
-    } else if (BEFORE_A_TABLE.has(keyword)) amongTables[depth] = tableDue = true;
+    } else if (BEFORE_A_TABLE.has(keyword) && (keyword !== 'STRAIGHT_JOIN' || amongTables[depth]))
+      amongTables[depth] = tableDue = true;
     else if (keyword === '(') amongTables[depth + 1] = tableDue;
     else if (keyword === ',') tableDue = amongTables[depth] ?? false;
     else if (tableDue && isName(token) && keyword !== 'LATERAL' && tokens[at - 1]?.keyword !== '{') {

@@ -6,18 +6,26 @@ import {
   inPlaceOfBody,
   isName,
   nameOf,
+  qualified,
   QueryBasketError,
   shapeOf,
   tokenise,
   withColumns,
+  wrap,
   type Lexicon,
   type Shape,
   type Vector,
 } from '@querybasket/core/internal';
+import { unrepresentable } from './errors.js';
 import { FLAG, TYPE, type Field } from './packets.js';
 import type { Result } from './results.js';
 import type { Server } from './server.js';
-import { ALL_ROWS, lexiconFor } from './syntax.js';
+import { readsOnlyTables, sourcesOf } from './sources.js';
+import { ALL_ROWS, quoteName, syntaxFor } from './syntax.js';
+
+const LIMITS = ['LIMIT', 'FETCH'];
+/** No zone is one microsecond from UTC. */
+const AMBIGUOUS = 1n;
 
 export interface Restated {
   sql: string;
@@ -25,31 +33,84 @@ export interface Restated {
   shifted: number[];
 }
 
-export function restate(server: Server, sql: string, fields: readonly Field[]): Restated | undefined {
-  const { flavour, zoneOffset } = server;
-  const shifted = fields.flatMap(({ type }, at) => (type === TYPE.timestamp && zoneOffset === undefined ? [at] : []));
-  const computedBits = fields.some(({ type, schema, flags }) => type === TYPE.bit && (!schema || flags & FLAG.binary));
+export async function restate(server: Server, sql: string, fields: readonly Field[]): Promise<Restated | undefined> {
+  const shifted = server.zoneOffset === undefined ? positionsOf(fields, TYPE.timestamp) : [];
+  const computedBits = await mayComputeBits(server, sql, fields);
   if (shifted.length === 0 && !computedBits) return undefined;
-  const lexicon = lexiconFor(server.sqlModes, flavour.codeComment);
-  const shape = shapeOfQuery(sql, lexicon);
+  const shape = shapeOfQuery(sql, syntaxFor(server).lexicon);
   if (!shape) return undefined;
+  const inPlace = computedBits ? undefined : await withOffsets(server, shape, fields);
+  return { sql: inPlace ?? stored(server, shape, fields, shifted), shifted };
+}
 
-  const stored = shifted.map((at) => flavour.storedTimestamp?.(fields[at]!));
-  const whole = shape.text.slice(shape.prefix.length);
-  const afterBody = whole.trimStart().slice(shape.body.length);
-  if (shape.select && !shape.opaque && !computedBits && stored.every((column) => column !== undefined)) {
-    return { sql: inPlaceOfBody(shape, withColumns(shape, stored.map(offsetOf)) + afterBody), shifted };
+/** A lone bit is the last bit of its digit too. */
+async function mayComputeBits(server: Server, sql: string, fields: readonly Field[]): Promise<boolean> {
+  const bits = fields.filter(({ type, length }) => type === TYPE.bit && length > 1);
+  if (bits.some(({ originalTable, flags }) => !originalTable || flags & FLAG.binary)) return true;
+  return bits.length > 0 && (await sourcesOf(server, sql)).relations.some(({ kind }) => kind === 'view');
+}
+
+function positionsOf(fields: readonly Field[], type: number): number[] {
+  return fields.flatMap((field, at) => (field.type === type ? [at] : []));
+}
+
+/** The query with the offsets in its own select list, where that list can reach each stored instant. */
+async function withOffsets(server: Server, shape: Shape, fields: readonly Field[]): Promise<string | undefined> {
+  const timestamps = fields.filter(({ type }) => type === TYPE.timestamp);
+  if (!shape.select || shape.opaque || timestamps.some(({ table, originalName }) => !table || !originalName)) {
+    return undefined;
   }
-  // A limit makes the server store the rows, and a stored column has a type of its own.
-  const limited = tokenise(whole, lexicon).some(({ keyword, depth }) => depth === 0 && /^(LIMIT|FETCH)$/.test(keyword));
-  const names = fields.map((_, at) => `qb_${at + 1}`);
-  const rows = `qb_stored (${names.join(', ')}) AS (${whole}${limited ? '' : ` LIMIT ${ALL_ROWS}`})`;
-  const list = [...names, ...shifted.map((at) => offsetOf(names[at]!))].join(', ');
-  const order = flavour.derivedTablesKeepOrder ? '' : orderByPosition(shape, fields, lexicon);
-  return {
-    sql: `${shape.prefix ? `${shape.prefix},` : 'WITH'} ${rows} SELECT ${list} FROM qb_stored${order}`,
-    shifted,
-  };
+  if (!server.flavour.copiesKeepInstants && !(await readsOnlyTables(server, shape.text))) {
+    return withOffsetsInsidePage(server, shape, fields);
+  }
+  const offsets = timestamps.map(({ table, originalName }) =>
+    offsetOf(`${quoteName(table)}.${quoteName(originalName)}`),
+  );
+  return inPlaceOfBody(shape, withColumns(shape, offsets) + mainOf(shape).slice(shape.body.length));
+}
+
+/** A page is `SELECT … FROM (query) qb_source (names) …`, and shows the first columns of its query. */
+async function withOffsetsInsidePage(
+  server: Server,
+  page: Shape,
+  fields: readonly Field[],
+): Promise<string | undefined> {
+  const { lexicon } = syntaxFor(server);
+  const { head, rest } = page.select!;
+  const [, open, close, alias, , listEnd] = tokenise(rest, lexicon).filter(({ depth }) => depth === 0);
+  if (page.prefix || open?.text !== '(' || `${alias?.text}.` !== qualified('') || listEnd?.text !== ')')
+    return undefined;
+  const query = shapeOf(rest.slice(open.end, close!.start), lexicon);
+  const inner = await server.channel.describe(query.text);
+  const body = await withOffsets(server, query, inner.fields);
+  if (!body) return undefined;
+  const added = positionsOf(inner.fields, TYPE.timestamp).map((at) => `, qb_offset_${at}`);
+  const shown = head.endsWith('*') ? [] : added.slice(0, positionsOf(fields, TYPE.timestamp).length);
+  const from = `FROM (${body}${rest.slice(close!.start, listEnd.start)}${added.join('')}${rest.slice(listEnd.start)}`;
+  return `${head}${shown.join('')} ${from}${mainOf(page).slice(page.body.length)}`;
+}
+
+/** A limit makes the server store the rows, and a stored column has a type and a name of its own. */
+function stored(server: Server, shape: Shape, fields: readonly Field[], shifted: readonly number[]): string {
+  const { copiesKeepInstants, derivedTablesKeepOrder } = server.flavour;
+  const syntax = syntaxFor(server);
+  const main = mainOf(shape);
+  const limited = tokenise(main, syntax.lexicon).some(({ keyword, depth }) => depth === 0 && LIMITS.includes(keyword));
+  const body = limited ? main : `${derivedTablesKeepOrder ? main : shape.body} LIMIT ${ALL_ROWS}`;
+  const { columns } = wrap(
+    shape,
+    syntax,
+    fields.map(({ name }) => name),
+  );
+  const offsets = shifted.map((at) => (copiesKeepInstants ? offsetOf : offsetUnlessAmbiguous)(columns[at]!));
+  const order = derivedTablesKeepOrder ? '' : orderByPosition(shape, fields, syntax.lexicon);
+  const rows = `${shape.prefix ? `${shape.prefix},` : 'WITH'} qb_stored (${columns.join(', ')}) AS (${body})`;
+  return `${rows} SELECT ${[...columns, ...offsets].join(', ')} FROM qb_stored${order}`;
+}
+
+/** The query after its WITH clause. */
+function mainOf({ text, prefix, body }: Shape): string {
+  return text.slice(text.indexOf(body, prefix.length));
 }
 
 /** Takes each offset from its timestamp, which leaves the instant, and drops the added columns. */
@@ -59,6 +120,12 @@ export function withoutOffsets({ columns, batch }: Result, fields: readonly Fiel
   shifted.forEach((at, index) => {
     const vector = batch.vectors[at]!;
     const [times, offsets] = [int64sOf(vector), int64sOf(batch.vectors[count + index]!)];
+    if (offsets.includes(AMBIGUOUS)) {
+      throw unrepresentable(
+        `Column "${own[at]!.name}" holds a time that the session's clock shows twice, and the server loses which is meant.`,
+        "Set time_zone to '+00:00' in the session settings, or select the column straight from its table.",
+      );
+    }
     for (let row = 0; row < batch.rowCount; row++) times[row]! -= offsets[row]!;
     vector.type = own[at]!.type = 'timestamptz';
     own[at]!.native = own[at]!.native.replace('datetime', 'timestamp');
@@ -69,6 +136,13 @@ export function withoutOffsets({ columns, batch }: Result, fields: readonly Fiel
 /** In microseconds. It is NULL, which is held as 0, for NULL and for the zero timestamp. */
 function offsetOf(column: string): string {
   return `TIMESTAMPDIFF(MICROSECOND, '1970-01-01', ${column}) - CAST(UNIX_TIMESTAMP(${column}) * 1000000 AS SIGNED)`;
+}
+
+/** The server takes such a time for the earlier instant. It is one if the clock comes back to it within a day. */
+function offsetUnlessAmbiguous(column: string): string {
+  const epoch = `UNIX_TIMESTAMP(${column})`;
+  const setBack = `(86400 - TIMESTAMPDIFF(SECOND, ${column}, FROM_UNIXTIME(${epoch} + 86400)))`;
+  return `IF(${setBack} > 0 AND FROM_UNIXTIME(${epoch} + ${setBack}) = ${column}, ${AMBIGUOUS}, ${offsetOf(column)})`;
 }
 
 function int64sOf({ values, length }: Vector): BigInt64Array {

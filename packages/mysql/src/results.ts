@@ -13,6 +13,7 @@ import { restate, withoutOffsets } from './restate.js';
 import { RowDecoder } from './rows.js';
 import type { Server } from './server.js';
 import { columnOf } from './types.js';
+import { assertNoneZeroed } from './zeroed-dates.js';
 
 export interface Result {
   columns: SourceColumn[];
@@ -55,13 +56,10 @@ export async function prepareQuery(server: Server, sql: string): Promise<Query> 
   const { channel } = server;
   let statement = await channel.prepare(sql);
   const { fields, parameterCount } = statement;
-  let restated: ReturnType<typeof restate>;
-  try {
-    restated = restate(server, sql, fields);
-  } catch (error) {
+  const restated = await restate(server, sql, fields).catch((error: unknown) => {
     channel.release(statement);
     throw error;
-  }
+  });
   if (restated) {
     channel.release(statement);
     statement = await channel.prepare(restated.sql);
@@ -96,6 +94,7 @@ export async function* readBatches(
       const alike = columns.every(({ type }, at) => type === result.columns[at]!.type);
       yield alike ? result.batch : convertBatch(result.batch, columns);
     }
+    await assertNoneZeroed(server);
   } finally {
     query.release();
   }

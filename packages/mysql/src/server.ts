@@ -3,7 +3,7 @@ import { Channel } from './channel.js';
 import type { Connection } from './connection.js';
 import type { Flavour } from './flavour.js';
 import { logIn } from './login.js';
-import { quoteName, quoteText } from './syntax.js';
+import { ALL_ROWS, quoteName, quoteText } from './syntax.js';
 
 /** One connection, and what its session is like. */
 export interface Server {
@@ -26,7 +26,7 @@ const RECORDED = `time_zone sql_mode old_mode collation_connection lc_time_names
 const DEFAULTS = 'net_write_timeout = 86400, wait_timeout = 86400, lock_wait_timeout = 30';
 /** They may not change these, none of which decides which rows match. */
 const REQUIRED = `character_set_client = utf8mb4, character_set_results = utf8mb4, autocommit = 1,
-  completion_type = NO_CHAIN, sql_select_limit = 18446744073709551615`;
+  completion_type = NO_CHAIN, sql_select_limit = ${ALL_ROWS}`;
 
 /** Tells one server from another behind the same address. */
 const PLACE = "CONCAT_WS('/', @@hostname, @@port, @@server_id)";

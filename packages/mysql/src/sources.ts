@@ -1,7 +1,7 @@
 import { hasCode, nameOf, type TableName, type Token } from '@querybasket/core/internal';
 import { referencesOf } from './references.js';
 import type { Server } from './server.js';
-import { lexiconFor, quoteText } from './syntax.js';
+import { lexiconFor, quoteText, syntaxFor } from './syntax.js';
 
 export interface Relation {
   name: [schema: string, table: string];
@@ -40,6 +40,14 @@ export async function relationOf({ channel, database }: Server, name: TableName)
   return { name: [row[0], row[1]], kind, engine, estimatedRows: rows === null ? undefined : Number(rows) };
 }
 
+/** Whether no view, subquery or common table expression stands between a query and its tables. */
+export async function readsOnlyTables(server: Server, sql: string): Promise<boolean> {
+  const { tables, derived } = referencesOf(sql, syntaxFor(server).lexicon);
+  if (derived) return false;
+  for (const table of tables) if ((await relationOf(server, table))?.kind === 'view') return false;
+  return true;
+}
+
 export async function isRoutine(server: Server, type: 'PROCEDURE' | 'FUNCTION', name: TableName): Promise<boolean> {
   const rows = await server.channel.query(`
     SELECT 1 FROM information_schema.ROUTINES WHERE ROUTINE_TYPE = '${type}' AND ROUTINE_NAME = ${quoteText(name.at(-1)!)}
@@ -48,12 +56,12 @@ export async function isRoutine(server: Server, type: 'PROCEDURE' | 'FUNCTION', 
 }
 
 export async function sourcesOf(server: Server, sql: string): Promise<Sources> {
-  const { channel, flavour, sqlModes } = server;
+  const { channel } = server;
   const sources: Sources = { relations: [], tokens: [], views: [], hidden: undefined, ownFunction: undefined };
   const seen = new Set<string>();
 
   async function visit(text: string, view?: string): Promise<void> {
-    const lexicon = view ? viewLexicon(server) : lexiconFor(sqlModes, flavour.codeComment);
+    const lexicon = view ? viewLexicon(server) : syntaxFor(server).lexicon;
     const { tokens, tables } = referencesOf(text, lexicon);
     sources.tokens.push(tokens);
     sources.ownFunction ??= await ownFunctionIn(server, tokens, view !== undefined);

@@ -14,10 +14,11 @@ import { epochText, localText } from './parameters.js';
 import { prepareQuery, type Query, type Result } from './results.js';
 import type { Server } from './server.js';
 import { isRoutine } from './sources.js';
+import { assertNoneZeroed, hasDates } from './zeroed-dates.js';
 
 export function statementsOf(server: Server, describer: Describer, lexicon: Lexicon): Statements {
   /** A statement is often run once for each of many rows. */
-  let last: { sql: string; query: Query } | undefined;
+  let last: { sql: string; query: Query; types: (string | undefined)[] } | undefined;
 
   return {
     async check(sql: string, parameterCount: number): Promise<CheckedStatement> {
@@ -38,13 +39,17 @@ export function statementsOf(server: Server, describer: Describer, lexicon: Lexi
     },
 
     async *run(sql: string, parameters: readonly Parameter[]): AsyncGenerator<Result, void> {
-      if (last?.sql !== sql) {
+      // MySQL keeps the types of an earlier run, and would read text as a number once it has been given one.
+      const types = parameters.map(({ type, text }, at) => (text === null ? last?.types[at] : type));
+      if (last?.sql !== sql || last.types.some((type, at) => type !== undefined && type !== types[at])) {
         last?.query.release();
         last = undefined;
-        last = { sql, query: await prepareQuery(server, sql) };
+        last = { sql, query: await prepareQuery(server, sql), types };
       }
+      last.types = types;
       assertCount(last.query.parameterCount, parameters.length);
       yield* last.query.run(await onSessionClock(server, parameters), LIMITS.batchRows);
+      if (hasDates(last.query.fields)) await assertNoneZeroed(server);
     },
   };
 }

@@ -81,9 +81,10 @@ export function checkedDecimal(text: string): string {
   });
 }
 
-/** All but `compare`. */
-export function syntaxFor({ flavour, sqlModes, zoneOffset }: Server): Omit<Syntax, 'compare'> {
+/** It proves no order. The executor replaces `compare` with one that knows collations. */
+export function syntaxFor({ flavour, sqlModes, zoneOffset }: Server): Syntax {
   return {
+    compare: () => ({ sortable: false }),
     lexicon: lexiconFor(sqlModes, flavour.codeComment),
     quoteName,
     literal: (parameter) => literalOf(parameter, zoneOffset),

@@ -1,0 +1,97 @@
+import { readFileSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { PassThrough } from 'node:stream';
+import { mysql } from '@querybasket/mysql';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { connectionOf } from '../dist/connection.js';
+import { quietCounterIn } from '../dist/position.js';
+import { referencesOf } from '../dist/references.js';
+import { lexiconFor } from '../dist/syntax.js';
+import { Wire } from '../dist/wire.js';
+
+describe('the driver', () => {
+  const source = (path: string) => readFileSync(new URL(`../node_modules/mysql2/${path}`, import.meta.url), 'utf8');
+
+  it('still has what login.ts reaches for, and asks for no capability that changes packets', () => {
+    const connection = source('lib/base/connection.js');
+    expect(connection).toContain('this.stream = secureSocket;');
+    expect(connection).toContain('this._mariadbExtendedMetadata');
+    const defaults = /const defaultFlags = \[([^]*?)\];/.exec(source('lib/connection_config.js'))![1]!;
+    expect([...new Set(defaults.match(/(?<=')\w+(?=')/g))].sort().join(' ')).toBe(
+      'CLIENT_QUERY_ATTRIBUTES CONNECT_ATTRS CONNECT_WITH_DB FOUND_ROWS IGNORE_SIGPIPE IGNORE_SPACE LOCAL_FILES LONG_FLAG ' +
+        'LONG_PASSWORD MULTI_RESULTS ODBC PROTOCOL_41 RESERVED SECURE_CONNECTION SESSION_TRACK TRANSACTIONS',
+    );
+    const extended = source('lib/commands/client_handshake.js').match(/MARIADB_CLIENT_\w+/g);
+    expect(new Set(extended)).toEqual(new Set(['MARIADB_CLIENT_EXTENDED_METADATA']));
+  });
+});
+
+describe('packets', () => {
+  it('come whole however the bytes are cut, and a lost connection is an error', async () => {
+    const packets = fc.array(fc.uint8Array({ maxLength: 300 }), { maxLength: 20 });
+    const property = fc.asyncProperty(packets, fc.integer({ min: 1, max: 400 }), async (bodies, size) => {
+      const socket = new PassThrough({ objectMode: true });
+      const wire = new Wire(socket as unknown as Socket, 'here');
+      const bytes = Buffer.concat(bodies.flatMap((body) => [Buffer.from([body.length, body.length >> 8, 0, 0]), body]));
+      for (let at = 0; at < bytes.length; at += size) socket.write(bytes.subarray(at, at + size));
+      socket.end(Buffer.from([9, 0, 0, 0, 1]));
+      for (const body of bodies) expect(new Uint8Array(await wire.packet())).toEqual(body);
+      await expect(wire.packet()).rejects.toMatchObject({ code: 'CONNECTION_LOST' });
+    });
+    await fc.assert(property, { seed: 1 });
+  });
+});
+
+describe('a URL', () => {
+  it('gives the driver its parts', () => {
+    expect(connectionOf('mariadb://a%40b:p%2Fw@[::1]:3307/d%20b?ssl-mode=required&connectTimeout=5')).toEqual({
+      driver: { user: 'a@b', password: 'p/w', host: '::1', port: 3307, database: 'd b', connectTimeout: 5 },
+      tls: { 'ssl-mode': 'required' },
+    });
+  });
+
+  it.each([
+    'http://h',
+    'mysql://u:hunter2?x@h/d',
+    'mysql://u:1/hunter2@h/d',
+    'mysql://u:hunter2%@h',
+    'mysql://u:hunter2@h?sslmode=x',
+  ])('such as %s is refused without its password', (url) => {
+    expect(() => mysql(url)).toThrow(
+      expect.objectContaining({ code: 'INVALID_URL', message: expect.not.stringContaining('hunter2') }),
+    );
+  });
+});
+
+describe('the tables of a query', () => {
+  it.each([
+    [
+      'SELECT a, b FROM s.t x, (u, `v w`) JOIN y ON f(c, d) WHERE e IN (SELECT g, h FROM z) ORDER BY i, j',
+      's.t u v w y z',
+    ],
+    ['SELECT 1 FROM t USE INDEX FOR ORDER BY (i, j), u STRAIGHT_JOIN 2nd', 't u 2nd'],
+    ['SELECT 1 FROM { OJ t LEFT JOIN /*!50000 u */ ON 1 }, LATERAL (TABLE v) q', 't u v'],
+    ['SELECT STRAIGHT_JOIN a, b FROM t', 't'],
+  ])('%s', (sql, tables) => {
+    const { tables: found } = referencesOf(sql, lexiconFor([], /\/\*!\d*/y));
+    expect(found.map((name) => name.join('.')).join(' ')).toBe(tables);
+  });
+});
+
+describe("InnoDB's report", () => {
+  const report = (...lines: string[]) => ['Trx id counter 90', ...lines, 'END OF INNODB MONITOR OUTPUT'].join('\n');
+
+  it('is quiet while transactions only read', () => {
+    const readers = ['421938475610112, ACTIVE 3 sec', '(0x7f51ef7d9b80), ACTIVE 0 sec', '0, not started'];
+    expect(quietCounterIn(report(...readers.map((line) => `---TRANSACTION ${line}`)))).toBe('90');
+  });
+
+  it.each([
+    '---TRANSACTION 89, ACTIVE 3 sec',
+    '---TRANSACTION 89, ACTIVE (PREPARED) 0 sec',
+    '---TRANSACTION 89, COMMITTED IN MEMORY',
+    '... truncated...',
+    'Trx id counter 5',
+  ])('proves nothing with "%s" in it', (line) => expect(quietCounterIn(report(line))).toBeUndefined());
+});

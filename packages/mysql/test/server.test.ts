@@ -1,0 +1,4 @@
+import { member } from './member.js';
+import { describeMember } from './suites/index.js';
+
+await describeMember(member);

@@ -1,0 +1,19 @@
+import { missing } from '@querybasket/servers';
+import { describe } from 'vitest';
+import type { Member } from '../family.js';
+import { describeConnection } from './connection.js';
+import { useServer } from './harness.js';
+import { describePlanning } from './planning.js';
+import { describeSnapshots } from './snapshots.js';
+import { describeValues } from './values.js';
+import { describeWriting } from './writing.js';
+
+/** What is particular to this family of engines, on one server. */
+export async function describeMember(member: Member): Promise<void> {
+  describe.skipIf(await missing(member.name, { local: true }))(member.name, () => {
+    const context = useServer(member);
+    for (const suite of [describeValues, describeSnapshots, describePlanning, describeConnection, describeWriting]) {
+      suite(context);
+    }
+  });
+}

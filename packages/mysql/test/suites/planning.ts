@@ -1,0 +1,168 @@
+import { describe, expect, it } from 'vitest';
+import { collect, quietly, run, values, type Context } from './harness.js';
+
+const ROWS = 100_000;
+const PAGE_ROWS = 10_000;
+const uuid4 = "INSERT(INSERT(LEFT(SHA2(n, 256), 32), 13, 1, '4'), 17, 1, 'a')";
+
+/** The key's columns, and their values for the nth row. */
+const KEYS: Record<string, [string, string]> = {
+  sparse: ['a bigint', 'n + (n DIV 30000) * 1000000000000000'],
+  skewed: ['a decimal(30,2)', 'CAST(n AS decimal(30,2)) * n * n * n'],
+  text: ['a varchar(60)', "CONCAT(IF(n % 10, 'https://example.com/Ärende/', ELT(1 + n % 3, 'a', 'Z', '東')), n)"],
+  'text of a UUID': ['a char(32) CHARACTER SET latin1', uuid4],
+  'bytes of a UUID': ['a binary(16)', `UNHEX(${uuid4})`],
+  composite: ['a varchar(9), b datetime', "IF(n % 10, 'large', n % 70), '2031-01-01' + INTERVAL n MINUTE"],
+  uuid: ['a uuid', uuid4],
+};
+
+export function describePlanning(context: Context): void {
+  /** Rows that the server reads for some work on one connection. */
+  async function readsOf(executor: Awaited<ReturnType<Context['open']>>, work: () => Promise<unknown>) {
+    const reads = async () =>
+      (await run(executor, "SHOW SESSION STATUS LIKE 'Handler_read%'")).reduce(
+        (sum, [, count]) => sum + Number(count),
+        0,
+      );
+    const before = await reads();
+    await work();
+    return (await reads()) - before;
+  }
+
+  describe('key pages', () => {
+    const kinds = Object.keys(KEYS).filter((kind) => kind !== 'uuid' || !context.isMysql);
+    it.each(kinds)('on a %s key are balanced, found without a scan, and seek', async (kind) => {
+      const [columns, expressions] = KEYS[kind]!;
+      const names = kind === 'composite' ? ['a', 'b'] : ['a'];
+      await context.sql(`
+        DROP TABLE IF EXISTS keyed; CREATE TABLE keyed (${columns}, pad char(60) DEFAULT (REPEAT('p', 60)), PRIMARY KEY (${names.join()}));
+        INSERT INTO keyed (${names.join()}) SELECT ${expressions} FROM numbers ORDER BY 1; ANALYZE TABLE keyed`);
+      const executor = await context.open();
+      const { catalog, syntax } = executor;
+      const described = await catalog.describe('SELECT * FROM keyed');
+      const table = (await catalog.table(['keyed']))!;
+      const key = names.map((column, at) => ({
+        column,
+        described: described[at]!,
+        toText: (expression: string) => syntax.compare(described[at]!).key!.toText(expression),
+      }));
+      const sampling = async () =>
+        expect((await catalog.sampleKeys!({ table, key, pages: 10 }))?.length).toBeGreaterThan(6);
+      expect(await readsOf(executor, sampling)).toBeLessThan(ROWS / 20);
+
+      const db = context.database();
+      const count = async (page: { batches(): AsyncIterable<{ numRows: number }> }) =>
+        (await collect(page.batches())).reduce((sum, { numRows }) => sum + numRows, 0);
+      const sizes = await db.map('SELECT * FROM keyed', count, { splitSize: PAGE_ROWS, threads: false });
+      expect(sizes.reduce((sum, size) => sum + size)).toBe(ROWS);
+      expect(Math.max(...sizes), sizes.join()).toBeLessThanOrEqual(2 * PAGE_ROWS);
+
+      const { queries, schema } = await db.split('SELECT * FROM keyed', { splitSize: PAGE_ROWS });
+      for (const sql of [queries[0]!, queries[4]!, queries[9]!]) {
+        const reads = await readsOf(executor, () => collect(executor.stream(sql, schema, PAGE_ROWS)));
+        expect(reads, sql).toBeGreaterThanOrEqual(PAGE_ROWS);
+        expect(reads, sql).toBeLessThan(1.2 * PAGE_ROWS);
+      }
+    });
+
+    it('share out the rows that a filter on the key keeps', async () => {
+      const count = async (page: { rows(): AsyncIterable<unknown> }) => (await collect(page.rows())).length;
+      const sizes = await context
+        .database()
+        .map('SELECT n FROM numbers x WHERE x.n >= 80000', count, { splitSize: 5_000 });
+      expect(sizes.reduce((sum, size) => sum + size)).toBe(20_000);
+      expect(Math.max(...sizes), sizes.join()).toBeLessThanOrEqual(10_000);
+    });
+
+    it('hold a zero date once, although IS NULL matches it', async () => {
+      await context.sql(`
+        SET sql_mode = ''; CREATE TABLE born (id int PRIMARY KEY, day date NOT NULL, KEY (day));
+        INSERT INTO born VALUES (0, 0), (1, 0), (2, '1990-00-12'), (3, '1990-04-12'), (4, '1991-01-01'), (5, '1992-01-01')`);
+      const db = context.with({ sql_mode: 'STRICT_ALL_TABLES' });
+      for (const order of ['', 'ORDER BY day DESC']) {
+        const sql = `SELECT d, day FROM digits LEFT JOIN born ON id = d ${order}`;
+        const basket = await db.split(sql, { key: 'day', splitSize: 1 });
+        expect(basket.strategy).toBe('key');
+        expect((await collect(db.rows(basket))).map(({ d }) => d).sort()).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+      }
+    });
+
+    it('never turn a date with a zero month into zeros without saying so', async () => {
+      await context.sql(`
+        SET sql_mode = ''; CREATE TABLE vague (id int PRIMARY KEY, day date);
+        INSERT INTO vague VALUES (1, '1990-00-12'), (2, '1990-04-00'), (3, '1990-04-12')`);
+      const sql = 'SELECT d, day FROM digits JOIN vague ON id = d';
+      const days = async (sql_mode: string) => {
+        const db = context.with({ sql_mode });
+        const basket = await db.split(sql, { ...quietly, strategy: 'offset', splitSize: 1 });
+        return [basket.strategy, ...(await collect(db.rows(basket, quietly))).map(({ day }) => day).sort()];
+      };
+      const exact = ['1990-00-12', '1990-04-00', '1990-04-12'];
+      expect(await days('STRICT_ALL_TABLES')).toEqual(['offset', ...exact]);
+      if (context.isMysql) await expect(days('TRADITIONAL')).rejects.toMatchObject({ code: 'VALUE_UNREPRESENTABLE' });
+      else expect(await days('TRADITIONAL')).toEqual(['stream', ...exact]);
+      const scan = await context
+        .with({ sql_mode: 'TRADITIONAL' })
+        .split('SELECT day FROM vague', { strategy: 'offset', splitSize: 1 });
+      expect((await collect(context.database().rows(scan, quietly))).map(({ day }) => day)).toEqual(exact);
+    });
+
+    it('are not cut short by sql_select_limit', async () => {
+      expect(await values(context.with({ sql_select_limit: '2' }), 'SELECT d FROM digits')).toHaveLength(10);
+    });
+  });
+
+  describe('the catalog', () => {
+    it('sees into views, and clears no stored function', async () => {
+      await context.sql(`
+        CREATE VIEW plain AS SELECT x.n, EXTRACT(DAY FROM x.n) AS day, 'now(''\\\\' AS t FROM numbers x JOIN digits ON n = d;
+        CREATE VIEW chancy AS SELECT n, RAND() AS r FROM numbers;
+        CREATE VIEW over_chancy AS SELECT n FROM digits, (chancy) WHERE r < d;
+        CREATE VIEW grouped AS SELECT d FROM digits GROUP BY d;
+        CREATE FUNCTION twice (n int) RETURNS int DETERMINISTIC RETURN n * 2;
+        CREATE VIEW doubled AS SELECT twice(n) AS n FROM numbers`);
+      for (const sql_mode of ['', 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES']) {
+        const { catalog } = await context.open({ session: { settings: { sql_mode } } });
+        expect(await catalog.inspect('SELECT * FROM plain')).toEqual({ estimatedRows: expect.any(Number) });
+        expect((await catalog.inspect('SELECT * FROM grouped')).wholeWork).toContain('GROUP BY');
+        for (const [sql, reason] of [
+          ['SELECT * FROM digits WHERE d IN (SELECT n FROM over_chancy)', 'rand()'],
+          ['SELECT twice(n) FROM numbers', 'twice()'],
+          ['SELECT * FROM doubled', 'twice()'],
+          ['SELECT n FROM numbers WHERE n < UNIX_TIMESTAMP()', 'unix_timestamp()'],
+          ['SELECT n, @seen FROM numbers', 'variable'],
+          ['SELECT * FROM information_schema.PROCESSLIST', 'not an ordinary table'],
+        ] as const) {
+          expect((await catalog.inspect(sql)).unrepeatable, sql).toContain(reason);
+        }
+      }
+    });
+
+    it('gives an origin only to a column of a table, and says how text compares', async () => {
+      await context.sql(`
+        CREATE TABLE words (a varchar(9) COLLATE latin1_bin, b text COLLATE utf8mb4_unicode_ci);
+        CREATE VIEW loud AS SELECT UPPER(a) AS a FROM words`);
+      const { catalog } = await context.open();
+      const columns = await catalog.describe(
+        'SELECT a AS x, b, a COLLATE latin1_general_ci, (SELECT a FROM words) FROM words w',
+      );
+      expect(columns.map(({ origin }) => origin?.column)).toEqual(['a', 'b', undefined, undefined]);
+      expect(columns[0]).toMatchObject({ native: 'varchar(9)', origin: { table: ['querybasket', 'words'] } });
+      expect(columns.slice(0, 2).map(({ collation }) => collation)).toEqual([
+        { name: 'latin1_bin', equality: 'padded' },
+        { name: 'utf8mb4_unicode_ci', equality: 'loose' },
+      ]);
+      for (const sql of ['SELECT a FROM loud words', 'WITH words AS (SELECT a FROM loud) SELECT a FROM words']) {
+        expect((await catalog.describe(sql))[0]!.origin, sql).toBeUndefined();
+      }
+    });
+
+    it('does not split a view that the account cannot see into', async () => {
+      await context.sql('CREATE VIEW closed AS SELECT d FROM digits');
+      const db = context.database({}, await context.account('viewer', 'SELECT ON closed'));
+      const basket = await db.split('SELECT * FROM closed', { ...quietly, splitSize: 2 });
+      expect(basket.reason).toContain('cannot see what the view closed reads');
+      expect(await collect(db.rows(basket))).toHaveLength(10);
+    });
+  });
+}

@@ -36,7 +36,7 @@ services:
 
   redis:
     image: redis:7
-    command: redis-server --requirepass querybasket --maxmemory-policy noeviction
+    command: redis-server --requirepass querybasket --maxmemory-policy noeviction --appendonly yes
     ports: ['127.0.0.1:56379:6379']
 
   s3:
@@ -48,6 +48,21 @@ services:
       MINIO_BROWSER: 'off'
       MINIO_UPDATE: 'off'
     ports: ['127.0.0.1:59000:9000']
+
+  # docker compose --profile queue up --scale worker=4
+  worker:
+    profiles: [queue]
+    build: .
+    command: worker --db prod=postgres://postgres@postgres/postgres --root /data --listen 9464 --drain-timeout 100000
+    environment:
+      QUERYBASKET_REDIS_URL: redis://:querybasket@redis:6379
+      PGPASSWORD: querybasket
+    volumes: ['exports:/data']
+    depends_on: [postgres, redis]
+    stop_grace_period: 2m
+    healthcheck:
+      <<: *health
+      test: ['CMD', 'node', '-e', "fetch('http://127.0.0.1:9464/health').then(({ ok }) => process.exit(ok ? 0 : 1))"]
 
   # Starting these two accepts their vendors' licences.
   mssql:
@@ -70,3 +85,6 @@ services:
     healthcheck:
       <<: *health
       test: healthcheck.sh
+
+volumes:
+  exports:

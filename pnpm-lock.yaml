@@ -59,6 +59,9 @@ importers:
       '@querybasket/mysql':
         specifier: workspace:*
         version: link:../../packages/mysql
+      '@querybasket/oracle':
+        specifier: workspace:*
+        version: link:../../packages/oracle
       '@querybasket/orchestrator':
         specifier: workspace:*
         version: link:../orchestrator
@@ -68,6 +71,9 @@ importers:
       '@querybasket/postgres':
         specifier: workspace:*
         version: link:../../packages/postgres
+      '@querybasket/redshift':
+        specifier: workspace:*
+        version: link:../../packages/redshift
       '@querybasket/s3':
         specifier: workspace:*
         version: link:../../packages/s3
@@ -157,15 +163,39 @@ importers:
 
   examples:
     dependencies:
+      '@querybasket/join':
+        specifier: workspace:*
+        version: link:../packages/join
+      '@querybasket/lookup':
+        specifier: workspace:*
+        version: link:../packages/lookup
+      '@querybasket/mysql':
+        specifier: workspace:*
+        version: link:../packages/mysql
       '@querybasket/orchestrator':
         specifier: workspace:*
         version: link:../apps/orchestrator
+      '@querybasket/postgres':
+        specifier: workspace:*
+        version: link:../packages/postgres
+      '@querybasket/sqlite':
+        specifier: workspace:*
+        version: link:../packages/sqlite
+      better-sqlite3:
+        specifier: ^12.11.1
+        version: 12.11.1
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
       pg:
         specifier: ^8.23.1
         version: 8.23.1
       querybasket:
         specifier: workspace:*
         version: link:../apps/cli
+      vega-datasets:
+        specifier: ^3.2.0
+        version: 3.3.1
 
   packages/core:
     dependencies:
@@ -398,9 +428,6 @@ importers:
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
-      pg:
-        specifier: ~8.23.1
-        version: 8.23.1
 
   packages/s3:
     dependencies:

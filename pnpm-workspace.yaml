@@ -2,6 +2,7 @@ packages:
   - packages/*
   - apps/*
   - tooling/*
+  - examples
 
 onlyBuiltDependencies:
   - better-sqlite3

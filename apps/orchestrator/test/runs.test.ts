@@ -196,6 +196,52 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       expect(most).toBeLessThanOrEqual(3);
     });
 
+    it("leaves a busy worker's other queues to an idle worker", async () => {
+      const { client, worker, path, starts } = fleet();
+      worker({ concurrency: 1 });
+      await client.enqueue({
+        ...ITEMS,
+        query: 'SELECT 1 id',
+        task: 'ids',
+        args: { log: path('log'), gate: path('never') },
+      });
+      await until(() => starts().length > 0);
+      const queued = await client.enqueue({ ...ITEMS, to: path('all.csv') });
+      await until(async () => (await queued.status()).pages);
+      worker({ tasks: {} });
+      expect(await queued.wait()).toMatchObject({ rows: ROWS });
+    });
+
+    it('opens a run as version 1 stored it, also where its job was lost after the file was in place', async () => {
+      const { client, worker, queue, path } = fleet();
+      writeFileSync(path('all.csv'), 'an earlier copy');
+      const fields = {
+        request:
+          '{"version":1,"kind":"extract","database":"db","to":"all.csv","query":{"sql":"SELECT :n::int8 n","params":{"n":{"type":"int64","text":"9007199254740993"}}}}',
+        route: 'db',
+        retention: '60000',
+        ticket: '0b9d3f0e-6f0c-4a55-9a53-3d1f4c1c2b7a',
+        state: 'running',
+        step: 'finishing',
+        output: 'whole',
+      };
+      await servers.redis.command('HSET', `${queue.prefix}:run:old`, ...Object.entries(fields).flat());
+      worker({ roots: [path()] });
+      await client.run('old').retry();
+      await client.run('old').wait();
+      expect(readFileSync(path('all.csv'), 'utf8').split(/\r?\n/)).toEqual(['n', '9007199254740993', '']);
+    });
+
+    it('gives up on a job that keeps losing its worker', async () => {
+      const { client, worker, queue } = fleet();
+      const queued = await client.enqueue({ ...ITEMS, task: 'ids' });
+      const ticket = await servers.redis.command('HGET', `${queue.prefix}:run:${queued.id}`, 'ticket');
+      // BullMQ's count of stalls.
+      await servers.redis.command('HSET', `${queue.prefix}:runs.db.ids:${ticket}`, 'stc', '6');
+      worker();
+      await expect(queued.wait()).rejects.toMatchObject({ code: 'WORKER_LOST' });
+    });
+
     it('starts pages no faster than the page rate', async () => {
       const { client, worker } = fleet();
       worker({ pageRate: 4, tasks: { now: () => Date.now() } });
@@ -218,9 +264,7 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       expect(await idsOf(basket.query.sql)).toEqual(ALL_IDS.slice(0, 500));
       expect(await withSession({ settings: { 'app.most': '2000' } })).toEqual(ALL_IDS.slice(0, 500));
       await expect(withSession({ role: user })).rejects.toMatchObject({ code: 'INVALID_JOB' });
-      await expect(withSession({ settings: { 'app.most': '1', 'APP.MOST': '2000' } })).rejects.toMatchObject({
-        code: 'INVALID_JOB',
-      });
+      expect(await withSession({ settings: { 'app.most': '1', 'APP.MOST': '2000' } })).toEqual(ALL_IDS.slice(0, 500));
       for (const name of ['ROLE', 'session_authorization']) {
         await expect(withSession({ settings: { [name]: user } })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
       }

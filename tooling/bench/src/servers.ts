@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { startPostgres, type Server, type SqlServer } from '@querybasket/servers';
+import { startMariadb, startMysql, startPostgres, startRedis, type Server, type SqlServer } from '@querybasket/servers';
 
 /** Starts each server when a scenario first asks, and shares it with the later ones. */
 export class Servers {
@@ -17,6 +17,17 @@ export class Servers {
   postgres(): Promise<SqlServer> {
     // PostgreSQL's own default; the test servers use less.
     return this.shared('postgres', (directory) => startPostgres({ directory, settings: { shared_buffers: '128MB' } }));
+  }
+
+  /** Its data is not kept. */
+  mysql(engine: 'mysql' | 'mariadb'): Promise<SqlServer> {
+    // The engines' own default; the test servers use less.
+    const settings = { innodb_buffer_pool_size: '128M' };
+    return this.shared(engine, () => (engine === 'mysql' ? startMysql : startMariadb)({ settings }));
+  }
+
+  redis(): Promise<Server> {
+    return this.shared('redis', () => startRedis({ settings: { appendonly: 'yes' } }));
   }
 
   /** A directory for the databases that are files. */

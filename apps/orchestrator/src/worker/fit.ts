@@ -3,10 +3,7 @@ import { QueryBasketError, type Connections, type Plan, type Session } from '@qu
 /** A job never chooses a role, and workers that would see different rows do not share a run. */
 export function assertOwnSession({ options }: Connections, { role, settings = {} }: Session): void {
   const own = options.session ?? {};
-  // Servers ignore the case of a setting's name, so another spelling could replace it.
-  const differs = ([name, value]: [string, string]): boolean =>
-    settings[name] !== value ||
-    Object.entries(settings).some(([other, given]) => other.toLowerCase() === name.toLowerCase() && given !== value);
+  const differs = ([name, value]: [string, string]): boolean => settings[name] !== value;
   const differing = role === own.role ? Object.entries(own.settings ?? {}).find(differs)?.[0] : 'role';
   if (differing === undefined) return;
   throw new QueryBasketError('INVALID_JOB', `The run and this worker's session differ in ${differing}.`, {

@@ -60,7 +60,10 @@ export class PageJobs {
       assertFewStalls(job);
       parseStored(pageJobSchema, JSON.stringify(job.data), 'The job');
       const prepared = await this.prepare(record, execution);
-      const pageJob = { ...prepared.jobOf(prepared.pages.get(page)!), attempt: job.attemptsStarted };
+      const pageJob = {
+        ...prepared.jobOf(prepared.pages.get(page)!),
+        attempt: job.attemptsMade + job.stalledCounter + 1,
+      };
       const started = performance.now();
       const onRows = (count: number): void => void (progress.rows += count);
       const given = await this.readers.use(prepared.execution, signal, (reader) =>
@@ -102,7 +105,12 @@ export class PageJobs {
 
   /** A plan can run to megabytes, so it is read once for all of its pages. */
   private prepare(record: RunRecord, id: string): Promise<Prepared> {
-    const prepared = this.prepared.get(id) ?? this.load(record, id);
+    const prepared =
+      this.prepared.get(id) ??
+      this.load(record, id).catch((error: unknown) => {
+        this.prepared.delete(id);
+        throw error;
+      });
     this.prepared.delete(id);
     this.prepared.set(id, prepared);
     if (this.prepared.size > EXECUTIONS_KEPT) this.prepared.delete(this.prepared.keys().next().value!);

@@ -1,5 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
-import { Changes, messageOf, unlessAborted } from '@querybasket/core/internal';
+import { messageOf, unlessAborted } from '@querybasket/core/internal';
 import { Worker as QueueWorker, type Job, type WorkerOptions as QueueWorkerOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { Leases } from '../leases.js';
@@ -11,6 +10,7 @@ import { Monitor } from './monitor.js';
 import { readersOf, routesOf } from './routes.js';
 import { settingsOf } from './options.js';
 import { processRun } from './run-job.js';
+import { slots } from './slots.js';
 
 /** A run's job mostly waits, so even a worker with one page slot takes a few. */
 const MIN_RUNS_AT_ONCE = 4;
@@ -21,9 +21,10 @@ const HAND_BACK_MS = 4_000;
 export function createWorker(options: WorkerOptions): Worker {
   const settings = settingsOf(options);
   const { prefix, concurrency, lockDuration, pageRate, roots, listen } = settings;
+  let closed = false;
   const redis = connect(settings.redis, {
     maxRetriesPerRequest: null,
-    retryStrategy: () => RECONNECT_MS,
+    retryStrategy: () => (closed ? null : RECONNECT_MS),
     disconnectTimeout: 0,
   });
   const monitor = new Monitor(settings.onLog);
@@ -54,7 +55,7 @@ export function createWorker(options: WorkerOptions): Worker {
     }),
   );
   const pageWorkers = routes.map(({ name, processChild }) =>
-    serve(queueName('pages', name), (job) => inSlot(() => processChild(job)), { concurrency, limiter }),
+    serve(queueName('pages', name), (job) => inSlot(job, processChild), { concurrency, limiter }),
   );
   const presence = routes.map(({ name }) => new Leases(redis, prefix, 'workers', name).lease(lockDuration));
   let closing: Promise<void> | undefined;
@@ -72,28 +73,26 @@ export function createWorker(options: WorkerOptions): Worker {
     return { port };
   }
 
-  async function drain(): Promise<void> {
-    monitor.log('info', 'worker.draining');
-    // Pages go on meanwhile: this may be the only worker for a run whose snapshot it holds.
-    await Promise.all(runWorkers.map((worker) => worker.close()));
-    await Promise.all(pageWorkers.map((worker) => worker.close()));
-  }
-
   async function close(): Promise<void> {
+    monitor.log('info', 'worker.draining');
+    const finishRuns = finishJobs(runWorkers);
+    let finishPages: Promise<void> | undefined;
+    // Pages go on meanwhile: this may be the only worker for a run whose snapshot it holds.
+    const drained = finishRuns.then(() => (finishPages ??= finishJobs(pageWorkers)));
     // Without Redis nothing can be finished or handed back, and the jobs' locks lapse instead.
-    if (redis.status !== 'ready') leave.abort();
-    const drained = drain();
-    await unlessAborted(drained, leave.signal).catch(() => {
-      const handedBack = Promise.all([drained, ...pageWorkers.map((worker) => worker.close())]);
-      return Promise.race([handedBack, delay(HAND_BACK_MS, undefined, { ref: false })]);
-    });
+    if (redis.status === 'ready') {
+      await unlessAborted(drained, leave.signal).catch(() =>
+        briefly(Promise.all([finishRuns, (finishPages ??= finishJobs(pageWorkers))])),
+      );
+    }
     leave.abort();
     await Promise.all([...databases.values()].map((readers) => readers.close()));
     for (const lease of presence) lease.release();
-    monitor.close();
-    if (redis.status === 'ready')
-      await Promise.race([redis.ping(), delay(HAND_BACK_MS, undefined, { ref: false })]).catch(() => undefined);
+    if (redis.status === 'ready') await briefly(redis.ping());
+    closed = true;
+    await briefly(Promise.all([...runWorkers, ...pageWorkers].map((worker) => worker.close(true))));
     redis.disconnect();
+    monitor.close();
     monitor.log('info', 'worker.closed');
   }
 
@@ -107,6 +106,15 @@ export function createWorker(options: WorkerOptions): Worker {
       return (closing ??= close());
     },
   };
+}
+
+/** By pausing, because a BullMQ worker that has begun to close gently can no longer be forced. */
+async function finishJobs(workers: readonly QueueWorker[]): Promise<void> {
+  await Promise.allSettled(workers.map((worker) => worker.pause()));
+}
+
+async function briefly(work: Promise<unknown>): Promise<void> {
+  await unlessAborted(work, AbortSignal.timeout(HAND_BACK_MS)).catch(() => undefined);
 }
 
 /** Logs each outage once. Rejects where waiting cannot help, as with a wrong password. */
@@ -126,21 +134,6 @@ function reportOutages(redis: Redis, monitor: Monitor): Promise<never> {
   });
   refused.catch(() => undefined);
   return refused;
-}
-
-/** BullMQ limits each queue by itself, and a worker has several. */
-function slots(count: number): (work: () => Promise<void>) => Promise<void> {
-  const changes = new Changes();
-  let free = count;
-  return async (work) => {
-    await changes.until(() => free > 0 && free-- > 0);
-    try {
-      await work();
-    } finally {
-      free++;
-      changes.notify();
-    }
-  };
 }
 
 function limiterOf(pagesPerSecond: number): QueueWorkerOptions['limiter'] {

@@ -55,7 +55,7 @@ export async function sourceOf(config: Config, name: string): Promise<DatabaseSo
   throw usageError(`The environment variable ${urlEnv} is not set.`, `Set it to the URL of "${name}".`);
 }
 
-function parseJson(text: string, file: string): unknown {
+export function parseJson(text: string, file: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -34,9 +34,13 @@ export function addDatabaseArgument(command: Command): void {
     .option('--config <file>', 'a JSON file of named databases');
 }
 
+export function addParamOption(command: Command): void {
+  command.option('--param <name=value>', 'the value of :name in the query; name:TYPE=value gives it a type', addParam);
+}
+
 export function addSplitOptions(command: Command): void {
+  addParamOption(command);
   command
-    .option('--param <name=value>', 'the value of :name in the query; name:TYPE=value gives it a type', addParam)
     .option('--split-size <rows>', 'rows a page (default: 100000)', positiveInteger)
     .option('--key <a,b>', 'result columns to range over', (list) => list.split(',').map((name) => name.trim()))
     .addOption(new Option('--strategy <name>', 'how to split (default: auto)').choices(STRATEGIES))

@@ -8,7 +8,7 @@ import { RunRecord } from './record.js';
 import { checkOptions, queueOptionsSchema } from './redis.js';
 import { parseRequest, requestText, runIdSchema } from './request.js';
 import { QueuedRun, queueIfWaiting } from './run.js';
-import type { Client, ClientOptions, ExtractRequest, MapRequest, Run } from './types.js';
+import type { Client, ClientOptions, ExtractRequest, JoinRequest, MapRequest, Run } from './types.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -27,7 +27,10 @@ export function createClient(options: ClientOptions): Client {
     return new QueuedRun(link, runId);
   }
 
-  async function enqueue({ runId = randomUUID(), ...given }: ExtractRequest | MapRequest): Promise<Run<never>> {
+  async function enqueue({
+    runId = randomUUID(),
+    ...given
+  }: ExtractRequest | MapRequest | JoinRequest): Promise<Run<never>> {
     const queued = run<never>(runId);
     const request = requestText(given);
     await link.use(async (linked) => {

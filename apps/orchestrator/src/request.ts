@@ -10,9 +10,11 @@ import {
   statementSchema,
   toStatement,
 } from '@querybasket/core/internal';
+import { joinRequestSchema } from '@querybasket/join/internal';
 import { z } from 'zod';
+import { joinFieldsOf } from './join/request.js';
 import { assertWithin, QUEUE_LIMITS } from './limits.js';
-import type { ExtractRequest, MapRequest } from './types.js';
+import type { ExtractRequest, JoinRequest, MapRequest } from './types.js';
 
 /** Of requests and jobs. A release that changes their meaning raises it. */
 export const VERSION = 1;
@@ -51,16 +53,30 @@ const requestSchema = z.discriminatedUnion('kind', [
     resume: z.boolean().optional(),
   }),
   z.strictObject({ ...reading.shape, kind: z.literal('map'), task: nameSchema, args: z.base64() }),
+  z.strictObject({
+    ...outputSchema.shape,
+    version: z.literal(VERSION),
+    kind: z.literal('join'),
+    /** One of the nodes, whose queues the run uses. */
+    database: nameSchema,
+    join: joinRequestSchema,
+  }),
 ]);
 
 /** What was asked, as Redis keeps it. */
 export type Request = z.output<typeof requestSchema>;
 export type RequestOf<Kind extends Request['kind']> = Extract<Request, { kind: Kind }>;
 
-export function requestText(given: Omit<ExtractRequest, 'runId'> | Omit<MapRequest, 'runId'>): string {
+type Reading = Omit<ExtractRequest, 'runId'> | Omit<MapRequest, 'runId'>;
+
+function readingFieldsOf(given: Reading): object {
   const query = isPlan(given.query) ? given.query : toStatement(given.query);
   const particular = 'task' in given ? { kind: 'map', args: packArgs(given.args) } : { kind: 'extract' };
-  const request = { ...given, ...particular, query, version: VERSION };
+  return { ...given, ...particular, query };
+}
+
+export function requestText(given: Reading | Omit<JoinRequest, 'runId'>): string {
+  const request = { ...('cluster' in given ? joinFieldsOf(given) : readingFieldsOf(given)), version: VERSION };
   const text = JSON.stringify(
     parseOrThrow(requestSchema, request, 'INVALID_OPTION', 'The run', 'Correct it, or leave it out.'),
   );

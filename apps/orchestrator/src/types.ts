@@ -1,4 +1,5 @@
 import type { Database, ErrorCode, ExtractSummary, Progress, Query, ReadOptions, Task } from '@querybasket/core';
+import type { ClusterOptions, JoinOptions, JoinQuery, JoinSummary } from '@querybasket/join';
 import type { RedisOptions } from 'ioredis';
 
 export interface QueueOptions {
@@ -40,6 +41,15 @@ export interface MapRequest extends RunRequest {
   args?: unknown;
 }
 
+export interface JoinRequest
+  extends
+    Pick<ExtractRequest, 'runId' | 'to' | 'format' | 'spreadsheetSafe' | 'overwrite'>,
+    Pick<JoinOptions, 'strategy' | 'exactText'> {
+  /** Its nodes are the names under which workers know their databases. */
+  cluster: Omit<ClusterOptions, 'nodes'>;
+  query: JoinQuery;
+}
+
 export interface RunStatus extends Progress {
   runId: string;
   /** `stopping` has failed or been cancelled, and its workers have yet to clear up. */
@@ -78,6 +88,7 @@ export interface Run<Result = unknown> {
 
 export interface Client {
   enqueue(request: ExtractRequest): Promise<Run<ExtractSummary>>;
+  enqueue(request: JoinRequest): Promise<Run<JoinSummary>>;
   enqueue<Result = unknown>(request: MapRequest): Promise<Run<Result[]>>;
   /** A run that any client has enqueued. */
   run<Result = unknown>(runId: string): Run<Result>;

@@ -3,8 +3,8 @@ import { asRecordBatches, asRows, checkReadOptions, invalidOption, scopeOf, warn
 import type { RecordBatch } from 'apache-arrow';
 import { checkLayout, type Layout } from './layout/layout.js';
 import type { Context, Databases } from './nodes.js';
-import { STRATEGIES, type Explanation, type JoinPlan, type JoinStrategy } from './plan/plan.js';
-import { planJoin, type JoinRequest } from './plan/planner.js';
+import { STRATEGIES, type Explanation, type JoinPlan, type JoinRequest, type JoinStrategy } from './plan/plan.js';
+import { planJoin } from './plan/planner.js';
 import { sqlOf, type JoinQuery } from './query/parse.js';
 import { distribute, type DistributeOptions, type DistributeSummary } from './run/distribute.js';
 import type { Movement } from './run/move.js';

@@ -2,8 +2,8 @@
 export { explanationOf, requestOf } from './cluster.js';
 export { checkClusterFile, checkLayout, type Layout } from './layout/layout.js';
 export type { Context } from './nodes.js';
-export type { JoinPlan } from './plan/plan.js';
-export { planJoin, type JoinRequest } from './plan/planner.js';
+export { joinRequestSchema, type JoinPlan, type JoinRequest } from './plan/plan.js';
+export { planJoin } from './plan/planner.js';
 export { runMove, type Moved } from './run/move.js';
 export { readResult } from './run/read.js';
 export { cleanUp, writeResult } from './run/run.js';

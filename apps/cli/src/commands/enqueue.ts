@@ -1,4 +1,3 @@
-import { resolve, sep } from 'node:path';
 import type { ExtractRequest } from '@querybasket/orchestrator';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { placeOf } from '../destination.js';
@@ -6,7 +5,7 @@ import { addReadOptions, type ReadFlags } from '../options.js';
 import { addOutputOptions, formatNameOf, type OutputFlags } from '../output.js';
 import { readQuery } from '../query.js';
 import { addQueueOptions, type QueueFlags } from '../queue/options.js';
-import { clientOf, follow } from '../queue/runs.js';
+import { clientOf, follow, sharedPath } from '../queue/runs.js';
 import { usageError } from '../refusal.js';
 import { print, warn } from '../terminal.js';
 
@@ -59,9 +58,7 @@ function outputOf(flags: Flags): Omit<ExtractRequest, 'database' | 'query'> {
   const place = placeOf(to);
   if (place.kind === 'stdout')
     throw usageError('A run needs a destination or a task.', 'Give --to a place that workers share, or --task.');
-  // A worker's own directory is not this one.
-  const path = to.startsWith('s3://') ? place.name : resolve(to) + (place.kind === 'directory' ? sep : '');
-  return { to: path, format: formatNameOf(place, flags), spreadsheetSafe, overwrite, resume };
+  return { to: sharedPath(place), format: formatNameOf(place, flags), spreadsheetSafe, overwrite, resume };
 }
 
 /** Wrapped, because commander turns a null into an empty string. */

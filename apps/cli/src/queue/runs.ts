@@ -1,5 +1,7 @@
+import { resolve, sep } from 'node:path';
 import type { Client, Run, RunStatus } from '@querybasket/orchestrator';
 import type { Command } from 'commander';
+import type { Place } from '../destination.js';
 import { showProgress } from '../progress.js';
 import { count, digits, duration, size } from '../quantities.js';
 import { print, say, warn } from '../terminal.js';
@@ -18,6 +20,11 @@ export function addRunCommand(program: Command, name: string, description: strin
 
 export async function clientOf({ redis, prefix }: QueueFlags): Promise<Client> {
   return (await import('@querybasket/orchestrator')).createClient({ redis, prefix });
+}
+
+/** A worker's own directory is not this one. */
+export function sharedPath({ name, kind }: Place): string {
+  return name.startsWith('s3://') ? name : resolve(name) + (kind === 'directory' ? sep : '');
 }
 
 export function printStatus(status: RunStatus, { json }: RunFlags): Promise<void> {

@@ -1,5 +1,6 @@
 import { scopeOf, taskReference, type Task } from '@querybasket/core/internal';
 import type { Job } from 'bullmq';
+import { withJoins } from '../join/route.js';
 import { extractKind } from '../kinds/extract.js';
 import { mapKind } from '../kinds/map.js';
 import { routeOf } from '../queues.js';
@@ -22,15 +23,19 @@ export function readersOf(context: WorkerContext, { databases }: Settings): Map<
   );
 }
 
-/** Each database has a route for extracts, and one for each task. */
-export function routesOf(context: WorkerContext, { tasks = {} }: Settings, databases: Map<string, Readers>): Route[] {
+/** Each database has a route for extracts and joins, and one for each task. */
+export function routesOf(
+  context: WorkerContext,
+  { tasks = {}, databases: nodes }: Settings,
+  databases: Map<string, Readers>,
+): Route[] {
   return [...databases].flatMap(([database, readers]) => {
     const paged = (name: string, kind: RunKind & PageKind): Route => {
       const pages = new PageJobs(context, name, readers, kind);
       return { name, kind, processChild: (job) => pages.process(job) };
     };
     return [
-      paged(routeOf({ database }), extractKind(context, readers)),
+      withJoins(paged(routeOf({ database }), extractKind(context, readers)), context, nodes),
       ...Object.entries(tasks).map(([task, given]) =>
         paged(routeOf({ database, task }), mapKind(readers, taskReference(given as Task | URL | string))),
       ),

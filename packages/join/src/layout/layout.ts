@@ -52,7 +52,7 @@ const placement = z.union(
   ],
   PLACEMENTS,
 );
-const layoutSchema = z.strictObject({
+export const layoutSchema = z.strictObject({
   tables: z.record(name, z.strictObject({ nodes: names, key: names.optional(), placement: placement.optional() })),
   readOnly: z.array(name).optional(),
 });

@@ -60,7 +60,7 @@ export function merge({ relation, query, operators, movesSoFar, room }: MergeTas
         part,
         list.map((_, at) => `c${at}`),
       );
-      return { node: part.site.name, sql, split: false };
+      return { node: part.site.name, sql, split: false, estimatedRows: relation.rows };
     });
     const columns = query.outputs.map(({ name, expression }) => ({ name, type: expression.type }));
     return { moves, merge, result: { reads, columns, offset, limit } };

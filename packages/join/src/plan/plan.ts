@@ -1,8 +1,25 @@
 import type { Column, NewColumn } from '@querybasket/core/internal';
+import { z } from 'zod';
+import { layoutSchema, type Layout } from '../layout/layout.js';
 import type { Spread } from '../layout/placement.js';
 
 export const STRATEGIES = ['collocated', 'directed', 'repartitioned', 'broadcast'] as const;
 export type JoinStrategy = (typeof STRATEGIES)[number];
+
+/** What a plan is made from, as plain JSON. */
+export interface JoinRequest {
+  sql: string;
+  layout: Layout;
+  strategy?: JoinStrategy;
+  exactText?: boolean;
+}
+
+export const joinRequestSchema: z.ZodType<JoinRequest> = z.strictObject({
+  sql: z.string(),
+  layout: layoutSchema,
+  strategy: z.enum(STRATEGIES).optional(),
+  exactText: z.boolean().optional(),
+});
 
 /** How one more table is joined to those before it. */
 export interface JoinStep {
@@ -27,6 +44,8 @@ export interface Read {
   sql: string;
   /** It reads one table, so pages of it repeat no work. */
   split: boolean;
+  /** The rows that it is expected to go through, on all nodes together. */
+  estimatedRows: number;
 }
 
 export interface Route {

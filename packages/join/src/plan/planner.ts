@@ -1,5 +1,4 @@
 import { hasCode } from '@querybasket/core/internal';
-import type { Layout } from '../layout/layout.js';
 import { spreadOf } from '../layout/placement.js';
 import type { Context } from '../nodes.js';
 import { bind, type BoundQuery } from '../query/bind.js';
@@ -13,17 +12,9 @@ import { choose } from './choose.js';
 import { estimate } from './estimate.js';
 import { expressionsOf } from './grouping.js';
 import { merge } from './merge.js';
-import type { JoinPlan, JoinStep, JoinStrategy, Move } from './plan.js';
+import type { JoinPlan, JoinRequest, JoinStep, JoinStrategy, Move } from './plan.js';
 import { filtered, tableRelation, type Key, type Relation, type Room } from './relation.js';
 import { surveySite, surveyTables, type Site, type SurveyedTable } from './survey.js';
-
-/** Plain JSON. */
-export interface JoinRequest {
-  sql: string;
-  layout: Layout;
-  strategy?: JoinStrategy;
-  exactText?: boolean;
-}
 
 /** The query, and what is known of its tables. */
 interface Facts {

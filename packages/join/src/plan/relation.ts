@@ -121,6 +121,7 @@ export function moved(relation: Relation, journey: Journey, room: Room): { relat
         part,
         list.map((_, at) => `c${at}`),
       ),
+      estimatedRows: relation.rows,
       split: relation.base === true && !journey.finish,
     };
   });

@@ -28,6 +28,8 @@ export interface Stored {
 }
 
 export function storedText(dialect: string, column: DescribedColumn): Pick<Stored, 'collation' | 'exact'> {
+  // These sort by their place in a list where they are declared, and as text once moved. As text, they always agree.
+  if (column.native === 'enum' || column.native === 'set') return {};
   const { equality, collation } = ruleOfColumn(dialect, column);
   return { collation: collation.id, exact: equality === 'exact' && column.collation !== undefined };
 }

@@ -60,6 +60,8 @@ export function waysOf(task: JoinTask): Way[] {
   const sites = sides.map(sitesOf) as [Site[], Site[]];
   const labels = (fields: readonly Field[]): string => fields.map(({ label }) => label).join(', ');
   const ways: Way[] = [];
+  const repartitions: Way[] = [];
+  const broadcasts: Way[] = [];
   const moving = (side: 0 | 1, trip: Trip): Way['journeys'] => (side === 0 ? [trip, undefined] : [undefined, trip]);
 
   if (sites[0].length === sites[1].length && sites[0].every((site) => sites[1].includes(site))) {
@@ -104,7 +106,7 @@ export function waysOf(task: JoinTask): Way[] {
     );
     for (const to of [open, ...byEngine]) {
       const because = `both sides are hashed on ${labels(routable.map(({ fields }) => fields[0]))} over ${namesOf(to)}`;
-      ways.push({ strategy: 'repartitioned', because, journeys: both(to, routable) });
+      repartitions.push({ strategy: 'repartitioned', because, journeys: both(to, routable) });
     }
   }
 
@@ -113,12 +115,16 @@ export function waysOf(task: JoinTask): Way[] {
     const to = sites[side === 0 ? 1 : 0];
     // Each node would keep its own copy of a left row that it cannot match.
     if (outer && side === 0 && to.length > 1) continue;
-    ways.push({
+    broadcasts.push({
       strategy: 'broadcast',
       because: `${obstacle}${sides[side].label} is copied to ${namesOf(to)}`,
       journeys: moving(side, { to }),
     });
   }
+
+  // A copy to one node moves one side once, which moving both cannot beat.
+  const single = broadcasts.filter(({ journeys }) => journeys.some((trip) => trip?.to.length === 1));
+  ways.push(...new Set([...single, ...repartitions, ...broadcasts]));
 
   for (const site of open) {
     const because = `${obstacle}both sides go to ${site.name}, as no other way can run`;

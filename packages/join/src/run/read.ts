@@ -13,10 +13,13 @@ import { SCRATCH_MARKS, type JoinPlan, type Read } from '../plan/plan.js';
 import type { Moved } from './move.js';
 import { pickRows } from './pick.js';
 
+/** From here, nodes whose driver blocks its thread gain more by working side by side than a thread costs to start. */
+const THREADS_FROM_ROWS = 200_000;
+
 /** Runs one node's query, over the scratch tables of the moves that are done. */
 export async function readNode(
   context: Context,
-  { node, sql, split }: Read,
+  { node, sql, split, estimatedRows }: Read,
   { columns, done }: { columns: readonly Column[]; done: readonly Moved[] },
   take: (batch: Batch) => Promise<void>,
 ): Promise<void> {
@@ -32,6 +35,7 @@ export async function readNode(
         signal,
         concurrency,
         strategy: split ? 'auto' : 'stream',
+        threads: (!split && estimatedRows >= THREADS_FROM_ROWS) || undefined,
         onWarning: (message) => context.warn(`On ${node}: ${message}`),
       },
     );

@@ -1,0 +1,63 @@
+import { dirname, resolve } from 'node:path';
+import type { Database } from '@querybasket/core';
+import type { Cluster } from '@querybasket/join';
+import type { Layout } from '@querybasket/join/internal';
+import type { Command } from 'commander';
+import { findDatabase, openDatabase } from './database.js';
+import { Refusal, usageError } from './refusal.js';
+import { catchSignals } from './signals.js';
+import { readTextFile } from './text-file.js';
+
+export interface ClusterFlags {
+  cluster: string;
+  config?: string;
+}
+
+export function addClusterOption(command: Command): void {
+  command.requiredOption('--cluster <file>', 'a JSON file of nodes, and of the tables on them');
+}
+
+export async function readCluster(file: string): Promise<Layout & { nodes: Record<string, string> }> {
+  const [{ parseJson }, { checkClusterFile }] = await Promise.all([
+    import('./config.js'),
+    import('@querybasket/join/internal'),
+  ]);
+  return checkClusterFile(parseJson(await readTextFile(file, `the cluster file ${file}`), file));
+}
+
+/** Opens the file's nodes for the length of `work`, during which Ctrl-C aborts `interrupted`. */
+export async function withCluster<Result>(
+  { cluster: file, config }: ClusterFlags,
+  work: (cluster: Cluster) => Promise<Result>,
+): Promise<Result> {
+  const { nodes: given, ...layout } = await readCluster(file);
+  const urls = new Map<string, string>();
+  const nodes = new Map<string, Database>();
+  try {
+    for (const [name, text] of Object.entries(given)) {
+      const source = await findDatabase(besideFile(text, file), config).catch(atNode(name));
+      urls.set(name, JSON.stringify(source));
+      nodes.set(name, await openDatabase(source).catch(atNode(name)));
+    }
+    for (const [table, { nodes: own }] of Object.entries(layout.tables)) {
+      if (new Set(own.map((node) => urls.get(node))).size === own.length) continue;
+      throw usageError(`Two nodes of ${table} are the same database, so its rows would count twice.`, 'List it once.');
+    }
+    const { createCluster } = await import('@querybasket/join');
+    catchSignals();
+    return await work(createCluster({ ...layout, nodes: Object.fromEntries(nodes) }));
+  } finally {
+    await Promise.all([...nodes.values()].map((database) => database.close()));
+  }
+}
+
+function besideFile(url: string, file: string): string {
+  const path = /^sqlite:(?:\/\/)?(?!:memory:$)(.+)$/s.exec(url)?.[1];
+  return path === undefined ? url : `sqlite:${resolve(dirname(file), path)}`;
+}
+
+function atNode(name: string): (error: Refusal) => never {
+  return (error) => {
+    throw error.remedy ? new Refusal(error.code, `The node ${name}: ${error.message}`, error.remedy) : error;
+  };
+}

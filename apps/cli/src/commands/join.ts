@@ -1,0 +1,99 @@
+import type { Explanation, JoinOptions, JoinQuery, JoinSummary } from '@querybasket/join';
+import { Option, type Command } from 'commander';
+import { addClusterOption, readCluster, withCluster, type ClusterFlags } from '../cluster.js';
+import { placeOf, type Place } from '../destination.js';
+import { addParamOption, positiveInteger, type Params } from '../options.js';
+import { addOutputOptions, formatNameOf, loadFormat, type OutputFlags } from '../output.js';
+import { count, duration, size } from '../quantities.js';
+import { readQuery } from '../query.js';
+import { clientOf, sharedPath } from '../queue/runs.js';
+import { usageError } from '../refusal.js';
+import { interrupted } from '../signals.js';
+import { print, say, warn } from '../terminal.js';
+
+interface Flags extends ClusterFlags, OutputFlags, Pick<JoinOptions, 'strategy' | 'exactText' | 'concurrency'> {
+  to: string;
+  param?: Params;
+  explain?: boolean;
+  redis?: string;
+  prefix?: string;
+}
+
+const STRATEGIES = ['auto', 'collocated', 'directed', 'repartitioned', 'broadcast'];
+
+export function addJoin(program: Command): void {
+  const command = program
+    .command('join')
+    .description('join tables across shards and engines')
+    .argument('<sql>', 'a query, or @file');
+  addClusterOption(command);
+  command
+    .option('--config <file>', 'a JSON file of named databases, which nodes may name')
+    .option('--explain', 'print the plan, and move nothing')
+    .addOption(new Option('--strategy <name>', 'how rows meet (default: auto)').choices(STRATEGIES))
+    .option('--exact-text', 'compare text character for character, whatever its collation')
+    .option('--concurrency <pages>', 'pages read at once from each node', positiveInteger)
+    .option('--to <place>', 'a directory (out/), a file, an s3:// URL, or - for stdout', '-');
+  addOutputOptions(command);
+  addParamOption(command);
+  command
+    .option('--redis <url>', "run the steps on workers that serve the nodes' names, and wait")
+    .option('--prefix <name>', 'what every key in Redis begins with (default: querybasket)')
+    .action(join);
+}
+
+async function join(sql: string, flags: Flags): Promise<void> {
+  const started = performance.now();
+  const { strategy, exactText, concurrency, overwrite, redis } = flags;
+  const query = await readQuery(sql, flags.param);
+  const options = { strategy, exactText, concurrency, signal: interrupted, onWarning: warn };
+  if (flags.explain) {
+    const explanation = await withCluster(flags, (cluster) => cluster.explain(query, options));
+    explanation.warnings.forEach(warn);
+    return print(describePlan(explanation));
+  }
+  const place = placeOf(flags.to);
+  const format = await loadFormat(place, flags);
+  const summary = await (redis === undefined
+    ? withCluster(flags, async (cluster) =>
+        cluster.extract(query, { ...options, to: await place.open(), format, overwrite }),
+      )
+    : onWorkers(query, place, { ...flags, redis }));
+  say(describeRun(summary, place, performance.now() - started));
+}
+
+/** Only the workers open the nodes. Ctrl-C ends only the waiting. */
+async function onWorkers(query: JoinQuery, place: Place, flags: Flags & { redis: string }): Promise<JoinSummary> {
+  if (place.kind === 'stdout')
+    throw usageError('Workers cannot write to stdout.', 'Give --to a place that they share.');
+  const { strategy, exactText, spreadsheetSafe, overwrite } = flags;
+  const { tables, readOnly } = await readCluster(flags.cluster);
+  const output = { to: sharedPath(place), format: formatNameOf(place, flags), spreadsheetSafe, overwrite };
+  const client = await clientOf(flags);
+  const run = await client.enqueue({ cluster: { tables, readOnly }, query, strategy, exactText, ...output });
+  say(`Run ${run.id}`);
+  const warned = new Set<string>();
+  const tell = ({ warnings }: { warnings: string[] }): void =>
+    warnings.forEach((warning) => warned.has(warning) || (warned.add(warning), warn(warning)));
+  const summary = await run.wait({ onProgress: tell });
+  tell(summary);
+  return summary;
+}
+
+function describePlan({ joins, merge }: Explanation): string {
+  const lines = joins.flatMap(({ table, strategy, reason, estimatedRows, estimatedBytes }) => [
+    `Join ${table}: ${strategy}`,
+    `  Why:   ${reason}`,
+    `  Moves: ${strategy === 'collocated' ? 'nothing' : `about ${count(estimatedRows, 'row')} (${size(estimatedBytes)})`}`,
+  ]);
+  // Names come from databases, and must not steer the terminal.
+  return [...lines, `Result: ${merge}`].map((line) => line.replace(/\p{Cc}/gu, ' ')).join('\n');
+}
+
+function describeRun({ rows, bytes, joins, movements }: JoinSummary, place: Place, milliseconds: number): string {
+  return [
+    `Wrote ${count(rows, 'row')} (${size(bytes)}) to ${place.name} in ${duration(milliseconds)}.`,
+    ...joins.map(({ table, strategy }) => `  Join ${table}: ${strategy}`),
+    ...movements.map(({ what, from, to, rows }) => `  Moved ${what}: ${from} -> ${to}, ${count(rows, 'row')}`),
+  ].join('\n');
+}

@@ -1,0 +1,93 @@
+import { readFileSync } from 'node:fs';
+import { createCluster } from '@querybasket/join';
+import { postgres } from '@querybasket/postgres';
+import { missing } from '@querybasket/servers';
+import { sqlite } from '@querybasket/sqlite';
+import { Redis } from 'ioredis';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { atGate, closeGate, fleet, servers, sql, until, useServers } from './harness.js';
+
+const cluster = { tables: { gated: { nodes: ['db'] }, picks: { nodes: ['file'] } } };
+const query = 'SELECT count(*) AS n, sum(g.id) AS total FROM picks p JOIN gated g ON g.id = p.id WHERE g.passed = 0';
+const EXPECTED = ['n,total', '3,1503'];
+
+describe.skipIf((await missing('postgres')) || (await missing('redis', { local: true })))('a queued join', () => {
+  useServers();
+
+  async function setUp() {
+    const own = fleet();
+    // Planning samples the first 5,000 rows, so only a step reaches the gate.
+    await sql('CREATE OR REPLACE VIEW gated AS SELECT id, gate(id - 5000) AS passed FROM generate_series(1, 7000) id');
+    const databases = { db: postgres(servers.postgres.url), file: sqlite(own.path('picks.db')) };
+    onTestFinished(() => Promise.all(Object.values(databases).map((database) => database.close())));
+    await createCluster({ nodes: databases, ...cluster }).distribute(
+      databases.db,
+      'SELECT unnest(ARRAY[1, 2, 1500, NULL]) AS id',
+      { table: 'picks' },
+    );
+    const scratch = async () => [
+      ...(await databases.db.fetch("SELECT tablename FROM pg_tables WHERE tablename LIKE 'qb%'")),
+      ...(await databases.file.fetch("SELECT name FROM sqlite_schema WHERE name LIKE 'qb%' AND tbl_name <> 'picks'")),
+    ];
+    const written = () => readFileSync(own.path('out.csv'), 'utf8').trim().split(/\r?\n/);
+    return { ...own, databases, scratch, written, request: { cluster, query, to: own.path('out.csv') } };
+  }
+
+  it('runs its steps on workers, and keeps URLs out of Redis', async () => {
+    const { client, worker, queue, databases, scratch, written, request } = await setUp();
+    worker({ databases });
+    const summary = await (await client.enqueue({ ...request, strategy: 'repartitioned' })).wait();
+    expect(written()).toEqual(EXPECTED);
+    expect(summary).toMatchObject({ rows: 1, joins: [{ strategy: 'repartitioned' }] });
+    const moved = summary.movements.filter(({ what }) => what !== 'groups');
+    expect(moved.reduce((sum, { rows }) => sum + rows, 0)).toBe(7003);
+    expect(await scratch()).toEqual([]);
+
+    const redis = new Redis(queue.redis);
+    onTestFinished(() => redis.disconnect());
+    const stored = await Promise.all((await redis.keys(`${queue.prefix}:run:*`)).map((key) => redis.hgetall(key)));
+    expect(JSON.stringify(stored)).toContain('gated');
+    expect(JSON.stringify(stored)).not.toMatch(/postgres:\/\/|picks\.db/);
+    await expect((await client.enqueue(request)).wait()).rejects.toMatchObject({ code: 'OUTPUT_EXISTS' });
+  });
+
+  /** Both tables on the one node that worker processes serve. The second move waits at the gate. */
+  async function gatedRun({ client, request }) {
+    await sql('CREATE OR REPLACE VIEW picks AS SELECT unnest(ARRAY[1, 2, 1500]) AS id');
+    const tables = { gated: { nodes: ['db'] }, picks: { nodes: ['db'] } };
+    const openGate = await closeGate();
+    const run = await client.enqueue({ ...request, cluster: { tables }, strategy: 'repartitioned' });
+    await until(atGate);
+    return { run, openGate };
+  }
+
+  it('counts each row once when a frozen worker wakes to find its step done by another', async () => {
+    const setting = await setUp();
+    const frozen = await setting.workerProcess();
+    const { run, openGate } = await gatedRun(setting);
+    frozen.child.kill('SIGSTOP');
+    setting.worker({ lockDuration: 1500 });
+    await openGate();
+    await until(async () => (await run.status()).pagesDone >= 2);
+    frozen.child.kill('SIGCONT');
+    await run.wait();
+    frozen.child.kill('SIGTERM');
+    await frozen.exited;
+    expect(setting.written()).toEqual(EXPECTED);
+    expect(await setting.scratch()).toEqual([]);
+  });
+
+  it('drops its tables on a cancel, and starts over on a retry', async () => {
+    const setting = await setUp();
+    setting.worker();
+    const { run, openGate } = await gatedRun(setting);
+    expect(await setting.scratch()).toHaveLength(1);
+    await run.cancel();
+    await expect(run.wait()).rejects.toMatchObject({ code: 'CANCELLED' });
+    expect(await setting.scratch()).toEqual([]);
+    await openGate();
+    await run.retry();
+    await run.wait();
+    expect(setting.written()).toEqual(EXPECTED);
+  });
+});

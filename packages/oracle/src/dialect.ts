@@ -1,0 +1,7 @@
+import type { Dialect } from '@querybasket/core/internal';
+import type { Connection } from './connection.js';
+import { openExecutor } from './executor.js';
+
+const dialect: Dialect<Connection> = { name: 'oracle', module: import.meta.url, open: openExecutor };
+
+export default dialect;

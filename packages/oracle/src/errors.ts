@@ -1,0 +1,119 @@
+import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+
+interface Rule {
+  /** Matches the driver's code. Messages are translated, so they are not matched. */
+  codes: RegExp;
+  code: ErrorCode;
+  remedy: string;
+  transient?: true;
+}
+
+const LOST_REMEDY = "Try again. If it keeps happening, look in the server's alert log.";
+
+const RULES: readonly Rule[] = [
+  {
+    codes: /^(ORA-(01005|01017|01045|28000|28001|28009|28040)|NJS-(101|116))$/,
+    code: 'AUTHENTICATION_FAILED',
+    remedy: 'Check the user and the password, and that the account is open and may create a session.',
+  },
+  {
+    codes: /^ORA-(01031|01924|01979|41900)$/,
+    code: 'PERMISSION_DENIED',
+    remedy: 'Grant the privilege, or use a role that has it.',
+  },
+  {
+    codes: /^ORA-(00018|00020|02391|12516|12519|12520)$/,
+    code: 'CONNECTIONS_BUSY',
+    remedy: 'Lower the concurrency or maxConnections.',
+    transient: true,
+  },
+  {
+    codes: /^ORA-(01555|08180|08181|22924)$/,
+    code: 'SNAPSHOT_LOST',
+    remedy: 'Start over. Raise UNDO_RETENTION, and the RETENTION of any LOB, above the length of the run.',
+  },
+  {
+    codes: /^ORA-(01466|08103|08176)$/,
+    code: 'SNAPSHOT_LOST',
+    remedy:
+      'A table was created, altered or truncated around the instant being read. Wait a few seconds, and start over.',
+  },
+  { codes: /^ORA-(00060|04068|08177)$/, code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  { codes: /^ORA-(00054|04021)$/, code: 'TIMEOUT', remedy: 'Let the holder of the lock finish.', transient: true },
+  { codes: /^ORA-(00040|01013)$/, code: 'TIMEOUT', remedy: "Lower the split size, or raise the server's limit." },
+  {
+    codes: /^ORA-01456$/,
+    code: 'QUERY_FAILED',
+    remedy: 'The connection is read-only. Remove what writes or locks rows.',
+  },
+  {
+    codes: /^NJS-138$/,
+    code: 'UNSUPPORTED',
+    remedy: "Install Oracle's client libraries, and add thick=true to the URL.",
+  },
+  { codes: /^NJS-(003|500|501|513|521)$/, code: 'CONNECTION_LOST', remedy: LOST_REMEDY, transient: true },
+];
+
+/** Refused, timed out, cut off, or not yet open. */
+const PASSING_LOGIN_FAULT = /^(NJS-(50[013]|51[01]|521)|ORA-(01033|01034|12170|12528|12541))$/;
+
+interface DriverError {
+  code?: string;
+  isRecoverable?: boolean;
+}
+
+/** Such as `ORA-00942` or `NJS-500`, of the driver's error or of ours for it. */
+export function driverCodeOf(error: unknown): string {
+  const original = error instanceof QueryBasketError ? error.cause : error;
+  return (original as DriverError | undefined)?.code ?? '';
+}
+
+function ruleFor(error: unknown): Rule | undefined {
+  return RULES.find(({ codes }) => codes.test(driverCodeOf(error)));
+}
+
+function textOf(error: unknown): string {
+  return messageOf(error)
+    .replace(/\nHelp: \S+/g, '')
+    .replaceAll('\n', ' ')
+    .replace(/\.$/, '');
+}
+
+export function serverError(error: unknown, address: string): QueryBasketError {
+  if (error instanceof QueryBasketError) return error;
+  const rule = ruleFor(error);
+  if (rule?.code === 'CONNECTION_LOST' || (!rule && (error as DriverError | undefined)?.isRecoverable)) {
+    return connectionLost(address, error);
+  }
+  const { code = 'QUERY_FAILED', remedy = 'Correct the SQL.', transient } = rule ?? {};
+  return new QueryBasketError(code, `The server said: ${textOf(error)}.`, { remedy, transient, cause: error });
+}
+
+export function loginError(error: unknown, address: string): QueryBasketError {
+  const rule = ruleFor(error);
+  const message = `Could not connect to ${address}: ${textOf(error)}.`;
+  if (rule && rule.code !== 'CONNECTION_LOST')
+    return new QueryBasketError(rule.code, message, { ...rule, cause: error });
+  return new QueryBasketError('CONNECTION_FAILED', message, {
+    remedy: /^(DPI-1047|NJS-(045|118))$/.test(driverCodeOf(error))
+      ? "Thick mode needs Oracle's client libraries on the library path, and must be chosen before the first connection."
+      : 'Check the host, port and service name, and that the listener is running and can be reached.',
+    transient: PASSING_LOGIN_FAULT.test(driverCodeOf(error)),
+    cause: error,
+  });
+}
+
+export function connectionLost(address: string, cause?: unknown): QueryBasketError {
+  const why = cause === undefined ? '' : `: ${textOf(cause)}`;
+  return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
+    remedy: LOST_REMEDY,
+    transient: true,
+    cause,
+  });
+}
+
+export function unrepresentable(fault: string): QueryBasketError {
+  return new QueryBasketError('VALUE_UNREPRESENTABLE', `${fault}.`, {
+    remedy: 'Change the value first, or use a wider type or text.',
+  });
+}

@@ -1,0 +1,34 @@
+import type { Executor, OpenOptions } from '@querybasket/core/internal';
+import { catalogOf } from './catalog.js';
+import { compare } from './comparison.js';
+import type { Connection } from './connection.js';
+import { openLink } from './link.js';
+import { stream, type Reading } from './results.js';
+import { identityOf, meetServer, recordedSettings } from './server.js';
+import { snapshotsOf } from './snapshots.js';
+import { statementsOf } from './statements.js';
+import { syntaxFor } from './syntax.js';
+import { writingOf } from './writing.js';
+
+export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
+  const link = await openLink(connection, options);
+  try {
+    const reading: Reading = { link, server: await meetServer(link, options) };
+    return {
+      syntax: { ...syntaxFor(reading.server), compare: (column) => compare(column, reading.server) },
+      catalog: catalogOf(reading),
+      snapshots: snapshotsOf(reading),
+      statements: statementsOf(reading, options.writable ?? false),
+      writing: options.writable ? writingOf(reading) : undefined,
+      identity: () => identityOf(link, reading.server),
+      settings: () => recordedSettings(link),
+      stream: (...request) => stream(reading, ...request),
+      cancel: () => link.cancel(),
+      usable: () => link.usable(),
+      close: () => link.close(),
+    };
+  } catch (error) {
+    await link.close();
+    throw error;
+  }
+}

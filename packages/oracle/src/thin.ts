@@ -1,0 +1,50 @@
+// All that is known of oracledb beyond its documented interface. test/values.test.ts runs the driver's own decoder through it.
+import type { Connection } from 'oracledb';
+
+const CLOSE_AT_ONCE = 0x40;
+
+interface ReadBuffer {
+  caps?: { dbTzOffset?: number };
+  parseOracleDate(this: ReadBuffer, bytes: Buffer, unzoned: boolean, inDatabaseZone: boolean): unknown;
+}
+
+interface ThinConnection {
+  _impl?: { _protocol?: { readBuf?: ReadBuffer }; nscon?: { disconnect(how: number): void } };
+}
+
+/**
+ * The driver makes a Date of every time, which drops all below a millisecond and moves a time that the process's
+ * zone skips. This has one connection give text instead, as `timeAsText` would. False where it cannot, as in Thick mode.
+ */
+export function readTimesAsText(connection: Connection): boolean {
+  const buffer = (connection as ThinConnection)._impl?._protocol?.readBuf;
+  if (typeof buffer?.parseOracleDate !== 'function') return false;
+  const toDate = buffer.parseOracleDate.bind(buffer);
+  buffer.parseOracleDate = (bytes, unzoned, inDatabaseZone): string => {
+    if (!inDatabaseZone) return clockText(bytes) + (unzoned ? '' : 'Z');
+    // It throws where the database's zone is a region, whose offset is not known here.
+    toDate(bytes, unzoned, inDatabaseZone);
+    return clockText(bytes) + offsetText(buffer.caps?.dbTzOffset ?? 0);
+  };
+  return true;
+}
+
+/** The driver's `close` waits for the call in progress, which a dead server never answers. */
+export function dropSocket(connection: Connection): void {
+  (connection as ThinConnection)._impl?.nscon?.disconnect(CLOSE_AT_ONCE);
+}
+
+const padded = (value: number, digits = 2): string => String(value).padStart(digits, '0');
+
+/** Century and year are stored plus 100, and the time of day plus 1. A value with a zone is stored in UTC. */
+function clockText(bytes: Buffer): string {
+  const year = (bytes[0]! - 100) * 100 + bytes[1]! - 100;
+  const date = `${year < 0 ? '-' : ''}${padded(Math.abs(year), 4)}-${padded(bytes[2]!)}-${padded(bytes[3]!)}`;
+  const time = `${padded(bytes[4]! - 1)}:${padded(bytes[5]! - 1)}:${padded(bytes[6]! - 1)}`;
+  return `${date}T${time}${bytes.length > 7 ? `.${padded(bytes.readUInt32BE(7), 9)}` : ''}`;
+}
+
+function offsetText(minutes: number): string {
+  const size = Math.abs(minutes);
+  return `${minutes < 0 ? '-' : '+'}${padded(Math.floor(size / 60))}:${padded(size % 60)}`;
+}

@@ -1,0 +1,4 @@
+import { describeDialect } from '@querybasket/conformance';
+import { subject } from './subject.js';
+
+describeDialect(subject);

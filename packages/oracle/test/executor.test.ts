@@ -1,0 +1,185 @@
+import { createServer, type AddressInfo } from 'node:net';
+import { inspect } from 'node:util';
+import { oracle } from '@querybasket/oracle';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { connectionOf } from '../dist/connection.js';
+import { all, Double, field, oraError, texts } from './double.js';
+
+const COLUMNS = [{ name: 'N', type: 'int32', native: 'NUMBER(9,0)' }] as const;
+const fields = [field('N', 'NUMBER', { precision: 9, scale: 0 })];
+const QUERY = 'SELECT n FROM t';
+
+function* counting(upTo: number, failure?: Error) {
+  for (let n = 0; n < upTo; n++) yield [n];
+  if (failure) throw failure;
+}
+
+describe('connecting', () => {
+  it('names the host and port of an unreachable server, and not the password', async () => {
+    const listener = createServer();
+    await new Promise<void>((resolve) => listener.listen(0, '127.0.0.1', resolve));
+    const { port } = listener.address() as AddressInfo;
+    await new Promise((resolve) => listener.close(resolve));
+    const db = oracle(`oracle://scott:s3cr3t%40@127.0.0.1:${port}/shop`);
+    const error: unknown = await db.fetch('SELECT 1 FROM dual').catch((failure: unknown) => failure);
+    await db.close();
+    expect(error).toMatchObject({ code: 'CONNECTION_FAILED' });
+    expect(String(error)).toContain(`127.0.0.1:${port}`);
+    expect(inspect(error, { depth: 9 })).not.toContain('s3cr3t');
+  });
+
+  it('reads services, SIDs and aliases from a URL', () => {
+    expect(connectionOf('oracle://a:p%2F@db:2484/s.example?protocol=tcps').driver).toEqual({
+      user: 'a',
+      password: 'p/',
+      connectString:
+        '(DESCRIPTION=(ADDRESS=(PROTOCOL=tcps)(HOST=db)(PORT=2484))(CONNECT_DATA=(SERVICE_NAME=s.example)))',
+    });
+    expect(connectionOf('oracle://a:p@db?sid=XE').driver.connectString).toContain(
+      '(PORT=1521))(CONNECT_DATA=(SID=XE))',
+    );
+    expect(connectionOf('oracle://a:p@prod_high?configDir=/w').driver).toMatchObject({ connectString: 'prod_high' });
+  });
+
+  it.each([
+    'oracle://a:12/s3cr3t@db/s',
+    'oracle://a:12?s3cr3t@db/s',
+    'oracle://a:s3cr3t@db:99999/s',
+    'oracle://a:s3cr3t@db:1521',
+    'oracle://a:s3cr3t@db/s)(x',
+    'oracle://a:s3cr3t@db/s?colour=red',
+    { connectString: 'a/s3cr3t@db/s' },
+  ])('refuses %j', (given) => {
+    expect(() => oracle(given)).toThrow(/^The database URL (?!.*s3cr3t)/);
+  });
+
+  it('applies the role, then the settings that reset others, and records the settings', async () => {
+    const server = new Double();
+    const settings = { nls_sort: "x'y", CURRENT_SCHEMA: 'Hr', NLS_TERRITORY: 'GERMANY', ddl_lock_timeout: '5' };
+    const executor = await server.executor({ session: { role: 'READER', settings } });
+    expect(server.log.slice(0, 5).map((sql) => sql.replace('ALTER SESSION SET ', ''))).toEqual([
+      'SET ROLE "READER"',
+      "NLS_TERRITORY = 'GERMANY'",
+      "NLS_SORT = 'x''y'",
+      'CURRENT_SCHEMA = "Hr"',
+      'DDL_LOCK_TIMEOUT = 5',
+    ]);
+    expect(await executor.settings()).toMatchObject({ TIME_ZONE: '+05:30' });
+    await expect(server.executor({ session: { settings: { 'a = 1 b': '2' } } })).rejects.toMatchObject({
+      code: 'INVALID_OPTION',
+    });
+    expect(server.log.at(-1)).toBe('(close)');
+  });
+});
+
+describe('streaming', () => {
+  it('gives every row in bounded batches', async () => {
+    const executor = await new Double().on(/FROM t/, () => ({ fields, rows: counting(16_384) })).executor();
+    const batches = await all(executor.stream(QUERY, COLUMNS, 5_000));
+    expect(batches.map(({ rowCount }) => rowCount)).toEqual([5_000, 5_000, 5_000, 1_384]);
+  });
+
+  it('fetches only as batches are taken, and closes the cursor on an early exit', async () => {
+    const server = new Double().on(/FROM t/, () => ({ fields, rows: counting(Infinity) }));
+    const executor = await server.executor();
+    for await (const batch of executor.stream(QUERY, COLUMNS, 100)) if (batch) break;
+    expect(server.fetched).toBeLessThan(10_000);
+    expect([server.openCursors, executor.usable()]).toEqual([0, true]);
+  });
+
+  it('notices a changed result', async () => {
+    const server = new Double().on(/FROM t/, texts(['a']));
+    await expect(all((await server.executor()).stream(QUERY, COLUMNS, 9))).rejects.toMatchObject({
+      code: 'SCHEMA_CHANGED',
+    });
+    expect(server.openCursors).toBe(0);
+  });
+
+  it.each([
+    [3113, 'CONNECTION_LOST', true],
+    [28, 'CONNECTION_LOST', true],
+    [1555, 'SNAPSHOT_LOST', false],
+    [1466, 'SNAPSHOT_LOST', false],
+    [1031, 'PERMISSION_DENIED', false],
+    [60, 'QUERY_FAILED', true],
+    [1476, 'QUERY_FAILED', false],
+  ])('ORA-%d in mid-result is %s, never a short result', async (number, code, transient) => {
+    const executor = await new Double()
+      .on(/FROM t/, () => ({ fields, rows: counting(9_000, oraError(number)) }))
+      .executor();
+    await expect(all(executor.stream(QUERY, COLUMNS, 100))).rejects.toMatchObject({ code, transient });
+    expect(executor.usable()).toBe(code !== 'CONNECTION_LOST');
+  });
+});
+
+describe('stopping', () => {
+  async function hanging(options = {}, openOptions = {}) {
+    const server = new Double(options).on(/FROM t/, { hangs: true });
+    const executor = await server.executor(openOptions);
+    const outcome = all(executor.stream(QUERY, COLUMNS, 9)).catch((error: unknown) => error);
+    await vi.waitFor(() => expect(server.log).toContain(QUERY));
+    return { server, executor, outcome, breaks: () => server.log.filter((entry) => entry === '(break)').length };
+  }
+
+  it('sends one break for a running statement, and none when idle', async () => {
+    const { executor, outcome, breaks } = await hanging();
+    await Promise.all([executor.cancel(), executor.cancel()]);
+    expect(await outcome).toMatchObject({ code: 'CANCELLED' });
+    await executor.cancel();
+    expect([breaks(), executor.usable()]).toEqual([1, true]);
+    expect(await executor.settings()).not.toEqual({});
+  });
+
+  it('stops a statement between two fetches without a break', async () => {
+    const server = new Double().on(/FROM t/, () => ({ fields, rows: counting(Infinity) }));
+    const executor = await server.executor();
+    const reading = async () => {
+      for await (const batch of executor.stream(QUERY, COLUMNS, 5_000)) if (batch) await executor.cancel();
+    };
+    await expect(reading()).rejects.toMatchObject({ code: 'CANCELLED' });
+    expect(server.log).not.toContain('(break)');
+  });
+
+  it('keeps statementTimeout', async () => {
+    expect(await (await hanging({}, { statementTimeout: 500 })).outcome).toMatchObject({ code: 'TIMEOUT' });
+  });
+
+  it('drops a server that ignores the break', async () => {
+    const { server, executor, outcome } = await hanging({ deaf: true });
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    await Promise.all([executor.close(), vi.runAllTimersAsync()]);
+    expect(await outcome).toMatchObject({ code: 'CANCELLED' });
+    expect(server.log).toContain('(socket dropped)');
+  });
+});
+
+describe('snapshots', () => {
+  it('a token is an SCN that outlives its holder, on its own database alone', async () => {
+    const server = new Double();
+    const [holder, reader] = [await server.executor(), await server.executor()];
+    await holder.snapshots.begin();
+    const token = (await holder.snapshots.export!())!;
+    await holder.close();
+    expect(await reader.snapshots.begin(token)).toBe(token);
+    expect(server.binds.at(-1)).toEqual([['18446744073709551000']]);
+    await reader.snapshots.end();
+    expect(server.log.at(-1)).toContain('DISABLE');
+    await expect(reader.snapshots.begin('5 OTHER/other')).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+    server.on(/ENABLE_AT/, oraError(8181));
+    await expect(reader.snapshots.begin(token)).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+  });
+
+  it('without the privilege, one connection keeps a read-only transaction', async () => {
+    const server = new Double().on(/DBMS_FLASHBACK/, oraError(904)).on(/FROM t/, { fields, rows: [[1]] });
+    expect(await server.database().withSnapshot((db) => db.fetch(QUERY))).toEqual([{ N: 1 }]);
+    const since = server.log.slice(server.log.lastIndexOf('SET TRANSACTION READ ONLY'), server.log.indexOf(QUERY));
+    expect(since[0]).toBe('SET TRANSACTION READ ONLY');
+    expect(since).not.toContain('(rollback)');
+  });
+
+  it('SYS has none', async () => {
+    const { snapshots } = await new Double({ user: 'SYS' }).executor();
+    await expect(snapshots.begin()).rejects.toMatchObject({ code: 'SNAPSHOT_UNAVAILABLE' });
+  });
+});

@@ -1,0 +1,56 @@
+import { antlr4tsSQL, SQLDialect } from 'antlr4ts-sql';
+
+const END_OF_INPUT = -1;
+const grammar = new antlr4tsSQL(SQLDialect.PLSQL);
+
+/** Faults that the grammar lets through, sought in text whose strings and comments are blanked. */
+const RULES: [fault: string, pattern: RegExp, onlyIn11g?: true][] = [
+  ['a row comparison', /\([^()]*,[^()]*\)\s*[<>]=?\s*\(/],
+  ['LIMIT', /\bLIMIT\s+\d/i],
+  ['AS before a table alias', /\)\s+AS\s+\w+\s*($|WHERE\b)/i],
+  ['WITH inside WITH', /\bAS\s*\(\s*WITH\b/i],
+  ['a lower limit on ROWNUM', /\bROWNUM\s*>/i],
+  ['a last semicolon', /^(?!\s*(BEGIN|DECLARE))[^]*;\s*$/i],
+  ['a time as bare text', /[<>=]\s*'0000-00-00/],
+  ['OFFSET or FETCH', /\b(OFFSET\s+\d|FETCH\s+(FIRST|NEXT))/i, true],
+  ['APPLY or LATERAL', /\b(CROSS\s+APPLY|LATERAL)\b/i, true],
+  ['a name over 30 bytes', /"[^"]{31,}"(?=[\s,)]|$)(?<=(?:^|[\s(.])"[^"\s][^"]*")/, true],
+];
+
+function repeatsAName(sql: string) {
+  return [...sql.matchAll(/\w+ \(((?:"[^"]*"|[\w, ])+)\) AS \(/g)].some(([, list]) => {
+    const names = list.match(/"[^"]*"|\w+/g)!;
+    return new Set(names).size < names.length;
+  });
+}
+
+/** What an independent Oracle grammar, and the rules above, hold against a statement. */
+export function faultsOf(sql: string, version = '19'): string[] {
+  // The grammar takes only a name as a setting's value, where the manual also has strings.
+  if (/^ALTER SESSION SET \w+ = '(?:[^']|'')*'$/.test(sql)) return [];
+  const faults: string[] = [];
+  const listeners = [{ syntaxError: (_r, _s, _line, _at, message) => void faults.push(message.slice(0, 120)) }];
+  // The grammar is of scripts, where these end with a semicolon.
+  const terminated = /^(CREATE|ALTER|DROP) TABLE/.test(sql);
+  const tokens = grammar.getTokens(terminated ? `${sql};` : sql, listeners);
+  const parser = grammar.getParser(tokens, listeners);
+  if (/^\s*(SELECT|WITH)/i.test(sql)) parser.select_statement();
+  else if (sql.startsWith('BEGIN')) parser.body();
+  else if (/^(SET|SAVEPOINT|COMMIT|ROLLBACK)/.test(sql)) parser.transaction_control_statements();
+  else parser.unit_statement();
+  const rest = tokens.LA(1) === END_OF_INPUT ? '' : sql.slice(tokens.LT(1).startIndex);
+  if (rest !== '' && !(rest === ';' && sql.startsWith('BEGIN'))) faults.push(`text is left over: ${rest}`);
+
+  const bare = sql.replace(/"[^"]*"|'(?:[^']|'')*'|--.*|\/\*[^]*?\*\//g, (part) =>
+    part.startsWith('"')
+      ? part.replace(/[\s;]/g, '_')
+      : /^'\d{4}-\d\d-\d\d/.test(part)
+        ? "'0000-00-00'"
+        : part.startsWith("'")
+          ? "''"
+          : ' ',
+  );
+  for (const [fault, pattern, onlyIn11g] of RULES)
+    if ((!onlyIn11g || version === '11.2') && pattern.test(bare)) faults.push(fault);
+  return repeatsAName(sql) ? [...faults, 'a repeated column name'] : faults;
+}

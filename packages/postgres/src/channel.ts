@@ -22,10 +22,13 @@ export class Channel {
   settings = new Map<string, string>();
   private readonly wire: Wire;
   private readonly writable: boolean;
+  private readonly savepoints: boolean;
   private call: { cancelled: boolean; settled?: Promise<void>; undo: readonly string[] } | undefined;
   private closing: Promise<void> | undefined;
 
-  constructor(wire: Wire, writable: boolean) {
+  /** Without `savepoints`, a call that fails takes the open transaction with it. */
+  constructor(wire: Wire, writable: boolean, savepoints = true) {
+    this.savepoints = savepoints;
     this.wire = wire;
     this.writable = writable;
   }
@@ -100,6 +103,7 @@ export class Channel {
 
   private bracket(): { opening: Buffer[][]; closing: Buffer[]; undo: string[] } {
     if (this.inTransaction) {
+      if (!this.savepoints) return { opening: [], closing: [], undo: [] };
       const undo = [`ROLLBACK TO ${SAVEPOINT}`, `RELEASE ${SAVEPOINT}`];
       return { opening: [statementMessages(SAVEPOINT)], closing: statementMessages(`RELEASE ${SAVEPOINT}`), undo };
     }

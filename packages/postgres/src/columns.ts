@@ -1,6 +1,6 @@
 // Decoding a column of many rows in one loop took half the time of decoding row by row: each loop holds one kind of
 // work and its buffers, and no cell's place waits on the length of the cell before it.
-import type { ColumnType, VectorBuilder } from '@querybasket/core/internal';
+import { textSetter, type ColumnType, type VectorBuilder } from '@querybasket/core/internal';
 import { binaryArrayDecoder, textArrayDecoder } from './arrays.js';
 import { DECODERS, setDate, type CellDecoder } from './cells.js';
 import { setDecimal } from './numeric.js';
@@ -36,6 +36,7 @@ const OWN_LOOPS: Record<string, ColumnDecoder> = {
 
 export function columnDecoder(type: ColumnType, { encoding, delimiter }: PgType): ColumnDecoder {
   if (delimiter) return cellByCell(encoding ? binaryArrayDecoder(encoding) : textArrayDecoder(delimiter));
+  if (!encoding && !/^(text|json|decimal)$/.test(type)) return parseText;
   if (type.startsWith('decimal(')) return decodeDecimal;
   return OWN_LOOPS[encoding ?? 'text'] ?? cellByCell(DECODERS[encoding ?? 'text']);
 }
@@ -47,6 +48,12 @@ function cellByCell(decode: CellDecoder): ColumnDecoder {
       if (at > 0) decode(builder, first + row, bytes, view, at, cursors[row]!);
     }
   };
+}
+
+/** For a relative whose decimals, dates or bytes in hex travel as text. */
+function parseText(builder: VectorBuilder, group: RowGroup): void {
+  const set = textSetter(builder);
+  cellByCell((_builder, row, bytes, _view, at, end) => set(row, bytes, at, end))(builder, group);
 }
 
 /** Steps over a row's cell, and gives where its value starts. A NULL is set here, and gives 0. */

@@ -34,7 +34,8 @@ export async function* copyText(
   }
 }
 
-function cellText(vector: Vector, name: string, native: string): CellText {
+/** A vector's values as the server reads them. It throws for one that a column of type `native` would alter. */
+export function cellText(vector: Vector, name: string, native: string): CellText {
   const { child, offsets, misfits } = vector;
   if (child) {
     const element = cellText(child, name, native.replace(/\[\]$/, ''));

@@ -16,6 +16,8 @@ import { parameterText, quoteName } from './syntax.js';
 export interface Results {
   check(sql: string): Promise<{ columns: DescribedColumn[]; parameterTypes: string[] }>;
   read(sql: string, columns: readonly DescribedColumn[], batchRows: number, values: TextRow): AsyncIterable<Batch>;
+  /** Reads an open cursor, given its quoted name, where FETCH ALL will not do. */
+  fetch?(cursor: string): AsyncIterable<{ columns: DescribedColumn[]; batch: Batch }>;
 }
 
 type Result = AsyncGenerator<{ columns: DescribedColumn[]; batch: Batch }, void>;
@@ -42,7 +44,7 @@ export function statementsOf(channel: Channel, results: Results): Statements {
       }
       if (cursor !== null) {
         const fetch = `FETCH ALL FROM ${quoteName(cursor)}`;
-        yield* rowsOf(fetch, (await results.check(fetch)).columns, []);
+        yield* results.fetch?.(quoteName(cursor)) ?? rowsOf(fetch, (await results.check(fetch)).columns, []);
         if (!own) await channel.query(`CLOSE ${quoteName(cursor)}`);
       }
       ending = 'COMMIT';

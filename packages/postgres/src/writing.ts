@@ -7,7 +7,7 @@ import { sqlTypeFor, sqlTypeOf } from './types.js';
 
 /** The server cuts a longer name short, and two names could then mean one table. */
 const NAME_BYTES = 63;
-const TRANSACTION_WORD = /^\s*(BEGIN|START TRANSACTION|COMMIT|ROLLBACK)\s*;?\s*$/i;
+export const TRANSACTION_WORD = /^\s*(BEGIN|START TRANSACTION|COMMIT|ROLLBACK)\s*;?\s*$/i;
 
 const TABLES = `
 SELECT relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace

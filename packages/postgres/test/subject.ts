@@ -87,7 +87,7 @@ const kinds: Kind[] = [
   { type: 'json', family: 'json', edges: quoted('{}', '[1]'), unsortable: true },
 ];
 
-async function connect(url: string): Promise<Reader> {
+export async function connect(url: string): Promise<Reader> {
   const client = new pg.Client({
     connectionString: url,
     application_name: READER,

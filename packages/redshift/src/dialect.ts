@@ -1,0 +1,7 @@
+import type { Dialect } from '@querybasket/core/internal';
+import type { Connection } from '@querybasket/postgres/internal';
+import { openExecutor } from './executor.js';
+
+const dialect: Dialect<Connection> = { name: 'redshift', module: import.meta.url, open: openExecutor };
+
+export default dialect;

@@ -1,0 +1,40 @@
+import type { Executor, OpenOptions } from '@querybasket/core/internal';
+import { Channel, logIn, Wire, type Connection } from '@querybasket/postgres/internal';
+import { catalogOf } from './catalog.js';
+import { compare } from './comparison.js';
+import { streamByCursor } from './results.js';
+import { meetServer, recordedSettings } from './server.js';
+import { snapshotsOf } from './snapshots.js';
+import { statementsOf } from './statements.js';
+import { syntaxFor } from './syntax.js';
+import { writingOf } from './writing.js';
+
+const SAVEPOINTS = false;
+
+export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
+  const login = await logIn(connection);
+  const wire = new Wire(login);
+  const channel = new Channel(wire, options.writable ?? false, SAVEPOINTS);
+  const aborted = (): boolean => wire.status === 'E';
+  try {
+    const server = await meetServer(channel, options);
+    const syntax = syntaxFor(server);
+    return {
+      syntax: { ...syntax, compare: (column) => compare(column, server) },
+      catalog: catalogOf({ channel, server, lexicon: syntax.lexicon }),
+      snapshots: snapshotsOf(channel),
+      statements: statementsOf(channel, server),
+      writing: options.writable ? writingOf(channel, server, aborted) : undefined,
+      // A cluster has no identifier that every user may read, but its endpoint is its own.
+      identity: async () => `${login.address}/${(await channel.query('SELECT current_database()'))[0]![0]}`,
+      settings: () => recordedSettings(channel, server),
+      stream: (...request) => streamByCursor(channel, syntax.lexicon, ...request),
+      cancel: () => channel.cancel(),
+      usable: () => channel.usable() && !aborted(),
+      close: () => channel.close(),
+    };
+  } catch (error) {
+    await channel.close();
+    throw error;
+  }
+}

@@ -1,0 +1,20 @@
+import { QueryBasketError, type Statements } from '@querybasket/core/internal';
+import { statementsOf as postgresStatementsOf, type Channel } from '@querybasket/postgres/internal';
+import { resultsOf } from './results.js';
+import type { Server } from './server.js';
+
+export function statementsOf(channel: Channel, { isRedshift }: Server): Statements {
+  const statements = postgresStatementsOf(channel, resultsOf(channel));
+  return {
+    check: (sql, parameterCount) => statements.check(sql, parameterCount),
+    async *run(sql, parameters): ReturnType<Statements['run']> {
+      // Parameters travel as text, which a VARBYTE may take for its bytes.
+      if (isRedshift && parameters.some(({ type, text }) => type === 'bytes' && text !== null)) {
+        throw new QueryBasketError('UNSUPPORTED', 'Bytes cannot be bound to a statement on Redshift.', {
+          remedy: 'Pass their hex as text, and put FROM_HEX around the placeholder.',
+        });
+      }
+      yield* statements.run(sql, parameters);
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { enclose, type Parameter, type Syntax } from '@querybasket/core/internal';
+import { checkedText, parameterText, sqlTypeFor, syntaxFor as postgresSyntaxFor } from '@querybasket/postgres/internal';
+import type { Server } from './server.js';
+
+/** Redshift has no `E''` form, and no setting that turns its escapes off. */
+export function quoteText(text: string, { standardStrings }: Server): string {
+  return enclose(standardStrings ? checkedText(text) : checkedText(text).replaceAll('\\', '\\\\'), "'");
+}
+
+/** `text` is hex after `\x`. Redshift would take that for the characters themselves. */
+export function bytesLiteral(text: string, server: Server): string {
+  return server.isRedshift ? `FROM_HEX(${quoteText(text.slice(2), server)})` : `${quoteText(text, server)}::bytea`;
+}
+
+function literal(parameter: Parameter, server: Server): string {
+  const { type } = parameter;
+  const text = parameterText(parameter);
+  if (text === null) return /text|json|bytes|decimal/.test(type) ? 'NULL' : `NULL::${sqlTypeFor(type)}`;
+  // A cast to a numeric with no scale would round to a whole number.
+  if (/int|decimal|bool/.test(type)) return text.startsWith('-') ? `(${text})` : text;
+  if (type === 'bytes') return bytesLiteral(text, server);
+  return type === 'text' || type === 'json'
+    ? quoteText(text, server)
+    : `${quoteText(text, server)}::${sqlTypeFor(type)}`;
+}
+
+/** Parts are picked by name, so that nothing which PostgreSQL's syntax gains is assumed of Redshift. */
+export function syntaxFor(server: Server): Omit<Syntax, 'compare'> {
+  const { lexicon, quoteName, remainder, slice, placeholder } = postgresSyntaxFor(server.standardStrings);
+  return {
+    lexicon: { ...lexicon, nameCase: server.foldsNames ? 'ignored' : 'lower' },
+    quoteName,
+    literal: (parameter) => literal(parameter, server),
+    nullsSortLow: false,
+    rowComparison: false,
+    derivedColumnList: true,
+    remainder,
+    slice,
+    placeholder,
+    maxParameters: 32_767,
+  };
+}

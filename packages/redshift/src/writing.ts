@@ -1,0 +1,94 @@
+import {
+  QueryBasketError,
+  quoteTable,
+  type Batch,
+  type Column,
+  type TableName,
+  type Writing,
+} from '@querybasket/core/internal';
+import { cellText, quoteName, TRANSACTION_WORD, type Channel } from '@querybasket/postgres/internal';
+import { describe } from './results.js';
+import type { Server } from './server.js';
+import { bytesLiteral, quoteText } from './syntax.js';
+import { columnOf, sqlTypeFor } from './types.js';
+
+/** A statement may be 16 MB, but long lists of rows are slow to plan. */
+const INSERT_CHARACTERS = 512 * 1024;
+const TABLES = `
+SELECT c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+WHERE n.nspname = current_schema() AND c.relkind = 'r' ORDER BY 1`;
+
+const quoted = (table: TableName): string => quoteTable({ quoteName }, table);
+
+/** `aborted` tells whether a failure has ended the open transaction. */
+export function writingOf(channel: Channel, server: Server, aborted: () => boolean): Writing {
+  async function execute(sql: string): Promise<void> {
+    const word = TRANSACTION_WORD.exec(sql)?.[1]!.toUpperCase();
+    if (word !== 'COMMIT' && word !== 'ROLLBACK') return void (await (word ? channel.begin() : channel.query(sql)));
+    // The server answers COMMIT with a rollback, and no error.
+    const lost = word === 'COMMIT' && aborted();
+    await channel.end(word);
+    if (!lost) return;
+    throw new QueryBasketError(
+      'QUERY_FAILED',
+      'Nothing was committed, because a statement in the transaction failed.',
+      {
+        remedy: 'Redshift cannot undo one statement alone. Correct it, and run the whole transaction again.',
+      },
+    );
+  }
+
+  /** The server cuts a longer name short, and two names could then mean one table. */
+  function checked(name: string): string {
+    const limit = server.isRedshift ? 127 : 63;
+    if (Buffer.byteLength(name) <= limit) return quoteName(name);
+    throw new QueryBasketError('LIMIT_EXCEEDED', `The name "${name}" is over the server's limit of ${limit} bytes.`, {
+      remedy: 'Use a shorter name.',
+    });
+  }
+
+  /** Redshift's COPY reads only from other services, so rows go as literals. */
+  async function insertAll(table: TableName, columns: readonly Column[], batches: AsyncIterable<Batch>): Promise<void> {
+    const names = columns.map(({ name }) => quoteName(name)).join(', ');
+    const targets = (await describe(channel, `SELECT ${names} FROM ${quoted(table)}`)).map(columnOf);
+    for await (const { rowCount, vectors } of batches) {
+      const cells = vectors.map((vector, at) => cellText(vector, columns[at]!.name, targets[at]!.native));
+      const literal = (text: string | null, at: number): string =>
+        text === null ? 'NULL' : (vectors[at]!.type === 'bytes' ? bytesLiteral : quoteText)(text, server);
+      let values = '';
+      for (let row = 0; row < rowCount; row++) {
+        values += `${values && ', '}(${cells.map((cell, at) => literal(cell(row), at)).join(', ')})`;
+        if (values.length < INSERT_CHARACTERS && row < rowCount - 1) continue;
+        await channel.query(`INSERT INTO ${quoted(table)} (${names}) VALUES ${values}`);
+        values = '';
+      }
+    }
+  }
+
+  return {
+    execute,
+    async createTable(table, columns): Promise<void> {
+      const definitions = columns.map((column) => `${checked(column.name)} ${sqlTypeFor(column, server)}`);
+      await execute(`CREATE TABLE ${table.map(checked).join('.')} (${definitions.join(', ')})`);
+    },
+    async load(table, columns, batches): Promise<void> {
+      const own = !channel.inTransaction;
+      if (own) await channel.begin();
+      try {
+        await insertAll(table, columns, batches);
+      } catch (error) {
+        // With no savepoints, rows that are in already can be kept from a commit only by failing the transaction.
+        await (own ? channel.end('ROLLBACK') : channel.query('SELECT 1 / 0')).catch(() => {});
+        throw error;
+      }
+      if (own) await execute('COMMIT');
+    },
+    prepareForJoin: (table) => execute(`ANALYZE ${quoted(table)}`),
+    renameTable: async (table, name) => execute(`ALTER TABLE ${quoted(table)} RENAME TO ${checked(name)}`),
+    dropTable: (table) => execute(`DROP TABLE IF EXISTS ${quoted(table)}`),
+    async listTables(prefix): Promise<string[]> {
+      const start = server.foldsNames ? prefix.toLowerCase() : prefix;
+      return (await channel.query(TABLES)).flat().filter((name) => name.startsWith(start));
+    },
+  };
+}

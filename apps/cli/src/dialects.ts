@@ -12,5 +12,7 @@ export const DIALECTS: readonly DialectEntry[] = [
   { schemes: ['mssql://'], load: async () => (await import('@querybasket/mssql')).mssql },
   { schemes: ['mysql://'], load: async () => (await import('@querybasket/mysql')).mysql },
   { schemes: ['mariadb://'], load: async () => (await import('@querybasket/mariadb')).mariadb },
+  { schemes: ['oracle://'], load: async () => (await import('@querybasket/oracle')).oracle },
+  { schemes: ['redshift://'], load: async () => (await import('@querybasket/redshift')).redshift },
   { schemes: ['sqlite:'], load: async () => (await import('@querybasket/sqlite')).sqlite, synchronous: true },
 ];

@@ -11,6 +11,12 @@ export function pgQueryStream(url: string, sql: string, sums: readonly string[])
   };
 }
 
+export function mysql2Stream(url: string, sql: string, sums: readonly string[]): Contender {
+  const manifest = readFileSync(new URL(import.meta.resolve('mysql2/package.json')), 'utf8');
+  const { version } = JSON.parse(manifest) as { version: string };
+  return { ...rowLoop("mysql2's row stream", 'mysql2-stream', [url, sql, ...sums]), software: [`mysql2 ${version}`] };
+}
+
 export function querybasketRows(url: string, sql: string, sums: readonly string[]): Contender {
   return rowLoop('querybasket, db.rows', 'db-rows', [url, sql, ...sums]);
 }

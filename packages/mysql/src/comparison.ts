@@ -20,8 +20,8 @@ function codec(literal: KeyCodec['literal'], toText: KeyCodec['toText'] = asText
 }
 
 /** For a type whose text is exact, and whose values are equal only when identical. */
-export function orderedBy(literal: KeyCodec['literal']): Comparison {
-  return { sortable: true, key: codec(literal), exactOrder: itself };
+export function orderedBy(literal: KeyCodec['literal'], toText?: KeyCodec['toText']): Comparison {
+  return { sortable: true, key: codec(literal, toText), exactOrder: itself };
 }
 
 /** ZEROFILL pads a number's text. */
@@ -46,7 +46,11 @@ const BY_NAME: Record<string, Comparison> = {
   year: orderedBy((text) => (Number(text) > 1900 ? text : undefined)),
   date: dated('DATE'),
   datetime: dated('TIMESTAMP'),
-  time: orderedBy((text) => `TIME'${text}'`),
+  // MySQL ranks NULL times as if they differed, so pages that began at one would not be of the size promised.
+  time: orderedBy(
+    (text) => (text === UNFIT ? undefined : `TIME'${text}'`),
+    (expression) => `COALESCE(${asText(expression)}, '${UNFIT}')`,
+  ),
   bit: { sortable: true, exactOrder: itself },
   null: { sortable: true, exactOrder: itself },
   // Only its text tells -0 from 0.

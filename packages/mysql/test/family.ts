@@ -77,7 +77,7 @@ const kinds: Kind[] = [
   {
     type: 'timestamp(6)',
     family: 'time',
-    edges: quoted('0000-00-00 00:00:00', '1970-01-01 00:00:01', '2038-01-19 03:14:07.999999'),
+    edges: quoted('1970-01-01 00:00:01', '2038-01-19 03:14:07.999999'),
     nth: microsecond,
   },
   {

@@ -87,6 +87,16 @@ export function describePlanning(context: Context): void {
       }
     });
 
+    it('hold a zero timestamp once', async () => {
+      await context.sql(`
+        SET sql_mode = ''; CREATE TABLE seen (id int PRIMARY KEY, at timestamp NULL, KEY (at));
+        INSERT INTO seen VALUES (0, 0), (1, 0), (2, NULL), (3, NULL), (4, '1970-01-01 00:00:01'), (5, '2031-01-01')`);
+      const db = context.database();
+      const basket = await db.split('SELECT * FROM seen', { key: ['at', 'id'], splitSize: 1 });
+      expect(basket.strategy).toBe('key');
+      expect((await collect(db.rows(basket))).map(({ id }) => id).sort()).toEqual([0, 1, 2, 3, 4, 5]);
+    });
+
     it('never turn a date with a zero month into zeros without saying so', async () => {
       await context.sql(`
         SET sql_mode = ''; CREATE TABLE vague (id int PRIMARY KEY, day date);

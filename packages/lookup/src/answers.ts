@@ -9,6 +9,8 @@ export interface Answered<Input> {
   answers: Map<string, Answer>;
   /** Of the one statement that was run alone. */
   error?: unknown;
+  /** The last answer has more to come, and so holds the connection. */
+  streams: boolean;
 }
 
 export interface Reuse {
@@ -44,10 +46,29 @@ export async function* answersTo<Input>(
       });
       cache?.trim();
       // Rows that are passed on as they arrive, like an error, serve one input.
-      const stop = error !== undefined || found[0]?.rest ? window.indexOf(missing[0]!, start) + 1 : end;
-      yield { requests: window.slice(start, stop), answers, error };
+      const streams = found[0]?.rest !== undefined;
+      const stop = error !== undefined || streams ? window.indexOf(missing[0]!, start) + 1 : end;
+      yield { requests: window.slice(start, stop), answers, error, streams };
       start = stop;
     }
+  }
+}
+
+/** Lets the server work on the next statement while the caller takes the rows of the last. Only for reads. */
+export async function* oneAhead<Input>(
+  answered: AsyncGenerator<Answered<Input>, void>,
+  stop: () => void,
+): AsyncGenerator<Answered<Input>, void> {
+  try {
+    for (let next = await answered.next(); !next.done;) {
+      const pending = next.value.streams ? undefined : answered.next();
+      pending?.catch(() => undefined);
+      yield next.value;
+      next = await (pending ?? answered.next());
+    }
+  } finally {
+    stop();
+    await answered.return();
   }
 }
 

@@ -21,18 +21,21 @@ const SAMPLE_MS = 1_000;
 
 export interface BatchedLookup {
   columns: Column[];
-  /** With `prompt`, a batch for each statement. Otherwise full ones, as a columnar file wants. */
-  batches(prompt: boolean): AsyncIterable<Batch>;
+  batches: AsyncIterable<Batch>;
   summary: LookupSummary;
   close(): Promise<void>;
 }
 
-/** A lookup whose outputs have one schema, for writing. */
+/**
+ * A lookup whose outputs have one schema, for writing. Where a reader is waiting, `prompt` gives a batch for each
+ * statement. Otherwise batches are full, as a columnar file wants.
+ */
 export async function lookupBatches<Input>(
   database: Database,
   sql: string,
   open: Job<Input, unknown>['open'],
   options: Omit<LookupOptions<Input>, 'output'> & { output?: readonly string[] },
+  prompt: boolean,
 ): Promise<BatchedLookup> {
   checkOptions(options);
   const summary = emptySummary();
@@ -51,10 +54,11 @@ export async function lookupBatches<Input>(
   const first = await chunks.next().catch((error: unknown) => (stop.abort(), Promise.reject(error as Error)));
   const held = first.value ?? [];
   let pending: ReturnType<typeof chunks.next> | undefined;
-  const waited = delay(SAMPLE_MS, undefined, { ref: false });
-  while (!first.done && !options.allowWrites && shapes.length > 1 && held.length < SAMPLE_ROWS) {
+  const patience = prompt ? [delay(SAMPLE_MS, undefined, { ref: false })] : [];
+  const unsettled = (): boolean => shapes.length > 1 || shapes.flat().some(({ type }) => !type);
+  while (!first.done && !options.allowWrites && unsettled() && held.length < SAMPLE_ROWS) {
     pending = chunks.next();
-    const next = await Promise.race([pending, waited]).catch(() => undefined);
+    const next = await Promise.race([pending, ...patience]).catch(() => undefined);
     if (!next?.value) break;
     for (const row of next.value) held.push(row);
     pending = undefined;
@@ -64,7 +68,7 @@ export async function lookupBatches<Input>(
     type: settle(shapes.map((fields) => fields[at]!.type)),
   }));
 
-  async function* batches(prompt: boolean): AsyncGenerator<Batch> {
+  async function* batches(): AsyncGenerator<Batch> {
     const builder = new BatchBuilder(columns);
     function* add(rows: readonly Value[][]): Generator<Batch> {
       for (const values of rows) {
@@ -79,7 +83,7 @@ export async function lookupBatches<Input>(
     for await (const rows of chunks) yield* add(rows);
     if (builder.rowCount > 0) yield builder.finish();
   }
-  return { columns, batches, summary, close };
+  return { columns, batches: batches(), summary, close };
 }
 
 function settle(types: readonly (ColumnType | undefined)[]): ColumnType {

@@ -120,7 +120,8 @@ function lateral({ sql, ranked }: Arm, { executor, parameterTypes: types }: Batc
     sql: (sets) =>
       `SELECT qb_sets.qb_set, qb_found.* FROM (VALUES ${Array.from({ length: sets }, (_, set) => row(set)).join(', ')})` +
       ` qb_sets (qb_set, ${names}) ${syntax.lateral!} (${inner}) qb_found`,
-    bind: (sets) => sets.flat(),
+    // Several times as fast as flat().
+    bind: (sets) => ([] as Parameter[]).concat(...sets),
   };
 }
 

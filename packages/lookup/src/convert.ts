@@ -56,20 +56,15 @@ export function respell(text: string, family: Family, conventions: Conventions):
   return family === 'clock' ? clockText(text) : text.trim();
 }
 
-/** Exact, or an error. Only a float type may round. */
-export function convert(
-  value: Value,
-  from: ColumnType | undefined,
-  to: ColumnType,
-  conventions: Conventions = {},
-): Value {
+/** Exact, or an error. Only a float type may round. With `conventions`, text may be spelt as people do. */
+export function convert(value: Value, from: ColumnType | undefined, to: ColumnType, conventions?: Conventions): Value {
   if (value === null || from === to) return value;
   const family = familyOf(to);
   let source: Value = value;
   if (typeof value === 'string') {
     if (to === 'text') return value;
     if (to === 'bytes') return new TextEncoder().encode(value);
-    if (from === undefined || from === 'text') source = respell(value, family, conventions);
+    if (conventions && (from === undefined || from === 'text')) source = respell(value, family, conventions);
   } else if (value instanceof Uint8Array && to === 'text') return Buffer.from(value).toString('hex');
   else if (typeof value === 'boolean' && family === 'number') source = Number(value);
   else if (typeof value === 'bigint' && to.startsWith('float')) source = String(value);

@@ -85,8 +85,13 @@ export class Link {
     }
   }
 
-  async close(): Promise<void> {
+  /** Ends what is in progress. */
+  abort(): void {
     this.stop.abort();
+  }
+
+  async close(): Promise<void> {
+    this.abort();
     await this.ended;
   }
 

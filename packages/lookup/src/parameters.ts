@@ -4,7 +4,7 @@ import { invalidInput, located } from './errors.js';
 import { compile, type Cells, type Environment } from './expression/compile.js';
 import { toValue, typeOfDatum } from './expression/datum.js';
 import type { Expression } from './expression/grammar.js';
-import type { Conventions } from './spelling.js';
+import { PLAIN, type Conventions } from './spelling.js';
 
 const NO_RESULT: Cells = [];
 const SMALL_INTEGER = /^-?\d{1,18}$/;
@@ -18,13 +18,14 @@ export function binderOf(
   wanted: ColumnType | undefined,
   environment: Environment,
 ): Binder {
-  const bind = parameterMaker(wanted, environment.conventions);
   let binder: Binder;
   if (node.kind === 'field') {
-    const { type, read } = environment.field(node.source, node.name);
+    const { type, read, conventions } = environment.field(node.source, node.name);
+    const bind = parameterMaker(wanted, conventions);
     binder = (input) => bind(read(input, NO_RESULT), type);
   } else {
-    const { type, evaluate } = compile(node, environment);
+    const { type, evaluate, conventions = PLAIN } = compile(node, environment);
+    const bind = parameterMaker(wanted, conventions);
     binder = (input) => {
       const datum = evaluate(input, NO_RESULT);
       return bind(toValue(datum), type === 'json' ? type : typeOfDatum(datum));
@@ -67,7 +68,8 @@ export function parameterMaker(
 function typed(value: Value, type: ColumnType | undefined): Parameter {
   if (typeof value === 'number') {
     if (Number.isSafeInteger(value) && !type?.startsWith('float')) return { type: 'int64', text: String(value) };
-    if (type || !Number.isInteger(value)) return { type: 'float64', text: textOfFloat(value, type) };
+    if (type || !Number.isInteger(value))
+      return { type: type === 'float32' ? type : 'float64', text: textOfFloat(value, type) };
     throw invalidInput('It is an integer too large for a JavaScript number to hold exactly.', 'Give it as a bigint.');
   }
   if (Array.isArray(value)) return { type: 'json', text: convert(value, undefined, 'text') as string };

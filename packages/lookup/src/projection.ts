@@ -4,11 +4,12 @@ import { compile, type Accessor, type Cells, type Environment } from './expressi
 import { toValue } from './expression/datum.js';
 import { parseExpression, type Expression } from './expression/grammar.js';
 import { findField, indexOfField, unknownField, type Field } from './fields.js';
-import type { Conventions } from './spelling.js';
+import { PLAIN, type Conventions } from './spelling.js';
 
 const SOURCES = ['input1', 'table'] as const;
 const NAMED = /^(?:"((?:[^"]|"")+)"\s*|([^="'(<>!]+))=(.*)$/s;
 
+type Found = ReturnType<Environment['field']>;
 type Source = (typeof SOURCES)[number];
 export type OutputItem = { all: Source } | { name: string | undefined; text: string; node: Expression };
 
@@ -41,24 +42,26 @@ export function environmentOf(
   table: readonly Field[] | undefined,
   conventions: Conventions,
 ): Environment {
-  const field = (source: string | undefined, name: string): Accessor => {
+  const ofInput = (at: number): Found => ({ ...inputAt(input, at), conventions });
+  const ofTable = (at: number): Found => ({ ...tableAt(table!, at), conventions: PLAIN });
+  const field = (source: string | undefined, name: string): Found => {
     if (source !== undefined && source !== 'input1' && !(source === 'table' && table)) {
       throw invalidOption(
         `${source}.${name} names no source.`,
         `Use input1.${name}${table ? ` or table.${name}` : ''}.`,
       );
     }
-    if (!table || source === 'input1') return inputAt(input, findField(input, name, 'the input'));
-    if (source === 'table') return tableAt(table, findField(table, name, "the statement's result"));
+    if (!table || source === 'input1') return ofInput(findField(input, name, 'the input'));
+    if (source === 'table') return ofTable(findField(table, name, "the statement's result"));
     const [inInput, inTable] = [indexOfField(input, name), indexOfField(table, name)];
     if (inInput < 0 && inTable < 0) throw unknownField([...input, ...table], name, 'the input or the result');
-    if (inInput < 0 || inTable < 0) return inTable < 0 ? inputAt(input, inInput) : tableAt(table, inTable);
+    if (inInput < 0 || inTable < 0) return inTable < 0 ? ofInput(inInput) : ofTable(inTable);
     throw invalidOption(
       `"${name}" is a field of both the input and the result.`,
       `Write input1.${name} or table.${name}.`,
     );
   };
-  return { field, conventions };
+  return { field };
 }
 
 export function project(
@@ -90,9 +93,12 @@ export function project(
 
 function computed(name: string, node: Expression, environment: Environment): Accessor {
   const { type, evaluate } = compile(node, environment);
+  // An expression works in 64 bits, and rows hold the narrower types as numbers.
+  const narrow = type === 'float32' ? Math.fround : type === 'int16' || type === 'int32' ? Number : undefined;
   const read = (input: Cells, result: Cells): unknown => {
     try {
-      return toValue(evaluate(input, result));
+      const value = toValue(evaluate(input, result));
+      return narrow && value !== null ? narrow(Number(value)) : value;
     } catch (error) {
       throw located(`The output ${name}`, error);
     }

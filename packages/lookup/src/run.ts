@@ -1,5 +1,5 @@
 import { invalidOption, throwIfAborted, type Database } from '@querybasket/core/internal';
-import { answersTo } from './answers.js';
+import { answersTo, oneAhead } from './answers.js';
 import { isFaultOfInput, located } from './errors.js';
 import { Fetcher, type Answer } from './fetcher.js';
 import { windowsOf } from './intake.js';
@@ -82,7 +82,9 @@ async function* lookUpAll<Input, Output>(
     }
   }
 
-  for await (const { requests, answers, error: fault } of answersTo(windows, fetcher, { ...plan, cache })) {
+  const inTurn = answersTo(windows, fetcher, { repeatable: plan.repeatable, cache });
+  const answered = typeof plan.batching === 'string' ? inTurn : oneAhead(inTurn, () => link.abort());
+  for await (const { requests, answers, error: fault } of answered) {
     for (const request of requests) {
       summary.inputs++;
       const answer = request.error ? undefined : answers.get(request.key);

@@ -7,6 +7,9 @@ export interface Conventions {
   dateOrder?: 'dmy' | 'mdy';
 }
 
+/** Of text from a database, or in an expression. */
+export const PLAIN: Conventions = {};
+
 const PLAIN_NUMBER = /^[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf(?:inity)?|nan)$/i;
 const GROUPED = {
   point: /^[+-]?[1-9]\d{0,2}(?:[,'\s]\d{3})+(?:\.\d+)?$/,
@@ -14,6 +17,13 @@ const GROUPED = {
 };
 const DATE_PARTS = /^(\d{1,4})([-/.])(\d{1,2})\2(\d{1,4})(?=$|[T, ])[T, ]*(.*)$/s;
 const CLOCK = /^(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)(?: ?([ap])m)?(?![\d:])(.*)$/is;
+
+/** For text that may come from any of several places. It refuses whatever they would read differently. */
+export function commonConventions(all: readonly (Conventions | undefined)[]): Conventions | undefined {
+  const distinct = [...new Set(all)].filter((each) => each !== undefined);
+  if (distinct.length < 2) return distinct[0];
+  return distinct.some(({ decimalMark = 'point' }) => decimalMark !== 'point') ? { decimalMark: 'either' } : PLAIN;
+}
 
 /** A numeral with a decimal point and nothing between its digits. */
 export function numberText(written: string, { decimalMark }: Conventions): string {
@@ -28,7 +38,7 @@ export function numberText(written: string, { decimalMark }: Conventions): strin
   }
   throw invalidInput(
     `The number ${quoted(written)} depends on which mark is the decimal one.`,
-    'Give --decimal-mark comma or point (the decimalMark option), as the input has it.',
+    'Give --decimal-mark comma or point (the decimalMark option), as the input has it, or declare the field with --input-type.',
   );
 }
 

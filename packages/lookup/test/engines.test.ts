@@ -39,23 +39,27 @@ const STATEMENTS = [
   ],
   ['SELECT id FROM orders WHERE id = {n} UNION SELECT id FROM orders WHERE customer = {m} ORDER BY 1 DESC'],
   ['SELECT a.id, b.id FROM orders a JOIN orders b ON b.id = a.score WHERE a.customer = {n} ORDER BY a.id', 'mariadb'],
+  [
+    'SELECT id FROM (SELECT id, rank() OVER (ORDER BY score) AS r FROM orders WHERE customer = {n}) t WHERE r < 3 ORDER BY id',
+  ],
   ['SELECT count(*), max(score) FROM orders WHERE customer = {n}', 'sqlite'],
   ['SELECT id, score + {m} AS more FROM orders WHERE id = {n}', 'sqlite', 'mysql', 'mariadb'],
   ['SELECT max(id * 0 + {m}) AS m FROM orders WHERE customer = {n}', 'sqlite', 'mysql', 'mariadb'],
 ];
 
-const inputs = fc.array(
-  fc.record({
-    n: fc.oneof(
-      { weight: 8, arbitrary: fc.integer({ min: -1, max: 12 }) },
-      fc.constantFrom(null, '3', '03', 'x', 2.5, 2n ** 40n),
-    ),
-    m: fc.option(fc.nat(6)),
-    text: fc.constantFrom(...NAMES, 'ANN', 'eve', 42, null, "' OR 1=1 --"),
-    day: fc.constantFrom('2024-02-10', '2024-02-13', '2024-02-30', null),
-  }),
-  { minLength: 2, maxLength: 24, size: 'max' },
-);
+const inputsWith = (fraction) =>
+  fc.array(
+    fc.record({
+      n: fc.oneof(
+        { weight: 8, arbitrary: fc.integer({ min: -1, max: 12 }) },
+        fc.constantFrom(null, '3', '03', 'x', fraction, 2n ** 40n),
+      ),
+      m: fc.option(fc.nat(6)),
+      text: fc.constantFrom(...NAMES, 'ANN', 'eve', 42, null, "' OR 1=1 --"),
+      day: fc.constantFrom('2024-02-10', '2024-02-13', '2024-02-30', null),
+    }),
+    { minLength: 2, maxLength: 24, size: 'max' },
+  );
 
 const ENGINES = [
   ['sqlite', sqlite, startSqlite, 'random()'],
@@ -68,6 +72,8 @@ for (const [engine, connect, start, random] of ENGINES) {
   describe.skipIf(engine !== 'sqlite' && (await missing(engine)))(engine, () => {
     let db;
     let server;
+    // By itself, MariaDB 10.11 finds an indexed integer equal to 2.5 under some plans and not under others.
+    const inputs = inputsWith(engine === 'mariadb' ? '2.0' : 2.5);
 
     beforeAll(async () => {
       server = await start();
@@ -86,6 +92,8 @@ for (const [engine, connect, start, random] of ENGINES) {
           expect(batched.rows).toEqual(single.rows);
           expect(batched.rejects).toEqual(single.rejects);
           if (!alone.includes(engine)) expect(batched.unbatchedReason).toBeUndefined();
+          if (!alone.includes(engine) && single.rejected === 0)
+            expect(batched.statements).toBeLessThanOrEqual(Math.ceil(rows.length / batchSize));
           found += single.inputs - single.unmatched - single.rejected;
         });
         await fc.assert(property, {
@@ -139,8 +147,8 @@ for (const [engine, connect, start, random] of ENGINES) {
       await expect(collect(lookup(db, insert, rows))).rejects.toMatchObject({ code: 'INVALID_QUERY' });
       const written = await lookUp(db, insert, [...rows, rows[0]], { allowWrites: true, cache: { size: 99 } });
       expect(written).toMatchObject({ statements: 10, unmatched: 0, rejects: [{ position: 10 }] });
-      const read = await lookUp(db, 'SELECT note AS stored FROM notes WHERE id = {id} AND note = {note}', rows);
-      expect(read.rows.map(({ stored }) => stored)).toEqual(notes);
+      const read = await lookUp(db, 'SELECT note AS kept FROM notes WHERE id = {id} AND note = {note}', rows);
+      expect(read.rows.map(({ kept }) => kept)).toEqual(notes);
     });
 
     test('braces in strings and comments are left alone', async () => {

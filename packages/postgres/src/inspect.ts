@@ -61,8 +61,11 @@ export async function inspect(reading: Reading, sql: string): Promise<Inspection
   const wholeWork = nodesOf(plan, (node) => !isSubquery(node))
     .map((node) => WHOLE_WORK[node['Node Type']])
     .find(Boolean);
+  const found = { estimatedRows: plan['Plan Rows'], ...(wholeWork && { wholeWork }) };
   const unrepeatable = nodes.map(unstableRows).find(Boolean) ?? (await unstableValues(reading, sql, nodes));
-  return { estimatedRows: plan['Plan Rows'], ...(wholeWork && { wholeWork }), ...(unrepeatable && { unrepeatable }) };
+  if (unrepeatable) return { ...found, unrepeatable };
+  const ties = nodes.map(choiceAmongTies).find(Boolean);
+  return ties ? { ...found, unrepeatable: ties, tiesOnly: true } : found;
 }
 
 function nodesOf(node: PlanNode, follow: (node: PlanNode) => boolean): PlanNode[] {
@@ -74,7 +77,7 @@ function isSubquery({ 'Subplan Name': name }: PlanNode): boolean {
   return name !== undefined && !name.startsWith('CTE ');
 }
 
-function unstableRows(node: PlanNode): string | undefined {
+function choiceAmongTies(node: PlanNode): string | undefined {
   const input = node.Plans?.find((child) => child['Parent Relationship'] === 'Outer');
   switch (node['Node Type']) {
     case 'Limit':
@@ -86,6 +89,13 @@ function unstableRows(node: PlanNode): string | undefined {
     case 'Unique':
       if (input?.Output?.every((column) => input['Sort Key']?.some((key) => sortsBy(key, column)))) return undefined;
       return 'it has a DISTINCT that may choose among rows';
+    default:
+      return undefined;
+  }
+}
+
+function unstableRows(node: PlanNode): string | undefined {
+  switch (node['Node Type']) {
     case 'Sample Scan':
       return node['Repeatable Seed'] === undefined ? 'it samples a table' : undefined;
     case 'Foreign Scan':

@@ -119,6 +119,7 @@ async function lookup(database: Database, sql: string, input: OpenInput, flags: 
       onError: rejects && ((error, entry) => rejects.add(error, entry, file!)),
       signal: interrupted,
     },
+    place.kind === 'stdout',
   );
   try {
     if (found.columns.length === 0 && place.kind !== 'stdout') {
@@ -129,7 +130,7 @@ async function lookup(database: Database, sql: string, input: OpenInput, flags: 
     }
     const columns = core.outputColumns(found.columns, flags.type);
     async function* converted(): AsyncIterable<ReturnType<typeof core.convertBatch>> {
-      for await (const batch of found.batches(place.kind === 'stdout')) yield core.convertBatch(batch, columns);
+      for await (const batch of found.batches) yield core.convertBatch(batch, columns);
     }
     catchSignals();
     const source = { name: 'lookup', sql };

@@ -13,7 +13,7 @@ const LINE = /[^\r\n]*(?:\r\n|\n|\r|$)/g;
 const TITLE_LINES = 20;
 
 interface Header {
-  delimiter: string;
+  options: Options;
   /** Where it starts in the text. */
   offset: number;
   linesAbove: number;
@@ -33,7 +33,7 @@ export async function readCsv(
     if (next.done) break;
     header = findHeader((head += next.value), wanted, delimiters);
   }
-  header ??= findHeader(head, [], delimiters) ?? { delimiter: delimiters[0]!, offset: 0, linesAbove: 0 };
+  header ??= findHeader(head, [], delimiters) ?? { options: optionsFor(delimiters[0]!), offset: 0, linesAbove: 0 };
   if (/[^\s,;|]/.test(head.slice(0, header.offset)))
     warn(`Skipped ${count(header.linesAbove, 'line')} above the input's header.`);
 
@@ -60,7 +60,7 @@ export async function readCsv(
     }
   }
   const fields = names.map((name) => ({ name, type: 'text' as const }));
-  return { fields, entries: entries(), unit: 'line', semicolons: header.delimiter === ';' };
+  return { fields, entries: entries(), unit: 'line', semicolons: header.options.delimiter === ';' };
 }
 
 function findHeader(head: string, wanted: readonly string[], delimiters: readonly string[]): Header | undefined {
@@ -68,36 +68,40 @@ function findHeader(head: string, wanted: readonly string[], delimiters: readonl
   for (const { index: offset, 0: line } of head.matchAll(LINE)) {
     if (linesAbove === TITLE_LINES) break;
     const readings = delimiters
-      .map((delimiter) => ({ delimiter, labels: firstRecord(head.slice(offset), delimiter).map(folded) }))
+      .map((delimiter) => optionsFor(delimiter, line))
+      .map((options) => ({ options, labels: firstRecord(head.slice(offset), options).map(folded) }))
       .filter(({ labels }) => wanted.every((name) => labels.includes(folded(name))))
       .sort((left, right) => right.labels.length - left.labels.length);
-    if (/[^\s,;|]/.test(line) && readings[0]) return { delimiter: readings[0].delimiter, offset, linesAbove };
+    if (/[^\s,;|]/.test(line) && readings[0]) return { options: readings[0].options, offset, linesAbove };
     linesAbove++;
   }
   return undefined;
 }
 
-function firstRecord(text: string, delimiter: string): string[] {
+function firstRecord(text: string, options: Options): string[] {
   try {
-    return parse(text, { ...optionsFor(delimiter), to: 1 })[0] ?? [];
+    return parse(text, { ...options, to: 1 })[0] ?? [];
   } catch {
     return [];
   }
 }
 
-function optionsFor(delimiter: string): Options {
-  return { delimiter, record_delimiter: ['\r\n', '\n', '\r'], relax_column_count: true };
+/** Where the header has a space after each delimiter, the rows' spaces are not data either. */
+function optionsFor(delimiter: string, header = ''): Options {
+  const [, ...labels] = header.split(delimiter);
+  const ltrim = delimiter !== '\t' && labels.length > 0 && labels.every((label) => label.startsWith(' '));
+  return { delimiter, ltrim, record_delimiter: ['\r\n', '\n', '\r'], relax_column_count: true };
 }
 
 /** Parses piece by piece, as the parser's own stream keeps each row back until the next has begun. */
 async function* recordsOf(
   start: string,
   pieces: AsyncIterator<string, void>,
-  { delimiter, linesAbove }: Header,
+  { options, linesAbove }: Header,
 ): AsyncGenerator<Entry, void> {
   let number = linesAbove + 1;
   for (let text = start; ;) {
-    const { records, rest, error } = parseSome(text, delimiter);
+    const { records, rest, error } = parseSome(text, options);
     for (const [cells, written] of records) {
       if (cells.some((cell) => cell?.trim()) || written.trim() === '""') yield { number, cells, text: written };
       number += written.match(LINE_ENDS)?.length ?? 0;
@@ -116,9 +120,8 @@ async function* recordsOf(
 
 type Parsed = [cells: (string | null)[], written: string];
 
-function parseSome(text: string, delimiter: string): { records: Parsed[]; rest: string; error?: CsvError } {
+function parseSome(text: string, options: Options): { records: Parsed[]; rest: string; error?: CsvError } {
   const buffer = Buffer.from(text);
-  const options = optionsFor(delimiter);
   const records: Parsed[] = [];
   let parsed = 0;
   const take = (cells: string[], { bytes }: { bytes: number }): null => {

@@ -1,15 +1,21 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { ColumnType, Value } from '@querybasket/core';
 import { messageOf, plainDecimal } from '@querybasket/core/internal';
 import { folded, invalidInput, type Field } from '@querybasket/lookup/internal';
 import { LosslessNumber, parse, stringify } from 'lossless-json';
 import type { Entry, InputFile } from './entry.js';
 
+const SAMPLE_CHARACTERS = 65_536;
+/** How long a live source has to fill the sample. */
+const SAMPLE_MS = 200;
+
 type Line = Omit<Entry, 'cells'> & { object: Record<string, unknown> };
 
-/** The lines of the first piece show the fields and their types. `declared` fields are read as text, to be converted. */
+/** The first lines show the fields and their types. `declared` fields are read as text, to be converted. */
 export async function readJsonl(
   pieces: AsyncGenerator<string, void>,
   declared: readonly string[],
+  live: boolean,
 ): Promise<InputFile | undefined> {
   let number = 0;
   const linesOf = (piece: string): Line[] =>
@@ -19,11 +25,17 @@ export async function readJsonl(
       .flatMap((text) => (number++, text.trim() ? [parseLine(number, text)] : []));
 
   let sample: Line[] = [];
-  while (sample.length === 0) {
-    const next = await pieces.next();
-    if (next.done) return undefined;
-    sample = linesOf(next.value);
+  let pending = pieces.next();
+  for (let characters = 0, patience; sample.length === 0 || characters < SAMPLE_CHARACTERS; pending = pieces.next()) {
+    if (sample.length > 0 && live) patience ??= delay(SAMPLE_MS, undefined);
+    const next = await (patience ? Promise.race([pending, patience]) : pending);
+    if (!next || next.done) break;
+    sample = sample.concat(linesOf(next.value));
+    characters += next.value.length;
   }
+  // Its failure is met where it is awaited, if the lookup gets that far.
+  pending.catch(() => undefined);
+  if (sample.length === 0) return undefined;
   if (sample.every(({ fault }) => fault)) {
     const { number: line, fault } = sample[0]!;
     throw invalidInput(`Line ${line}: ${fault!.message}`, fault!.remedy);
@@ -42,7 +54,7 @@ export async function readJsonl(
   };
   async function* entries(): AsyncGenerator<Entry> {
     yield* sample.splice(0).map(entryOf);
-    for await (const piece of pieces) yield* linesOf(piece).map(entryOf);
+    for (let next = await pending; !next.done; next = await pieces.next()) yield* linesOf(next.value).map(entryOf);
   }
   return { fields, entries: entries(), unit: 'line' };
 }

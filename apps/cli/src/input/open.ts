@@ -54,7 +54,7 @@ export async function openInput({
       return readColumnar((await import('@querybasket/parquet/internal')).readParquet(input));
     }
     const pieces = (await import('./lines.js')).wholeLines(file?.createReadStream() ?? process.stdin, encoding);
-    if (format === 'jsonl') return (await import('./jsonl.js')).readJsonl(pieces, Object.keys(inputType));
+    if (format === 'jsonl') return (await import('./jsonl.js')).readJsonl(pieces, Object.keys(inputType), !file);
     return (await import('./csv.js')).readCsv(pieces, wanted, delimiter === 'tab' ? '\t' : delimiter);
   }
   // An open pipe would keep the process alive after a failure.

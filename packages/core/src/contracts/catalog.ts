@@ -39,6 +39,8 @@ export interface Table {
 export interface Inspection {
   /** Why two runs at one instant might differ, as a clause: "it calls random()". */
   unrepeatable?: string;
+  /** They could differ only in their choice among tied rows, as under a LIMIT. */
+  tiesOnly?: true;
   /** Why every page would repeat the whole work, as a clause. Required where a user's aggregate is called. */
   wholeWork?: string;
   estimatedRows?: number;

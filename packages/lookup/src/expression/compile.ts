@@ -1,8 +1,8 @@
 import { invalidOption, isColumnType, TYPE_NAMES, type ColumnType } from '@querybasket/core/internal';
 import { familyOf, isConvertible } from '../convert.js';
-import type { Conventions } from '../spelling.js';
+import { commonConventions, PLAIN, type Conventions } from '../spelling.js';
 import { LAZY_FUNCTIONS } from './conditionals.js';
-import { castDatum, isInt64, toDatum, typeOfDatum, type Datum, type Present } from './datum.js';
+import { asText, castDatum, isInt64, toDatum, typeOfDatum, type Datum } from './datum.js';
 import { Decimal } from './decimal.js';
 import { checkOperand, READERS, STRICT_FUNCTIONS } from './functions.js';
 import type { Expression } from './grammar.js';
@@ -17,12 +17,14 @@ export interface Accessor {
 }
 
 export interface Environment {
-  field(source: string | undefined, name: string): Accessor;
-  conventions: Conventions;
+  /** Only the input's text is written by the input's conventions. */
+  field(source: string | undefined, name: string): Accessor & { conventions: Conventions };
 }
 
 export interface Compiled {
   type: StaticType;
+  /** By which its text is read. Undefined where it reads alike by all. */
+  conventions?: Conventions;
   evaluate: (input: Cells, result: Cells) => Datum;
 }
 
@@ -36,21 +38,21 @@ export function compile(node: Expression, environment: Environment): Compiled {
     case 'number':
       return constant(numberOf(node.text));
     case 'field': {
-      const { type, read } = environment.field(node.source, node.name);
-      return { type, evaluate: (input, result) => toDatum(read(input, result), type) };
+      const { type, read, conventions } = environment.field(node.source, node.name);
+      return typed(type, conventions, (input, result) => toDatum(read(input, result), type));
     }
     case 'cast':
-      return compileCast(compile(node.operand, environment), node.type, environment.conventions);
+      return compileCast(compile(node.operand, environment), node.type);
     case 'call': {
       const operands = node.operands.map((operand) => compile(operand, environment));
-      const compileCall = LAZY_FUNCTIONS.has(node.name) ? compileLazy : compileStrict;
-      return compileCall(node.name, operands, environment.conventions);
+      return (LAZY_FUNCTIONS.has(node.name) ? compileLazy : compileStrict)(node.name, operands);
     }
   }
 }
 
 function constant(datum: Datum): Compiled {
-  return { type: typeOfDatum(datum) ?? 'null', evaluate: () => datum };
+  const hasMark = datum !== null && /\d[.,]\d/.test(asText(datum));
+  return typed(typeOfDatum(datum) ?? 'null', hasMark ? PLAIN : undefined, () => datum);
 }
 
 function numberOf(text: string): Datum {
@@ -59,42 +61,61 @@ function numberOf(text: string): Datum {
   return !text.includes('.') && isInt64(number.units) ? number.units : number;
 }
 
-function compileCast(operand: Compiled, type: string, conventions: Conventions): Compiled {
+function compileCast({ type: from, conventions = PLAIN, evaluate }: Compiled, type: string): Compiled {
   if (!isColumnType(type)) throw invalidOption(`${type} is not a type.`, `Use ${TYPE_NAMES}.`);
-  if (operand.type && operand.type !== 'null' && !isConvertible(operand.type, type)) {
-    throw invalidOption(`It casts ${operand.type} to ${type}, which holds none of its values.`, 'Choose another type.');
+  if (from && from !== 'null' && !isConvertible(from, type)) {
+    throw invalidOption(`It casts ${from} to ${type}, which holds none of its values.`, 'Choose another type.');
   }
-  return { type, evaluate: (input, result) => castDatum(operand.evaluate(input, result), type, conventions) };
+  return typed(type, conventions, (input, result) => castDatum(evaluate(input, result), type, conventions));
 }
 
-function compileStrict(name: string, operands: Compiled[], conventions: Conventions): Compiled {
+function compileStrict(name: string, operands: Compiled[]): Compiled {
   const definition = STRICT_FUNCTIONS.get(name);
-  if (!definition)
+  if (!definition) {
     throw invalidOption(`There is no function ${name}().`, `Use one of: ${FUNCTION_NAMES.sort().join(', ')}.`);
+  }
   const { takes, optional = 0, type, apply } = definition;
   checkArity(name, operands.length, takes.length - optional, takes.length);
   const types = operands.map((operand) => operand.type);
   types.forEach((each, at) => checkOperand(takes[at]!, each));
-  const resultType = typeof type === 'function' ? type(types) : type;
-  return typed(resultType, conventions, (input, result) => {
+  const read = (datum: Datum, at: number): unknown => READERS[takes[at]!](datum!, operands[at]!.conventions ?? PLAIN);
+  return call(typeof type === 'function' ? type(types) : type, operands, (input, result, conventions) => {
     const data = operands.map((operand) => operand.evaluate(input, result));
-    if (data.includes(null)) return null;
-    return apply(data.map((datum, at) => READERS[takes[at]!](datum as Present, conventions)) as never, conventions);
+    return data.includes(null) ? null : apply(data.map(read) as never, conventions);
   });
 }
 
-function compileLazy(name: string, operands: Compiled[], conventions: Conventions): Compiled {
+function compileLazy(name: string, operands: Compiled[]): Compiled {
   const definition = LAZY_FUNCTIONS.get(name)!;
   checkArity(name, operands.length, ...definition.arity);
-  return typed(definition.type(operands.map(({ type }) => type)), conventions, (input, result) =>
+  return call(definition.type(operands.map(({ type }) => type)), operands, (input, result, conventions) =>
     definition.apply((at) => operands[at]!.evaluate(input, result), operands.length, conventions),
   );
 }
 
 /** Gives every result the type that was promised for it, whichever operand it came from. */
-function typed(type: StaticType, conventions: Conventions, evaluate: Compiled['evaluate']): Compiled {
-  if (!type || type === 'null' || type === 'json' || familyOf(type) === 'list') return { type, evaluate };
-  return { type, evaluate: (input, result) => castDatum(evaluate(input, result), type, conventions) };
+function call(
+  type: StaticType,
+  operands: readonly Compiled[],
+  apply: (input: Cells, result: Cells, conventions: Conventions) => Datum,
+): Compiled {
+  const ofTexts =
+    commonConventions(operands.filter((each) => mayBeText(each.type)).map((each) => each.conventions)) ?? PLAIN;
+  const fixed = type && type !== 'null' && type !== 'json' && familyOf(type) !== 'list' ? type : undefined;
+  return typed(type, commonConventions(operands.map((each) => each.conventions)), (input, result) => {
+    const datum = apply(input, result, ofTexts);
+    return fixed ? castDatum(datum, fixed, PLAIN) : datum;
+  });
+}
+
+/** What is not text has only its own form, were it to become text. */
+function typed(type: StaticType, conventions: Conventions | undefined, evaluate: Compiled['evaluate']): Compiled {
+  if (mayBeText(type)) return { type, conventions, evaluate };
+  return { type, conventions: /^(?:float|decimal)/.test(type!) ? PLAIN : undefined, evaluate };
+}
+
+function mayBeText(type: StaticType): boolean {
+  return type === undefined || type === 'text';
 }
 
 function checkArity(name: string, count: number, least: number, most: number): void {

@@ -94,7 +94,7 @@ export function asMoment(datum: Present, conventions: Conventions): Moment {
 
 export function asBoolean(datum: Datum): boolean | null {
   if (datum === null || typeof datum === 'boolean') return datum;
-  if (typeof datum === 'string') return convert(datum, 'text', 'bool') as boolean | null;
+  if (typeof datum === 'string') return convert(datum, 'text', 'bool', {}) as boolean | null;
   throw wrongKind(datum, 'true or false');
 }
 

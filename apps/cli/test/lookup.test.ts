@@ -1,0 +1,214 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import Sqlite from 'better-sqlite3';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { readCsv } from '../dist/input/csv.js';
+import { wholeLines } from '../dist/input/lines.js';
+import { BIN, duckdb, expectFailure, until, workspace } from './command.js';
+
+const example = (path) => fileURLToPath(new URL(`../../../examples/${path}`, import.meta.url));
+const SQL = 'SELECT name FROM products WHERE code = {code}';
+
+function shop() {
+  const space = workspace();
+  const database = new Sqlite(space.path('shop.db'));
+  database.exec(readFileSync(example('lookup-spreadsheet/products.sql'), 'utf8'));
+  onTestFinished(() => void database.close());
+  const lookup = (file, content, ...args) => {
+    if (content !== undefined) space.write(file, content);
+    return space.run('lookup', 'sqlite:shop.db', SQL, '--input', file, ...args);
+  };
+  return { ...space, database, lookup, read: (name) => readFileSync(space.path(name), 'utf8') };
+}
+
+describe('CSV input', () => {
+  async function read(content, { chunk = Infinity, encoding = 'utf-8' } = {}) {
+    const bytes = Buffer.from(content);
+    const chunks = [];
+    for (let at = 0; at < bytes.length; at += chunk) chunks.push(bytes.subarray(at, at + chunk));
+    const { fields, entries } = await readCsv(wholeLines(chunks, encoding), ['code'], undefined);
+    const rows = [];
+    for await (const { number, cells, fault } of entries) rows.push([number, fault ? fault.message : cells]);
+    return { names: fields.map(({ name }) => name.toLowerCase()), rows };
+  }
+
+  test.each([
+    ['a clean file', 'code,note\n000042,é\n000007,\n'],
+    ['a BOM, CRLF and no last line end', '\ufeffcode,note\r\n000042,é\r\n000007,'],
+    ['carriage returns', 'code,note\r000042,é\r000007,\r'],
+    ['semicolons, a title and blank rows', 'Orders, March;\n;\nCODE;Note\n\n000042;é\n;\n000007;\n'],
+    ['tabs and empty last columns', 'code\tnote\t\t\n000042\té\t\t\n000007\t\t\t\n'],
+    ['spaces after commas', 'code, note\n000042, "é"\n000007, \n'],
+  ])('reads %s, however it is cut', async (_, content) => {
+    for (const chunk of [1, 7, Infinity]) {
+      const { names, rows } = await read(content, { chunk });
+      expect(names).toEqual(['code', 'note']);
+      expect(rows.map(([, cells]) => cells)).toEqual([
+        ['000042', 'é'],
+        ['000007', null],
+      ]);
+    }
+  });
+
+  test.each([1, 5, Infinity])('counts lines, and tells NULL from empty text, in chunks of %d', async (chunk) => {
+    expect((await read('code,note\r\n1,"a\r\n""b"""\r\n\r\n"",\r\n2,\r\n3\r\n4,5,6\r\n', { chunk })).rows).toEqual([
+      [2, ['1', 'a\r\n"b"']],
+      [6, ['2', null]],
+      [7, 'It has 1 field, and the header has 2.'],
+      [8, 'It has 3 fields, and the header has 2.'],
+    ]);
+    expect((await read('code,a,b\n1,"",\n', { chunk })).rows).toEqual([[2, ['1', '', null]]]);
+  });
+
+  test.each([
+    ['code,note\n1,a\n2,"b\n3,c\n', /Line 3 .* never closed/],
+    ['code,note\n1,"a\n2,"b"\n', /Line 2 .* middle of a field/],
+    ['code,code\n1,2\n', /two fields named "code"/],
+    [Buffer.from('code\n\x80\n', 'latin1'), /not utf-8/],
+  ])('refuses %j', async (content, message) => {
+    await expect(read(content)).rejects.toThrow(message);
+  });
+
+  test('takes an encoding', async () => {
+    expect((await read(Buffer.from('code\n\x80\n', 'latin1'), { encoding: 'windows-1252' })).rows).toEqual([
+      [2, ['€']],
+    ]);
+  });
+});
+
+test('writes CSV to stdout and a summary to stderr', async () => {
+  const { stdout, stderr } = await shop().lookup('in.csv', "code\n000042\n' OR 1=1 --\n000007\n");
+  expect(stdout).toBe('code,name\r\n000042,"Coffee, per kg"\r\n000007,Paper bag\r\n');
+  expect(stderr).toContain('3 (1 unmatched, 0 rejected)');
+});
+
+test('names the failing line, and the option that settles it', async () => {
+  const result = await shop().lookup('in.csv', 'code;n\n000042;1\n\n000042;1.200\n', '--output', 'x=n * 2');
+  expectFailure(result, 1, 'INVALID_INPUT');
+  expect(result.stderr).toMatch(/Line 4: .*"1.200".*\n.*--decimal-mark/);
+  expect(result.stdout).toBe('x\r\n2\r\n');
+});
+
+test('JSONL keeps every digit and nested values, and a bad line rejects only itself', async () => {
+  const { lookup, read } = shop();
+  const lines = [
+    '{"code":"000007","n":1,"doc":{"x":9007199254740993}',
+    '{"code":"000007","n":12345678901234567890.10,"doc":[]',
+  ];
+  const { stdout } = await lookup(
+    'in.jsonl',
+    `${lines[0]}}\n{oops\n${lines[1]}}`,
+    '--format',
+    'jsonl',
+    '--rejects',
+    'bad.jsonl',
+  );
+  expect(stdout).toBe(lines.map((line) => `${line},"name":"Paper bag"}\n`).join(''));
+  expect(JSON.parse(read('bad.jsonl'))).toMatchObject({ line: 2, code: 'INVALID_INPUT', input: '{oops' });
+});
+
+test('Parquet and Arrow keep their types on the way through', async () => {
+  const { lookup, path } = shop();
+  const select = "SELECT '000007' AS code, 9007199254740993 AS n, 1.50::DECIMAL(4,2) AS d, DATE '2024-02-29' AS day";
+  await duckdb(`COPY (${select}) TO '${path('in.parquet')}'`);
+  expect((await lookup('in.parquet', undefined, '--output', 'input1.*', '--to', 'mid.arrow')).status).toBe(0);
+  const outputs = ['input1.*', 'name', 'more=n + 1'].flatMap((output) => ['--output', output]);
+  expect((await lookup('mid.arrow', undefined, ...outputs, '--to', 'out.parquet')).status).toBe(0);
+  expect(await duckdb(`SELECT *, typeof(d), typeof(day), typeof(more) FROM '${path('out.parquet')}'`)).toEqual([
+    [
+      '000007',
+      '9007199254740993',
+      '1.50',
+      '2024-02-29',
+      'Paper bag',
+      '9007199254740994',
+      'DECIMAL(4,2)',
+      'DATE',
+      'BIGINT',
+    ],
+  ]);
+});
+
+test('a column whose type comes from its values holds them all', async () => {
+  const { write, succeed, path } = shop();
+  write('in.csv', 'n\n0\n1\n2\n');
+  const sql = "SELECT CASE {n} WHEN '1' THEN 1 WHEN '2' THEN 2.5 END AS v";
+  await succeed('lookup', 'sqlite:shop.db', sql, '--input', 'in.csv', '--to', 'out.parquet');
+  expect(await duckdb(`SELECT v FROM '${path('out.parquet')}'`)).toEqual([[null], [1], [2.5]]);
+});
+
+test('nothing is written to the database or over a file where the output is in the way', async () => {
+  const { write, run, lookup, database, read } = shop();
+  write('in.csv', 'code\n000007\n');
+  write('out.csv', 'mine');
+  const remove = [
+    'lookup',
+    'sqlite:shop.db',
+    'DELETE FROM products WHERE code = {code}',
+    '--input',
+    'in.csv',
+    '--allow-writes',
+  ];
+  expectFailure(await run(...remove, '--to', 'out.csv'), 1, 'OUTPUT_EXISTS');
+  expectFailure(await lookup('in.csv', undefined, '--rejects', './in.csv', '--overwrite'), 2, 'INVALID_OPTION');
+  expect(database.prepare('SELECT count(*) FROM products').pluck().get()).toBe(2);
+  expect([read('in.csv'), read('out.csv')]).toEqual(['code\n000007\n', 'mine']);
+});
+
+test.each([
+  ['csv', 'code\n000007\n', '1,2\n'],
+  ['jsonl', '{"code":"000007"}\n', '[]\n'],
+])('answers live %s on stdin as it comes, and ends on a failure though it stays open', async (format, good, bad) => {
+  const args = [BIN, 'lookup', 'sqlite:shop.db', SQL, '--input', '-', '--input-format', format];
+  const child = spawn(process.execPath, args, { cwd: shop().path() });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  let stdout = '';
+  child.stdout.on('data', (text) => (stdout += text));
+  child.stdin.write(good);
+  await until(() => stdout.includes('Paper bag'));
+  child.stdin.write(bad);
+  expect(await once(child, 'exit')).toEqual([1, null]);
+});
+
+describe('the examples', () => {
+  const execute = promisify(execFile);
+
+  test('add airport names to flights', async () => {
+    const file = workspace().path('airports.db');
+    await execute(process.execPath, [example('lookup-airports/load.js'), file]);
+    const { stdout } = await execute(process.execPath, [example('lookup-airports/run.js'), `sqlite:${file}`]);
+    const data = example('node_modules/vega-datasets/data');
+    const expected = await duckdb(`
+      SELECT origin, a.name, b.name FROM (SELECT *, row_number() OVER () AS n FROM '${data}/flights-2k.json')
+      LEFT JOIN '${data}/airports.csv' a ON a.iata = origin LEFT JOIN '${data}/airports.csv' b ON b.iata = destination ORDER BY n`);
+    const flights = stdout
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(flights).toHaveLength(2000);
+    expect(flights.map((flight) => [flight.origin, flight.origin_name, flight.destination_name])).toEqual(expected);
+  });
+
+  test.skipIf(process.platform === 'win32')('enrich a spreadsheet', async () => {
+    const { path, read } = shop();
+    mkdirSync(path('bin'));
+    symlinkSync(BIN, path('bin', 'querybasket'));
+    const env = { ...process.env, PATH: path('bin') + delimiter + process.env.PATH };
+    await execute(example('lookup-spreadsheet/enrich.sh'), ['sqlite:shop.db'], { cwd: path(), env });
+    expect(read('priced.csv').split('\r\n')).toEqual([
+      'Order,Product code,Quantity,Ordered on,Product,Total',
+      '1001,000042,2.5,2025-03-03,"Coffee, per kg",47.25',
+      '1002,000007,1200,2025-03-14,Paper bag,60.00',
+      '1003,000099,4,2025-03-15,,',
+      '',
+    ]);
+    expect(JSON.parse(read('rejects.jsonl'))).toMatchObject({
+      line: 7,
+      error: 'input1.Quantity: "a few" is not a number.',
+    });
+  });
+});

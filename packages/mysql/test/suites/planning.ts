@@ -97,6 +97,17 @@ export function describePlanning(context: Context): void {
       expect((await collect(db.rows(basket))).map(({ id }) => id).sort()).toEqual([0, 1, 2, 3, 4, 5]);
     });
 
+    it('keep the order of long text, or are not made where the server sorts by a prefix', async () => {
+      await context.sql(`
+        CREATE TABLE traces (id int PRIMARY KEY, line text);
+        INSERT INTO traces SELECT n, CONCAT(REPEAT('at frame; ', 300), 900 - n) FROM numbers WHERE n < 20`);
+      const db = context.database();
+      const basket = await db.split('SELECT id FROM traces ORDER BY line', { ...quietly, splitSize: 7 });
+      expect(basket.strategy).toBe(context.isMysql ? 'offset' : 'stream');
+      const ids = (await collect(db.rows(basket, quietly))).map(({ id }) => Number(id));
+      expect(context.isMysql ? ids : ids.sort((a, b) => b - a)).toEqual(Array.from({ length: 20 }, (_, n) => 19 - n));
+    });
+
     it('never turn a date with a zero month into zeros without saying so', async () => {
       await context.sql(`
         SET sql_mode = ''; CREATE TABLE vague (id int PRIMARY KEY, day date);

@@ -89,7 +89,7 @@ export async function* batchesOf(
     const batch = new BatchBuilder(columns, batchRows);
     const setters = columns.map(({ name, native }, at) => cellSetter(batch.vectors[at]!, name, native));
     const lobs = columns.map(({ native }) => isLob(native));
-    const wanted = fetchRows(cursor.metaData as Field[]);
+    const wanted = fetchRows(cursor.metaData);
     for (let fetched = wanted; fetched === wanted;) {
       const rows = await link.call(() => cursor.getRows(wanted));
       fetched = rows.length;

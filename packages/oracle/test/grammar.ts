@@ -1,4 +1,4 @@
-import { antlr4tsSQL, SQLDialect } from 'antlr4ts-sql';
+import { antlr4tsSQL, PredictionMode, SQLDialect } from 'antlr4ts-sql';
 
 const END_OF_INPUT = -1;
 const grammar = new antlr4tsSQL(SQLDialect.PLSQL);
@@ -24,23 +24,30 @@ function repeatsAName(sql: string) {
   });
 }
 
-/** What an independent Oracle grammar, and the rules above, hold against a statement. */
-export function faultsOf(sql: string, version = '19'): string[] {
-  // The grammar takes only a name as a setting's value, where the manual also has strings.
-  if (/^ALTER SESSION SET \w+ = '(?:[^']|'')*'$/.test(sql)) return [];
-  const faults: string[] = [];
-  const listeners = [{ syntaxError: (_r, _s, _line, _at, message) => void faults.push(message.slice(0, 120)) }];
-  // The grammar is of scripts, where these end with a semicolon.
-  const terminated = /^(CREATE|ALTER|DROP) TABLE/.test(sql);
-  const tokens = grammar.getTokens(terminated ? `${sql};` : sql, listeners);
+/** The grammar is of scripts, where DDL ends with a semicolon. It takes only a plain name as a setting's value. */
+function inGrammarsTerms(sql: string) {
+  if (/^(CREATE|ALTER|DROP) TABLE/.test(sql)) return `${sql};`;
+  return sql.replace(/^(ALTER SESSION SET \w+ = )('(?:[^']|'')*'|"[^"]+")$/, '$1x');
+}
+
+function syntaxErrors(sql: string, mode: PredictionMode) {
+  const errors: string[] = [];
+  const listeners = [{ syntaxError: (_r, _s, _line, _at, message) => void errors.push(message.slice(0, 120)) }];
+  const tokens = grammar.getTokens(inGrammarsTerms(sql), listeners);
   const parser = grammar.getParser(tokens, listeners);
+  parser.interpreter.setPredictionMode(mode);
   if (/^\s*(SELECT|WITH)/i.test(sql)) parser.select_statement();
   else if (sql.startsWith('BEGIN')) parser.body();
   else if (/^(SET|SAVEPOINT|COMMIT|ROLLBACK)/.test(sql)) parser.transaction_control_statements();
   else parser.unit_statement();
   const rest = tokens.LA(1) === END_OF_INPUT ? '' : sql.slice(tokens.LT(1).startIndex);
-  if (rest !== '' && !(rest === ';' && sql.startsWith('BEGIN'))) faults.push(`text is left over: ${rest}`);
+  return rest === '' || (rest === ';' && sql.startsWith('BEGIN')) ? errors : [...errors, `text is left over: ${rest}`];
+}
 
+/** What an independent Oracle grammar, and the rules above, hold against a statement. */
+export function faultsOf(sql: string, version = '19'): string[] {
+  // The quick mode accepts nothing that the full one would not.
+  const faults = syntaxErrors(sql, PredictionMode.SLL).length === 0 ? [] : syntaxErrors(sql, PredictionMode.LL);
   const bare = sql.replace(/"[^"]*"|'(?:[^']|'')*'|--.*|\/\*[^]*?\*\//g, (part) =>
     part.startsWith('"')
       ? part.replace(/[\s;]/g, '_')

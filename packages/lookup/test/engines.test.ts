@@ -40,7 +40,7 @@ const STATEMENTS = [
   ['SELECT id FROM orders WHERE id = {n} UNION SELECT id FROM orders WHERE customer = {m} ORDER BY 1 DESC'],
   ['SELECT a.id, b.id FROM orders a JOIN orders b ON b.id = a.score WHERE a.customer = {n} ORDER BY a.id', 'mariadb'],
   [
-    'SELECT id FROM (SELECT id, rank() OVER (ORDER BY score) AS r FROM orders WHERE customer = {n}) t WHERE r < 3 ORDER BY id',
+    'SELECT id FROM (SELECT id, row_number() OVER (ORDER BY score, id) AS r FROM orders WHERE customer = {n}) t WHERE r < 3 ORDER BY id',
   ],
   ['SELECT count(*), max(score) FROM orders WHERE customer = {n}', 'sqlite'],
   ['SELECT id, score + {m} AS more FROM orders WHERE id = {n}', 'sqlite', 'mysql', 'mariadb'],

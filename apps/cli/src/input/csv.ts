@@ -131,7 +131,7 @@ function parseSome(text: string, options: Options): { records: Parsed[]; rest: s
     const [values] = exact
       ? parse(written, { ...options, cast: (cell, { quoting }) => (quoting ? cell : cell || null) })
       : [cells.map((cell) => cell || null)];
-    records.push([values!, written]);
+    records.push([values, written]);
     return null;
   };
   try {

@@ -37,7 +37,11 @@ const LARGEST_SAMPLE_PERCENT = 25;
 
 export function catalogOf(link: Link): Catalog {
   return {
-    describe: (sql) => describeQuery(link, sql),
+    async describe(sql): ReturnType<Catalog['describe']> {
+      const columns = await describeQuery(link, sql);
+      const doubtful = columns.some(({ origin }) => origin) && (await inspectQuery(link, sql)).blursOrigins;
+      return doubtful ? columns.map((column) => ({ ...column, origin: undefined })) : columns;
+    },
     async inspect(sql): ReturnType<Catalog['inspect']> {
       const { unrepeatable, wholeWork } = await inspectQuery(link, sql);
       return { unrepeatable, wholeWork, estimatedRows: await estimateRows(link.channel, sql) };

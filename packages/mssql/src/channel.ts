@@ -1,5 +1,5 @@
 import { messageOf, QueryBasketError, textReader, type Parameter } from '@querybasket/core/internal';
-import { Request, type Connection as Driver, type ConnectionOptions } from 'tedious';
+import { ISOLATION_LEVEL, Request, type Connection as Driver, type ConnectionOptions } from 'tedious';
 import { addressOf, type Connection } from './connection.js';
 import { createDriver } from './driver.js';
 import { bind } from './encode.js';
@@ -127,6 +127,20 @@ export class Channel {
       for (let row = 0; row < batch.rowCount; row++) rows.push(readers.map((read) => read(row)));
     }
     return rows;
+  }
+
+  /** At the session's isolation level. */
+  async begin(): Promise<void> {
+    await this.ask((driver, done) => driver.beginTransaction(done, '', ISOLATION_LEVEL.NO_CHANGE));
+  }
+
+  async commit(): Promise<void> {
+    await this.ask((driver, done) => driver.commitTransaction(done));
+  }
+
+  /** Harmless where the server has rolled back already, or the connection is gone. */
+  async rollBack(): Promise<void> {
+    if (!this.closed && this.inTransaction) await this.ask((driver, done) => driver.rollbackTransaction(done));
   }
 
   cancel(): void {

@@ -28,6 +28,9 @@ export interface Bound extends Pick<Encoder, 'type' | 'options'> {
 }
 
 const MAX_PRECISION = 38;
+const DECIMAL_TYPE = 0x6a;
+/** The full width at any precision, as Microsoft's SqlClient sends it. Not every server reads the shorter forms. */
+const DECIMAL_BYTES = 16;
 /** Longer values need a (max) type. */
 const SHORT_BYTES = 8000;
 /** The server has no subnormal floats. */
@@ -120,16 +123,16 @@ function floatBytes(base: 'real' | 'float', given: number): Buffer | undefined {
 }
 
 function decimalEncoder(precision: number, scale: number): Encoder {
-  const words = precision <= 9 ? 1 : precision <= 19 ? 2 : precision <= 28 ? 3 : 4;
   const encode = (text: string): Buffer | undefined => {
     const [whole, fraction = ''] = plainDecimal(text)?.split('.') ?? [];
     if (whole === undefined || /[1-9]/.test(fraction.slice(scale))) return undefined;
     const magnitude = BigInt(whole.replace('-', '') + fraction.slice(0, scale).padEnd(scale, '0'));
     if (!fitsPrecision(magnitude, precision)) return undefined;
-    const digits = Buffer.from(magnitude.toString(16).padStart(words * 8, '0'), 'hex').reverse();
+    const digits = Buffer.from(magnitude.toString(16).padStart(DECIMAL_BYTES * 2, '0'), 'hex').reverse();
     return Buffer.concat([Buffer.of(whole.startsWith('-') && magnitude > 0n ? 0 : 1), digits]);
   };
-  return { type: prepared(TYPES.Decimal), options: { precision, scale }, encode };
+  const generateTypeInfo = (): Buffer => Buffer.of(DECIMAL_TYPE, 1 + DECIMAL_BYTES, precision, scale);
+  return { type: { ...prepared(TYPES.Decimal), generateTypeInfo }, options: { precision, scale }, encode };
 }
 
 function timeEncoder(base: string, scale: number, allowed: RegExp = /^/): Encoder {

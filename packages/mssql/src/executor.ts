@@ -20,7 +20,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
   const { session, statementTimeout, writable = false } = options;
   const channel = new Channel(connection, statementTimeout);
   await channel.logIn();
-  const server = await meetServer(channel, session).catch((error: unknown) => {
+  const server = await meetServer(channel, session, connection.options?.dateFormat).catch((error: unknown) => {
     channel.close();
     throw error;
   });
@@ -32,6 +32,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     statements: statementsOf(link, writable),
     writing: writable ? writingOf(channel) : undefined,
     splitRefusal: server.splitRefusal,
+    identity: () => Promise.resolve(`${server.name}/${server.database}`),
     settings: () => Promise.resolve(server.settings),
     stream: (sql, columns, batchRows) => stream(channel, sql, columns, batchRows),
     cancel: () => Promise.resolve(channel.cancel()),

@@ -19,6 +19,8 @@ export interface Findings extends Inspection {
   tables: TableName[];
   /** It may read more than `tables`. */
   incomplete?: boolean;
+  /** A column may be said to come from a table although it holds other values, or compares otherwise. */
+  blursOrigins?: boolean;
   /** Why a snapshot would not hold for it. */
   outsideSnapshots?: string;
 }
@@ -35,23 +37,27 @@ const OTHER_SOURCES = words('OPENQUERY OPENROWSET OPENDATASOURCE CONTAINS CONTAI
 const ISOLATION_HINTS = words(`NOLOCK READUNCOMMITTED READCOMMITTED READCOMMITTEDLOCK READPAST REPEATABLEREAD
   SERIALIZABLE HOLDLOCK UPDLOCK XLOCK TABLOCKX`);
 
+const BLURRING_WORDS = words('COLLATE UNION INTERSECT EXCEPT UNPIVOT');
+/** After any other word, a subquery may be a value. */
+const BEFORE_ROWS = words('FROM JOIN APPLY AS IN EXISTS');
+
 const OBJECT = `
+DECLARE @id int = COALESCE(OBJECT_ID(@p1), OBJECT_ID(@p2));
 SELECT SCHEMA_NAME(o.schema_id) AS schema_name, o.name, RTRIM(o.type) AS kind,
-  COALESCE(OBJECT_DEFINITION(o.object_id), s.base_object_name) AS definition,
-  OBJECTPROPERTY(o.object_id, 'IsDeterministic') AS is_deterministic,
-  OBJECTPROPERTY(o.object_id, 'TableIsMemoryOptimized') AS in_memory, c.name AS varying_column
+  COALESCE(OBJECT_DEFINITION(@id), s.base_object_name) AS definition,
+  OBJECTPROPERTY(@id, 'IsDeterministic') AS is_deterministic,
+  OBJECTPROPERTY(@id, 'TableIsMemoryOptimized') AS in_memory, c.name AS varying_column
 FROM sys.objects o
-LEFT JOIN sys.synonyms s ON s.object_id = o.object_id
-LEFT JOIN sys.columns c ON c.object_id = o.object_id AND c.is_computed = 1
-  AND COLUMNPROPERTY(c.object_id, c.name, 'IsDeterministic') = 0
-WHERE o.object_id = COALESCE(OBJECT_ID(@p1), OBJECT_ID(@p2))`;
+LEFT JOIN sys.synonyms s ON s.object_id = @id
+LEFT JOIN sys.computed_columns c ON c.object_id = @id AND COLUMNPROPERTY(@id, c.name, 'IsDeterministic') = 0
+WHERE o.object_id = @id`;
 
 export async function inspectQuery({ channel, server }: Link, sql: string): Promise<Findings> {
   const findings: Findings = { tables: [] };
   const followed = new Set<string>();
   const unknown = (reason: string): void => {
     findings.unrepeatable ??= reason;
-    findings.incomplete = true;
+    findings.incomplete = findings.blursOrigins = true;
   };
 
   /** `schema` is that of the view whose text this is. */
@@ -122,6 +128,10 @@ function noteWords(tokens: readonly Token[], findings: Findings): void {
     if (keyword === '@' && next?.keyword === '@') findings.unrepeatable ??= `it reads @@${tokens[at + 2]?.text}`;
     if (keyword === 'NEXT' && next?.keyword === 'VALUE') findings.unrepeatable ??= 'it draws from a sequence';
     if (called && AGGREGATES.has(keyword)) findings.wholeWork ??= `every page would repeat its ${keyword}`;
+    const subquery = at > 0 && keyword === '(' && next?.keyword === 'SELECT';
+    if (BLURRING_WORDS.has(keyword) || (subquery && !BEFORE_ROWS.has(tokens[at - 1]!.keyword))) {
+      findings.blursOrigins = true;
+    }
     if (depth > 0 && ISOLATION_HINTS.has(keyword)) findings.outsideSnapshots ??= `it has the hint ${keyword}`;
     if (called && OTHER_SOURCES.has(keyword)) {
       findings.unrepeatable ??= `${keyword} reads from outside the tables`;

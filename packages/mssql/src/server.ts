@@ -1,6 +1,6 @@
 import { QueryBasketError, type Session } from '@querybasket/core/internal';
 import type { Channel } from './channel.js';
-import { quoteText } from './syntax.js';
+import { quoteName, quoteText } from './syntax.js';
 
 /** SQL Server 2012, the first with OFFSET and FETCH. */
 const OLDEST_VERSION = 11;
@@ -23,14 +23,13 @@ SELECT @@VERSION AS banner, CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(12
   CAST(SERVERPROPERTY('EngineEdition') AS int) AS edition, DB_NAME() AS name,
   CAST(snapshot_isolation_state AS int) AS snapshots, CAST(is_read_committed_snapshot_on AS int) AS versioned,
   CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(128)) AS updateability,
-  OBJECT_ID('sys.dm_exec_describe_first_result_set') AS describer
+  OBJECT_ID('sys.dm_exec_describe_first_result_set') AS describer,
+  CAST(SERVERPROPERTY('ServerName') AS nvarchar(128)) AS server_name, @@LANGUAGE AS language_name,
+  CAST(@@DATEFIRST AS int) AS date_first
 FROM sys.databases WHERE name = DB_NAME()`;
 
-const RECORDED = `
-SELECT @@LANGUAGE AS language, date_format, CAST(@@DATEFIRST AS int) AS date_first
-FROM sys.dm_exec_sessions WHERE session_id = @@SPID`;
-
 export interface Server {
+  name: string;
   database: string;
   /** ALLOW_SNAPSHOT_ISOLATION is on. */
   allowsSnapshots: boolean;
@@ -47,23 +46,35 @@ export interface Server {
   splitRefusal?: string;
 }
 
-/** Applies the session, and learns what the server is. */
-export async function meetServer(channel: Channel, { role, settings: given = {} }: Session): Promise<Server> {
+/** Applies the session, and learns what the server is. `dateFormat` is tedious's option. */
+export async function meetServer(channel: Channel, session: Session, dateFormat: string | undefined): Promise<Server> {
+  const given: Record<string, string> = { ...(dateFormat && { dateformat: dateFormat }), ...session.settings };
   const settings = { lock_timeout: LOCK_TIMEOUT, ...given };
   await channel.ask(settingStatements(settings).join('; '));
-  const [banner, version, edition, database, snapshots, versioned, updateability, describer] = (
-    await channel.ask(FACTS)
-  )[0]!;
-  const [language, dateformat, datefirst] = (await channel.ask(RECORDED))[0] ?? [];
-  if (role !== undefined) await channel.ask(`EXECUTE AS USER = ${quoteText(role)}`);
-  const recorded = Object.entries({ language, dateformat, datefirst });
+  const [facts] = await channel.ask(FACTS);
+  const [
+    banner,
+    version,
+    edition,
+    database,
+    snapshots,
+    versioned,
+    updateability,
+    describer,
+    name,
+    language,
+    datefirst,
+  ] = facts!;
+  if (session.role !== undefined) await channel.ask(`EXECUTE AS USER = ${quoteText(session.role)}`);
   return {
+    name: name ?? '',
     database: database!,
     allowsSnapshots: snapshots === '1',
     versionsStatements: versioned === '1',
     honoursLocks: banner!.startsWith('Microsoft SQL') && updateability === 'READ_WRITE',
     describesOrigins: describer !== null,
-    settings: Object.fromEntries(recorded.filter((entry): entry is [string, string] => Boolean(entry[1]))),
+    // Unless it is given, the date format follows from the language.
+    settings: { language: language!, datefirst: datefirst!, ...(given.dateformat && { dateformat: given.dateformat }) },
     lockTimeout: settings.lock_timeout,
     splitRefusal: splitRefusalOf(version!, edition!),
   };
@@ -85,7 +96,7 @@ function settingStatements(settings: Record<string, string>): string[] {
   }
   const options = [...SETTINGS.keys()]
     .filter((name) => name in settings)
-    .map((name) => `SET ${name.toUpperCase()} ${name === 'language' ? quoteText(settings[name]!) : settings[name]}`);
+    .map((name) => `SET ${name.toUpperCase()} ${name === 'language' ? quoteName(settings[name]!) : settings[name]}`);
   const context = Object.entries(settings)
     .filter(([name]) => name.startsWith(CONTEXT))
     .map(

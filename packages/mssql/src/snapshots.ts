@@ -14,8 +14,6 @@ WHERE t.is_ms_shipped = 0 AND COALESCE(OBJECTPROPERTY(t.object_id, 'TableIsMemor
   AND HAS_PERMS_BY_NAME(QUOTENAME(SCHEMA_NAME(t.schema_id)) + '.' + QUOTENAME(t.name), 'OBJECT', 'SELECT') = 1
 ORDER BY CASE WHEN p.rows > 0 THEN 0 ELSE 1 END, p.rows`;
 
-const ROLL_BACK = 'IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION';
-
 export function snapshotsOf(link: Link): Snapshots {
   const { channel, server } = link;
   const guarded = new Set<string>();
@@ -25,7 +23,8 @@ export function snapshotsOf(link: Link): Snapshots {
     if (!channel.pinned) return;
     channel.pinned = false;
     guarded.clear();
-    if (channel.usable()) await channel.ask(`${ROLL_BACK}; SET TRANSACTION ISOLATION LEVEL READ COMMITTED`);
+    await channel.rollBack();
+    if (channel.usable()) await channel.ask('SET TRANSACTION ISOLATION LEVEL READ COMMITTED');
   }
 
   return {
@@ -44,10 +43,10 @@ export function snapshotsOf(link: Link): Snapshots {
       if (!anchor)
         throw unavailable('A snapshot begins by reading a table, and this user can read none', 'Grant SELECT on one');
       try {
-        // BEGIN alone fixes nothing: the first read of a user's table does.
-        await channel.ask(
-          `SET TRANSACTION ISOLATION LEVEL SNAPSHOT; BEGIN TRANSACTION; SELECT TOP (1) 1 AS one FROM ${quoted(anchor)}`,
-        );
+        await channel.ask('SET TRANSACTION ISOLATION LEVEL SNAPSHOT');
+        await channel.begin();
+        // Beginning fixes nothing: the first read of a user's table does.
+        await channel.ask(`SELECT TOP (1) 1 AS one FROM ${quoted(anchor)}`);
       } catch (error) {
         anchor = undefined;
         channel.pinned = true;
@@ -83,17 +82,19 @@ async function startTogether(link: Link, request: StartTogether): Promise<string
   await request.start();
   try {
     const locks = [...tables].sort().map((table) => `SELECT TOP (1) 1 AS one FROM ${table} WITH (TABLOCK, HOLDLOCK)`);
-    await channel.ask(`SET LOCK_TIMEOUT ${Math.ceil(LOCK_WAIT_MILLISECONDS / (tables.size || 1))}; BEGIN TRANSACTION`);
+    await channel.ask(`SET LOCK_TIMEOUT ${Math.ceil(LOCK_WAIT_MILLISECONDS / (tables.size || 1))}`);
+    await channel.begin();
     for (const lock of locks) await channel.ask(lock);
     await request.start();
     // Had the connection been lost meanwhile, its locks would have gone with it, and this would fail.
-    await channel.ask('COMMIT TRANSACTION');
+    await channel.commit();
     return 'writers were held up while the readers began';
   } catch (error) {
     if (hasCode(error, 'TIMEOUT', 'PERMISSION_DENIED', 'QUERY_FAILED')) return undefined;
     throw error;
   } finally {
-    if (channel.usable()) await channel.ask(`${ROLL_BACK}; SET LOCK_TIMEOUT ${server.lockTimeout}`);
+    await channel.rollBack();
+    if (channel.usable()) await channel.ask(`SET LOCK_TIMEOUT ${server.lockTimeout}`);
   }
 }
 

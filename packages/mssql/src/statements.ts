@@ -4,7 +4,6 @@ import { statement } from './channel.js';
 import { describeStatement, type Link } from './describe.js';
 import type { Result } from './reply.js';
 import { lexicon, syntax } from './syntax.js';
-import { nativeInCatalog } from './types.js';
 
 const CALLS = ['EXEC', 'EXECUTE'];
 const TEXT = 'nvarchar(max)';
@@ -16,11 +15,11 @@ export function statementsOf(link: Link, writable: boolean): Statements {
   return {
     async check(sql, parameterCount): Promise<CheckedStatement> {
       const markers = Array.from({ length: parameterCount }, (_, at) => syntax.placeholder(at + 1));
-      const parameterTypes = markers.length > 0 ? await inferTypes(link, sql, markers) : undefined;
-      const declarations = markers.map((marker, at) => `${marker} ${parameterTypes?.[at] ?? TEXT}`).join(', ');
+      const types = markers.length > 0 ? await inferTypes(link, sql, markers) : undefined;
+      const declarations = markers.map((marker, at) => `${marker} ${types?.[at] ?? TEXT}`).join(', ');
       const columns = await describeStatement(link, sql, declarations || null);
       const calls = tokenise(sql, lexicon).some(({ keyword }) => CALLS.includes(keyword));
-      return { columns: calls && !columns?.length ? undefined : columns, parameterTypes };
+      return { columns: calls && !columns?.length ? undefined : columns };
     },
 
     async *run(sql, parameters): AsyncGenerator<Result, void> {
@@ -31,18 +30,13 @@ export function statementsOf(link: Link, writable: boolean): Statements {
   };
 }
 
+/** Only to describe the statement. When it runs, each parameter has its value's own type. */
 async function inferTypes({ channel, server }: Link, sql: string, markers: string[]): Promise<string[] | undefined> {
   // The procedure's errors may roll a transaction back.
   if (!server.describesOrigins || channel.inTransaction) return undefined;
   const rows = await unlessRefused(channel.ask(statement('EXEC sp_describe_undeclared_parameters @p1', [sql])));
   const types = markers.map((marker) => rows?.find(([, name]) => name === marker)?.[3]);
-  if (!types.every((type) => typeof type === 'string')) return undefined;
-  // A cast to a column's own length or code page would cut a value short without an error.
-  return types.map((type) =>
-    nativeInCatalog(type)
-      .replace(/^n?(var)?char.*|^n?text$/, TEXT)
-      .replace(/^(var)?binary.*|^image$/, 'varbinary(max)'),
-  );
+  return types.every((type) => typeof type === 'string') ? types : undefined;
 }
 
 /** The server has no read-only sessions. What a procedure does is left to the user's permissions. */

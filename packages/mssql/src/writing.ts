@@ -21,6 +21,7 @@ import { nativeFor } from './types.js';
 const NAME_CHARACTERS = 128;
 const EXACT_COLLATION = 'Latin1_General_BIN2';
 const NULLABLE = 1;
+const TRANSACTION_WORD = /^\s*(BEGIN|START|COMMIT|ROLLBACK)(\s+TRANSACTION)?\s*;?\s*$/i;
 
 /** A column that is being loaded. */
 interface Target extends Column {
@@ -30,8 +31,11 @@ interface Target extends Column {
 }
 
 export function writingOf(channel: Channel): Writing {
-  const execute = async (sql: string): Promise<void> =>
-    void (await channel.ask(/^\s*(BEGIN|START TRANSACTION)\s*;?\s*$/i.test(sql) ? 'BEGIN TRANSACTION' : sql));
+  async function execute(sql: string): Promise<void> {
+    const word = TRANSACTION_WORD.exec(sql)?.[1]!.toUpperCase();
+    if (word === undefined) await channel.ask(sql);
+    else await (word === 'COMMIT' ? channel.commit() : word === 'ROLLBACK' ? channel.rollBack() : channel.begin());
+  }
 
   return {
     execute,
@@ -40,14 +44,15 @@ export function writingOf(channel: Channel): Writing {
     async load(table, columns, batches): Promise<void> {
       const targets = await targetsOf(channel, table, columns);
       const nested = channel.inTransaction;
-      await execute(nested ? 'SAVE TRANSACTION qb_load' : 'BEGIN TRANSACTION');
+      await (nested ? execute('SAVE TRANSACTION qb_load') : channel.begin());
       try {
         for await (const batch of batches) {
           if (batch.rowCount > 0) await channel.ask(bulkLoad(table, targets, encodeRows(targets, batch)));
         }
-        if (!nested) await execute('COMMIT TRANSACTION');
+        if (!nested) await channel.commit();
       } catch (error) {
-        if (channel.usable()) await execute(`IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION${nested ? ' qb_load' : ''}`);
+        if (!nested) await channel.rollBack();
+        else if (channel.usable() && channel.inTransaction) await execute('ROLLBACK TRANSACTION qb_load');
         throw error;
       }
     },

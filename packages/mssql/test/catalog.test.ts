@@ -24,6 +24,7 @@ const OBJECTS: Record<string, Plain[]> = {
   nested: ['V', 'CREATE VIEW nested AS WITH w AS (SELECT id FROM recent) SELECT id FROM w', 0, null, null],
   best: ['V', 'CREATE VIEW best AS SELECT TOP 5 id FROM items', 0, null, null],
   kinds: ['V', 'CREATE VIEW kinds AS SELECT DISTINCT shelf FROM items', 0, null, null],
+  both: ['V', 'CREATE VIEW both AS SELECT id FROM items UNION ALL SELECT id FROM shelves', 0, null, null],
   hidden: ['V', null, null, null, null],
   alias: ['SN', '[dbo].[recent]', null, null, null],
   near: [
@@ -106,7 +107,7 @@ describe('describing', () => {
     await expect(executor.catalog.describe('SELECT 1 FROM nowhere')).rejects.toThrow('Invalid object (208)');
   });
 
-  it('gives no columns for a procedure that only running can describe, and widens inferred text', async () => {
+  it('gives no columns for a procedure that only running can describe', async () => {
     const { executor, sent } = await serving((call) => {
       if (isDescribe(call)) return errors([11526, 'It uses a temporary table']);
       return call.sql.includes('undeclared')
@@ -118,9 +119,19 @@ describe('describing', () => {
     });
     expect(await executor.statements.check('EXEC find @p1, @p2', 2)).toEqual({
       columns: undefined,
-      parameterTypes: ['nvarchar(max)', 'int'],
     });
     expect(sent().flatMap(faultsOf)).toEqual([]);
+  });
+
+  it.each([
+    'SELECT label COLLATE Thai_CI_AS AS a FROM items',
+    'SELECT a FROM (SELECT (SELECT label FROM items) AS a FROM shelves) d',
+    'SELECT a FROM both',
+  ])('gives no origin in %s', async (sql) => {
+    const { executor } = await serving((call) =>
+      isDescribe(call) ? described(['a', 'int', 'items', 'label']) : undefined,
+    );
+    expect((await executor.catalog.describe(sql))[0]!.origin).toBeUndefined();
   });
 
   it('gives origins and collations', async () => {
@@ -163,9 +174,9 @@ describe('a snapshot', () => {
   it('reads a table as it begins, as only that fixes its instant', async () => {
     const { executor, sent } = await serving();
     await executor.snapshots.begin();
-    expect(sent().at(-1)).toMatch(/SNAPSHOT; BEGIN TRANSACTION; SELECT .* FROM \[dbo\].\[items\]$/);
+    expect(sent().join('; ')).toMatch(/SNAPSHOT; BEGIN TRANSACTION; SELECT .* FROM \[dbo\].\[items\]$/);
     await executor.snapshots.end();
-    expect(sent().at(-1)).toMatch(/ROLLBACK.*READ COMMITTED$/);
+    expect(sent().join('; ')).toMatch(/ROLLBACK.*READ COMMITTED$/);
     expect(sent().flatMap(faultsOf)).toEqual([]);
   });
 
@@ -229,7 +240,7 @@ describe('readers that start together', () => {
       sql.includes('TABLOCK') ? [failure(1222, 'Timeout'), done()] : undefined,
     );
     expect(how).toBeUndefined();
-    expect(after.at(-1)).toContain('ROLLBACK TRANSACTION; SET LOCK_TIMEOUT 10000');
+    expect(after.slice(-2).join('; ')).toBe('ROLLBACK TRANSACTION; SET LOCK_TIMEOUT 10000');
   });
 
   it('are not offered on a readable secondary, which ignores lock hints', async () => {

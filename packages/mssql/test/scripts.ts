@@ -24,6 +24,9 @@ const FACTS = {
   versioned: 1,
   updateability: 'READ_WRITE',
   describer: -1 as number | null,
+  name: 'till',
+  language: 'us_english',
+  datefirst: 7,
 };
 
 export type Answers = (call: Call) => Tokens | undefined;
@@ -35,7 +38,6 @@ export function startServer(answers: Answers, { facts, ...options }: ServerOptio
     const { sql } = call;
     if (sql.startsWith('set ansi_nulls')) return [done()];
     if (sql.includes('@@VERSION AS banner')) return table([Object.values({ ...FACTS, ...facts })]);
-    if (sql.includes('@@LANGUAGE AS language')) return table([['us_english', 'mdy', 7]]);
     const answer = answers(call);
     if (answer) return answer;
     if (sql.includes('SELECT TOP (1) SCHEMA_NAME')) return table([['dbo', 'items']]);

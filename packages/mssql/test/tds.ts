@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
 
-const PACKET = { batch: 1, rpc: 3, reply: 4, attention: 6, bulk: 7, login: 0x10, prelogin: 0x12 };
+const PACKET = { batch: 1, rpc: 3, reply: 4, attention: 6, bulk: 7, transaction: 14, login: 0x10, prelogin: 0x12 };
 /** Latin1_General, code page 1252. */
 export const LATIN1 = '0904d00034';
 
@@ -168,10 +168,14 @@ export async function startTds(script: Script, { packetBytes = 4088, login, igno
 /** Bytes of TYPE_INFO after the type's number, for the types whose length is one byte. */
 const TYPE_INFO_BYTES: Record<number, number> = { 0x28: 0, 0x6a: 3 };
 
+/** A script sees a request to the transaction manager as the statement that does the same. */
+const TRANSACTION_STEPS: Record<number, string> = { 5: 'BEGIN', 7: 'COMMIT', 8: 'ROLLBACK' };
+
 function contentOf(type: number, message: Buffer): Pick<Call, 'sql' | 'parameters' | 'declarations'> {
   let at = message.readUInt32LE(0);
   const take = (size: number) => message.subarray(at, (at += size));
   if (type === PACKET.batch) return { sql: message.toString('utf16le', at), parameters: [] };
+  if (type === PACKET.transaction) return { sql: `${TRANSACTION_STEPS[message[at]!]} TRANSACTION`, parameters: [] };
   take(6);
   const values: Call['parameters'] = [];
   while (at < message.length) {

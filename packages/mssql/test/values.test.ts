@@ -161,8 +161,8 @@ describe('values', () => {
 describe('a bound parameter', () => {
   const bound: [Parameter, string, Buffer | string | null][] = [
     [{ type: 'int64', text: '9007199254740993' }, 'bigint', littleEndian(9007199254740993n, 8)],
-    [{ type: 'uint64', text: '18446744073709551615' }, 'decimal(20, 0)', decimal(2n ** 64n - 1n, 12).subarray(1)],
-    [{ type: 'decimal', text: '-0.0000000000000000000001' }, 'decimal(22, 22)', decimal(-1n, 12).subarray(1)],
+    [{ type: 'uint64', text: '18446744073709551615' }, 'decimal(20, 0)', decimal(2n ** 64n - 1n).subarray(1)],
+    [{ type: 'decimal', text: '-0.0000000000000000000001' }, 'decimal(22, 22)', decimal(-1n).subarray(1)],
     [{ type: 'float64', text: '-0' }, 'float', hex('0000000000000080')],
     [{ type: 'date', text: '1600-02-29' }, 'date', day('1600-02-29')],
     [{ type: 'time_ns', text: '00:00:01.0000001' }, 'time(7)', littleEndian(10_000_001, 5)],

@@ -64,7 +64,7 @@ describe('a load', () => {
   ])('is rolled back rather than lose %s', async (_, info, type, text) => {
     const { error, sent } = await load(info, type, [text]);
     expect(error).toMatchObject({ code: 'VALUE_UNREPRESENTABLE' });
-    expect(sent.slice(-2)).toEqual(['BEGIN TRANSACTION', 'IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION']);
+    expect(sent.slice(-2)).toEqual(['BEGIN TRANSACTION', 'ROLLBACK TRANSACTION']);
   });
 });
 

@@ -1,10 +1,15 @@
 import { enclose, layoutOf, type ColumnType, type DescribedColumn } from '@querybasket/core/internal';
-import { unsupported } from './query/refusal.js';
 
 /** How an engine spells the things that a join must make mean the same everywhere. */
 export interface Engine {
   /** Its decimal arithmetic is exact. */
   decimals: boolean;
+  /** It is asked only for columns and plain filters, which need no spelling of its own. */
+  sourceOnly?: boolean;
+  /** Trimming text that is all spaces gives NULL. */
+  trimsToNull?: boolean;
+  /** Its driver does the engine's work on the calling thread. */
+  blocks?: boolean;
   /** 7 / 2 is 3. */
   truncatesQuotient: boolean;
   /** Whether a column made for this type can only carry its values, and not compute with them. */
@@ -62,6 +67,7 @@ const GLOB: Record<string, string> = { '%': '*', _: '?' };
 const sqlite: Engine = {
   ...standard,
   decimals: false,
+  blocks: true,
   onlyCarries: (type) => /^(decimal|time|uint)/.test(type),
   keepsAsText: (type) => /^(decimal|date|time|list)/.test(type),
   guesses: ({ native }) => !/INT|CHAR|CLOB|TEXT|BLOB|REAL|FLOA|DOUB/.test(native),
@@ -96,13 +102,11 @@ function mysqlWith(exactCollation: string): Engine {
 }
 
 const mysql = mysqlWith('utf8mb4_0900_bin');
-const ENGINES = new Map(Object.entries({ postgres, sqlite, mysql, mariadb: mysql }));
+const source: Engine = { ...postgres, sourceOnly: true };
+const ENGINES = new Map(
+  Object.entries({ postgres, sqlite, mysql, mariadb: mysql, oracle: { ...source, trimsToNull: true } }),
+);
 
 export function engineOf(dialect: string): Engine {
-  const engine = ENGINES.get(dialect);
-  if (engine) return engine;
-  throw unsupported(
-    `a ${dialect} node`,
-    `Copy its table to a node of another engine (${[...ENGINES.keys()].join(', ')}) with distribute.`,
-  );
+  return ENGINES.get(dialect) ?? source;
 }

@@ -6,6 +6,7 @@ import {
   scopeOf,
   toPlainError,
   type Executor,
+  type LocalReader,
   type Writing,
 } from '@querybasket/core/internal';
 
@@ -18,6 +19,8 @@ export interface Context {
   warn(message: string): void;
   /** Pages read at once from each node. */
   concurrency?: number;
+  /** Read-only connections that stay open, by node. */
+  kept?: Map<string, LocalReader>;
 }
 
 export function databaseOf({ nodes }: Context, node: string): Database {
@@ -35,10 +38,27 @@ export async function withExecutor<Result>(
   const { signal } = context;
   const { connections } = scopeOf(databaseOf(context, node));
   try {
-    const reader = await connections.openLocal({ signal, patient: false }, { writable });
-    return await reader.cancellable(signal, () => work(reader.executor)).finally(() => reader.close());
+    const kept = writable ? undefined : context.kept;
+    const reader = kept?.get(node) ?? (await connections.openLocal({ signal, patient: false }, { writable }));
+    kept?.set(node, reader);
+    return await reader
+      .cancellable(signal, () => work(reader.executor))
+      .finally(() => (kept ? undefined : reader.close()));
   } catch (error) {
     throw atNode(node, error);
+  }
+}
+
+/** For a run of short questions, one at a time to each node: opening a connection costs more than most of them. */
+export async function keepingConnections<Result>(
+  context: Context,
+  work: (context: Context) => Promise<Result>,
+): Promise<Result> {
+  const kept = new Map<string, LocalReader>();
+  try {
+    return await work({ ...context, kept });
+  } finally {
+    await Promise.all([...kept.values()].map((reader) => reader.close()));
   }
 }
 

@@ -67,7 +67,7 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('Post
     expect(rows).toEqual([
       ['1.0', '2020-01-01T10:00:00.123456', [1, null], true, 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'],
     ]);
-    expect(movements).toMatchObject([{ to: 'SYSC' }]);
+    expect(movements).toMatchObject([{ what: 'customers c', to: 'SYSC' }]);
   });
 
   it('lets the case-insensitive key decide, from either side', async () => {
@@ -84,6 +84,15 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('Post
     await expect(rowsOf('SELECT 1 FROM notes n JOIN orders o ON n.email = o.email')).rejects.toThrow(
       'collations disagree',
     );
+  });
+
+  it("tests a filter elsewhere when a table's own node cannot", async () => {
+    const cluster = clusterOf({ ...shop, visits: { nodes: ['SYSC', 'SYSA'], key: ['id'], placement: 'modulo' } });
+    const visits = "SELECT n AS id, timestamp '2020-01-01' + n * interval '1 hour' AS at FROM generate_series(1, 4) n";
+    await cluster.distribute(nodes.SYSA.db, visits, { table: 'visits' });
+    const sql =
+      "SELECT v.id FROM visits v LEFT JOIN orders o ON o.id = v.id WHERE at <= '2020-01-01 02:00' ORDER BY at DESC";
+    expect((await run(cluster, sql)).rows).toEqual([[2n], [1n]]);
   });
 
   it('says so when shards disagree on a collation', async () => {

@@ -1,3 +1,4 @@
+import { createDatabase, scopeOf } from '@querybasket/core/internal';
 import { createCluster } from '@querybasket/join';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { databasesOf, run, scratchTables, sqliteNode } from './nodes.js';
@@ -147,6 +148,35 @@ it('still finds the matches of a value that a list leaves out', async () => {
   const { rows, warnings } = await run(cluster, 'SELECT r.k FROM l, r WHERE l.k = r.k', { strategy: 'directed' });
   expect(rows).toEqual([[3n]]);
   expect(warnings).toEqual([expect.stringContaining('No node owns')]);
+});
+
+it('takes only rows and plain filters from an engine whose SQL it does not know', async () => {
+  const { A, B } = twoNodes({});
+  await A.sql("CREATE TABLE l (k INT, s TEXT); INSERT INTO l VALUES (1, 'a'), (2, 'b'), (3, 'b'), (NULL, 'b')");
+  await B.sql('CREATE TABLE r (k INT); INSERT INTO r VALUES (1), (2), (2), (3)');
+  const stranger = createDatabase(
+    { ...scopeOf(A.db).connections.dialect, name: 'other' },
+    { filename: A.driver.name, timeout: 5000 },
+  );
+  const cluster = createCluster({
+    nodes: { A: stranger, B: B.db },
+    tables: { l: { nodes: ['A'] }, r: { nodes: ['B'] } },
+  });
+  const { rows, movements } = await run(
+    cluster,
+    "SELECT count(*) FROM l JOIN r ON l.k = r.k WHERE l.k < 3 AND s = 'b'",
+  );
+  expect(rows).toEqual([[2n]]);
+  expect(movements).toEqual([{ what: 'l', from: 'A', to: 'B', rows: 2 }]);
+  const left = "SELECT r.k, l.k FROM r LEFT JOIN l ON l.k = r.k AND s = 'a' WHERE r.k <> 2 ORDER BY 1";
+  expect((await run(cluster, left)).rows).toEqual([
+    [1n, 1n],
+    [3n, null],
+  ]);
+  expect((await run(cluster, 'SELECT s, count(*) FROM l GROUP BY s ORDER BY s')).rows).toEqual([
+    ['a', 1n],
+    ['b', 3n],
+  ]);
 });
 
 describe('distribute', () => {

@@ -29,12 +29,7 @@ export function choose(task: JoinTask, widths: ReadonlyMap<Field, number>, asked
   const least = Math.min(...candidates.map(({ bytes }) => bytes));
   const { way, relation, moves, rows, bytes } = candidates.find((each) => each.bytes <= least + NEGLIGIBLE_BYTES)!;
 
-  const others = new Set(candidates.map((each) => each.way.strategy).filter((strategy) => strategy !== way.strategy));
-  const rivals = way.strategy === 'collocated' ? '' : [...others].join(' or ');
-  const comparison =
-    bytes > least
-      ? `It moves about as little as ${rivals || 'any other way'}.`
-      : rivals && `It moves less than ${rivals}.`;
+  const comparison = bytes > least ? 'No other way moves much less.' : rows > 0 ? 'No other way moves less.' : '';
   const reason = [`${way.because[0]!.toUpperCase()}${way.because.slice(1)}.`, asked ? 'It was asked for.' : comparison];
   const step = {
     table,

@@ -38,11 +38,9 @@ async function sample(executor: Executor, part: Part, fields: readonly Field[]):
   const { catalog, syntax } = executor;
   const list = [...fields.map((field) => rendererOf(part).shown(reference(field))), '1'];
   const select = selectFrom(part, list);
-  const start = syntax.slice(
-    select,
-    { offset: 0, limit: SAMPLE_ROWS },
-    list.map((_, at) => `c${at}`),
-  );
+  const outputs = list.map((_, at) => `c${at}`);
+  // Some engines limit only sorted rows.
+  const start = part.site.engine.sourceOnly ? select : syntax.slice(select, { offset: 0, limit: SAMPLE_ROWS }, outputs);
   const bytes = fields.map(() => 0);
   let seen = 0;
   for await (const { rowCount, vectors } of executor.stream(
@@ -52,6 +50,7 @@ async function sample(executor: Executor, part: Part, fields: readonly Field[]):
   )) {
     seen += rowCount;
     fields.forEach((_, at) => (bytes[at]! += batchBytes({ rowCount, vectors: [vectors[at]!] })));
+    if (seen >= SAMPLE_ROWS && start === select) break;
   }
   const rows = seen < SAMPLE_ROWS ? seen : Math.max(seen, (await catalog.inspect(select)).estimatedRows ?? 0);
   return { rows, seen, bytes };

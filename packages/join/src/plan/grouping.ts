@@ -17,7 +17,7 @@ import { invalidQuery } from '../query/refusal.js';
 import { ruleOf, trimmed } from '../query/text.js';
 import { isFloat, isRoutable } from '../query/types.js';
 import { rendererOf, selectFrom, type Part, type Relation } from './relation.js';
-import type { Stored } from './render.js';
+import { assertComputes, type Stored } from './render.js';
 
 /** The clauses that follow the joins. */
 export type Ending = Pick<BoundQuery, 'outputs' | 'groups' | 'having' | 'order'>;
@@ -29,8 +29,7 @@ class Slots {
   add(expression: Expression, key: boolean): Expression {
     const signature = signatureOf(expression);
     if (!this.entries.has(signature)) {
-      const [source = expression] =
-        expression.op === 'min' || expression.op === 'max' ? (expression as Operation).args : [];
+      const [source = expression] = expression.op === 'min' || expression.op === 'max' ? expression.args : [];
       const field = newField({
         label: labelOf(expression),
         type: expression.type,
@@ -48,6 +47,7 @@ class Slots {
   over(relation: Relation, operators: Operators): Relation {
     const slots = [...this.entries.values()];
     const parts = relation.parts.map((part): Part => {
+      assertComputes(part.site);
       const renderer = rendererOf(part);
       const list = slots.map(({ expression, key }) => {
         if (!key) return renderer.value(expression);
@@ -129,7 +129,7 @@ function rewritten(
   }
   const rewrite = (expression: Expression): Expression =>
     replaced(expression, (part) => {
-      if (part.op === 'avg') return rewrite(quotientOf(part as Operation, operators));
+      if (part.op === 'avg') return rewrite(quotientOf(part, operators));
       if (isAggregate(part)) return combine(part as Operation);
       const key = keys.get(signatureOf(part));
       if (key || !isReference(part)) return key;

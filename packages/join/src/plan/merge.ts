@@ -14,6 +14,7 @@ import {
   type Relation,
   type Room,
 } from './relation.js';
+import { assertComputes } from './render.js';
 import type { Site } from './survey.js';
 
 export interface MergeTask {
@@ -34,6 +35,8 @@ interface Stage {
 /** Turns the joined rows into the result, doing as much as possible where they lie. One node's scratch table does the rest. */
 export function merge({ relation, query, operators, movesSoFar, room }: MergeTask): Merged {
   const { groups, order, offset, limit } = query;
+  // Across engines NULL sorts after every value. On one engine it sorts as it does there, whichever node merges.
+  const nullsLow = operators.oneEngine && room.sites[0]!.syntax.nullsSortLow;
   const start: Stage = { relation, ending: query };
 
   const group = (stage: Stage): Stage => {
@@ -44,9 +47,10 @@ export function merge({ relation, query, operators, movesSoFar, room }: MergeTas
   const firstRows =
     (terms: readonly SortTerm[]): NonNullable<Journey['finish']> =>
     (select, part, outputs) => {
+      if (terms.length > 0 || limit !== undefined) assertComputes(part.site);
       const sorted =
         terms.length > 0
-          ? `${select} ORDER BY ${terms.map((term) => sortSql(part, term, operators)).join(', ')}`
+          ? `${select} ORDER BY ${terms.map((term) => sortSql(part, term, operators, nullsLow)).join(', ')}`
           : select;
       return limit === undefined
         ? sorted
@@ -97,13 +101,17 @@ export function merge({ relation, query, operators, movesSoFar, room }: MergeTas
   return firstAble(ways);
 }
 
-/** Across engines NULL sorts after every value. On one engine it sorts as it does there. */
-function sortSql(part: Part, { expression, descending, nullsFirst }: SortTerm, operators: Operators): string {
+function sortSql(
+  part: Part,
+  { expression, descending, nullsFirst }: SortTerm,
+  operators: Operators,
+  nullsLow: boolean,
+): string {
   const renderer = rendererOf(part);
   const { args, under } = operators.comparable([expression], 'sort');
   const term = `${renderer.operands(args, under)[0]}${descending ? ' DESC' : ''}`;
   const firstHere = part.site.syntax.nullsSortLow !== descending;
-  const first = nullsFirst ?? (operators.oneEngine ? firstHere : descending);
+  const first = nullsFirst ?? nullsLow !== descending;
   if (first === firstHere) return term;
   return `CASE WHEN ${renderer.shown(expression)} IS NULL THEN 1 ELSE 0 END${first ? ' DESC' : ''}, ${term}`;
 }

@@ -1,11 +1,11 @@
-import { hasCode } from '@querybasket/core/internal';
+import { engineOf } from '../engines.js';
 import { spreadOf } from '../layout/placement.js';
-import type { Context } from '../nodes.js';
+import { keepingConnections, type Context } from '../nodes.js';
 import { bind, type BoundQuery } from '../query/bind.js';
 import { fieldsOf, type Expression, type Field } from '../query/expression.js';
 import { Operators } from '../query/operators.js';
 import { parseQuery } from '../query/parse.js';
-import { Unable } from '../query/refusal.js';
+import { attempt, Unable } from '../query/refusal.js';
 import { isRoutable } from '../query/types.js';
 import { newScratchPrefix, writeRefusal } from '../run/scratch.js';
 import { choose } from './choose.js';
@@ -31,21 +31,27 @@ export async function planJoin(context: Context, request: JoinRequest, probe: bo
   const { sql, layout, strategy, exactText } = request;
   const warnings = new Set<string>();
   const parsed = await parseQuery(sql);
-  const tables = await surveyTables(context, layout, parsed.from, {
-    exactText,
-    warn: (text) => void warnings.add(text),
+  const { sites, facts } = await keepingConnections(context, async (context) => {
+    const tables = await surveyTables(context, layout, parsed.from, {
+      exactText,
+      warn: (text) => void warnings.add(text),
+    });
+    const sites = [...new Set(tables.flatMap(({ shards }) => shards.map(({ site }) => site)))];
+    const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))]);
+    const gathered = await gatherFacts(context, tables, bind(parsed, tables, operators));
+    return { sites, facts: { ...gathered, operators, strategy } };
   });
-  const sites = [...new Set(tables.flatMap(({ shards }) => shards.map(({ site }) => site)))];
-  const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))]);
-  const facts = await gatherFacts(context, tables, bind(parsed, tables, operators));
 
   const scratch = newScratchPrefix();
   const refusals = new Map(layout.readOnly?.map((node) => [node, 'the cluster marks it read-only']));
+  for (const [node, { dialect }] of Object.entries(context.nodes)) {
+    if (engineOf(dialect).sourceOnly) refusals.set(node, `a join only reads from ${dialect}`);
+  }
   const probed = new Set<string>();
   for (;;) {
     let plan: ReturnType<typeof arrange>;
     try {
-      plan = arrange({ ...facts, operators, strategy }, { sites, refusals });
+      plan = arrange(facts, { sites, refusals });
     } catch (error) {
       const spare = error instanceof Unable ? await spareSite(context, sites, refusals) : undefined;
       if (!spare) throw error;
@@ -72,15 +78,10 @@ async function spareSite(
   sites: readonly Site[],
   refusals: Room['refusals'],
 ): Promise<Site | undefined> {
-  for (const node of Object.keys(context.nodes)) {
-    if (refusals.has(node) || sites.some(({ name }) => name === node)) continue;
-    try {
-      return await surveySite(context, node);
-    } catch (error) {
-      if (!hasCode(error, 'UNSUPPORTED')) throw error;
-    }
-  }
-  return undefined;
+  const node = Object.keys(context.nodes).find(
+    (node) => !refusals.has(node) && !sites.some(({ name }) => name === node),
+  );
+  return node === undefined ? undefined : surveySite(context, node);
 }
 
 async function gatherFacts(
@@ -92,8 +93,12 @@ async function gatherFacts(
     const about = tablesOf(condition);
     return about.length === 0 ? table === 0 : about.every((each) => each === table);
   };
+  const unfiltered = tables.map((table) => tableRelation(table, keysOf(table)));
+  // What a table's own nodes cannot test is left for the join, on a node that can.
+  const runsOn = (table: number) => (condition: Expression) =>
+    tables.length === 1 || !(attempt(() => filtered(unfiltered[table]!, [condition])) instanceof Unable);
   // WHERE sees the NULLs that a left join adds, so only the ON of that join may filter its table beforehand.
-  const own = tables.map((_, at) => (whole.leftJoins[at] ?? whole.conditions).filter(isAbout(at)));
+  const own = tables.map((_, at) => (whole.leftJoins[at] ?? whole.conditions).filter(isAbout(at)).filter(runsOn(at)));
   const remains = (condition: Expression): boolean => !own.flat().includes(condition);
   const query = {
     ...whole,
@@ -102,7 +107,7 @@ async function gatherFacts(
   };
   const used = fieldsOf([...query.conditions, ...query.leftJoins.flatMap((on) => on ?? []), ...expressionsOf(query)]);
 
-  const relations = tables.map((table, at) => filtered(tableRelation(table, keysOf(table)), own[at]!));
+  const relations = unfiltered.map((relation, at) => filtered(relation, own[at]!));
   const widths = new Map<Field, number>();
   for (const [at, relation] of tables.length > 1 ? relations.entries() : []) {
     const found = await estimate(

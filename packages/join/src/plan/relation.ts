@@ -1,9 +1,9 @@
 import type { Column, NewColumn } from '@querybasket/core/internal';
 import type { Spread } from '../layout/placement.js';
 import { reference, type Expression, type Field } from '../query/expression.js';
-import { Unable } from '../query/refusal.js';
+import { Unable, unsupported } from '../query/refusal.js';
 import { scratchMark, type Move, type Read } from './plan.js';
-import { Renderer, storedText, type Stored } from './render.js';
+import { assertComputes, Renderer, storedText, type Stored } from './render.js';
 import type { Site, SurveyedTable } from './survey.js';
 
 /** A relation's rows on one node, as the FROM and WHERE that give them. */
@@ -34,6 +34,7 @@ export interface Relation {
 
 /** The nodes that may be given rows, and why each of the others may not. */
 export interface Room {
+  /** The query's own come first. */
   sites: readonly Site[];
   refusals: ReadonlyMap<string, string>;
 }
@@ -61,6 +62,7 @@ export function tableRelation(table: SurveyedTable, keys: Key[]): Relation {
     const { site } = shard;
     const stored = (field: Field): Stored | undefined => {
       if (field.table !== table.place) return undefined;
+      if (field.trims && site.engine.trimsToNull) throw unsupported(`${field.label} as padded text on ${site.dialect}`);
       if (field.trims) return trimmedFrom(stored(field.trims)!);
       const column = table.columnOf(shard, field);
       const sql = `${alias}.${site.syntax.quoteName(column.name)}`;
@@ -83,6 +85,7 @@ export function filtered(relation: Relation, conditions: readonly Expression[]):
 /** Joins node by node, so the rows that match must already be together. The right side is always one table. */
 export function joined(left: Relation, right: Relation, on: readonly Expression[], outer: boolean): Part[] {
   return left.parts.map((part) => {
+    assertComputes(part.site);
     const other = right.parts.find(({ site }) => site === part.site)!;
     const both: Part = { ...part, stored: (field) => part.stored(field) ?? other.stored(field) };
     const renderer = rendererOf(both);

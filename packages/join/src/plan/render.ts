@@ -34,6 +34,22 @@ export function storedText(dialect: string, column: DescribedColumn): Pick<Store
   return { collation: collation.id, exact: equality === 'exact' && column.collation !== undefined };
 }
 
+export function assertComputes({ name, dialect, engine }: Site): void {
+  if (!engine.sourceOnly) return;
+  throw new Unable('UNSUPPORTED', `${name} (${dialect}) gives a join its rows, and does none of its work.`, {
+    remedy: 'Add a node of another engine to the cluster, if only a SQLite file, or filter in a view on that node.',
+  });
+}
+
+/** Part of a test of exact numbers, dates or NULL, which every engine spells and answers alike. */
+function isPlainFilter(expression: Expression): boolean {
+  if (!isOperation(expression))
+    return expression.type === 'date' || (kindOf(expression.type) === 'number' && !isFloat(expression.type));
+  if (expression.op.startsWith('is ')) return true;
+  const values = expression.args.some(isOperation) && !['and', 'or', 'not'].includes(expression.op);
+  return !values && [...COMPARISONS, 'in', 'and', 'or', 'not'].includes(expression.op);
+}
+
 /** Writes expressions in one node's SQL, or throws Unable where that node would give another result. */
 export class Renderer {
   constructor(
@@ -43,10 +59,13 @@ export class Renderer {
 
   /** For a value that is only passed on. */
   shown(expression: Expression): string {
-    return isReference(expression) ? this.stored(expression.field).sql : this.value(expression);
+    if (isReference(expression)) return this.stored(expression.field).sql;
+    assertComputes(this.site);
+    return this.value(expression);
   }
 
   value(expression: Expression): string {
+    if (!isPlainFilter(expression)) assertComputes(this.site);
     if (isLiteral(expression)) return this.literal(expression);
     if (isOperation(expression)) return this.operation(expression);
     const { sql, carried } = this.stored(expression.field);
@@ -56,6 +75,7 @@ export class Renderer {
 
   /** Operands that are compared with each other, or one that is sorted. */
   operands(args: readonly Expression[], under: Under | undefined): string[] {
+    if (under) assertComputes(this.site);
     if (!under) return args.map((argument) => this.comparable(argument));
     const { collation, imposed = false, ordered } = under;
     const { engine, dialect } = this.site;

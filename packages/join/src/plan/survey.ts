@@ -2,6 +2,7 @@ import {
   hasCode,
   QueryBasketError,
   quoteTable,
+  textReader,
   type ColumnType,
   type DescribedColumn,
   type Executor,
@@ -31,14 +32,16 @@ export interface Shard {
   columns: DescribedColumn[];
 }
 
-export async function surveySite(context: Context, name: string): Promise<Site> {
-  const database = databaseOf(context, name);
-  const { dialect } = database;
-  const engine = engineOf(dialect);
-  const syntax = await withExecutor(context, name, (executor) => Promise.resolve(executor.syntax));
-  if (!engine.variant) return { name, dialect, syntax, engine };
-  const [row] = await database.fetch(engine.variant.sql, { signal: context.signal });
-  return { name, dialect, syntax, engine: engine.variant.of(row!.answer as string) };
+export function surveySite(context: Context, name: string): Promise<Site> {
+  const { dialect } = databaseOf(context, name);
+  return withExecutor(context, name, async ({ syntax, statements }) => {
+    let engine = engineOf(dialect);
+    const { variant } = engine;
+    for await (const { batch } of variant ? statements.run(variant.sql, []) : []) {
+      if (batch.rowCount > 0) engine = variant!.of(textReader(batch.vectors[0]!)(0)!);
+    }
+    return { name, dialect, syntax, engine };
+  });
 }
 
 /** A table of the query, with what each of its nodes says of it. */
@@ -151,17 +154,18 @@ export async function surveyTables(
   });
 }
 
-/** By the cluster's spelling, or else in lower case, which is how some engines keep a name made without quotes. */
+/** By the cluster's spelling, or else as the engine keeps a name that was made without quotes. */
 async function describeTable({ catalog, syntax }: Executor, name: string): Promise<Omit<Shard, 'site'>> {
   const describe = async (spelling: string): Promise<Omit<Shard, 'site'>> => {
     const table = quoteTable(syntax, spelling.split('.'));
     return { table, columns: await catalog.describe(`SELECT * FROM ${table}`) };
   };
+  const folded = syntax.lexicon.nameCase === 'upper' ? name.toUpperCase() : name.toLowerCase();
   try {
     return await describe(name);
   } catch (error) {
-    if (!hasCode(error, 'QUERY_FAILED', 'INVALID_QUERY') || name === name.toLowerCase()) throw error;
-    return describe(name.toLowerCase());
+    if (!hasCode(error, 'QUERY_FAILED', 'INVALID_QUERY') || name === folded) throw error;
+    return describe(folded);
   }
 }
 

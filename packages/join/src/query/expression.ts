@@ -125,7 +125,7 @@ export function replaced(expression: Expression, substitute: (part: Expression) 
 }
 
 export function conjunctsOf(expression: Expression): Expression[] {
-  return expression.op === 'and' ? (expression as Operation).args.flatMap(conjunctsOf) : [expression];
+  return expression.op === 'and' ? expression.args.flatMap(conjunctsOf) : [expression];
 }
 
 export function labelOf(expression: Expression): string {

@@ -24,7 +24,7 @@ export class Operators {
 
   /** `dialects` are those of all the query's tables. */
   constructor(readonly dialects: readonly string[]) {
-    this.oneEngine = dialects.length === 1;
+    this.oneEngine = dialects.length === 1 && !engineOf(dialects[0]!).sourceOnly;
     this.decimals = dialects.map((dialect) => engineOf(dialect).decimals);
   }
 

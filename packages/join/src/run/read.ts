@@ -8,12 +8,13 @@ import {
   type Batch,
   type Column,
 } from '@querybasket/core/internal';
+import { engineOf } from '../engines.js';
 import { atNode, databaseOf, together, type Context } from '../nodes.js';
 import { SCRATCH_MARKS, type JoinPlan, type Read } from '../plan/plan.js';
 import type { Moved } from './move.js';
 import { pickRows } from './pick.js';
 
-/** From here, nodes whose driver blocks its thread gain more by working side by side than a thread costs to start. */
+/** From here a thread repays its start, if it has rows to decode or a driver that would block the other nodes. */
 const THREADS_FROM_ROWS = 200_000;
 
 /** Runs one node's query, over the scratch tables of the moves that are done. */
@@ -35,7 +36,7 @@ export async function readNode(
         signal,
         concurrency,
         strategy: split ? 'auto' : 'stream',
-        threads: (!split && estimatedRows >= THREADS_FROM_ROWS) || undefined,
+        threads: estimatedRows >= THREADS_FROM_ROWS && (split || engineOf(database.dialect).blocks === true),
         onWarning: (message) => context.warn(`On ${node}: ${message}`),
       },
     );

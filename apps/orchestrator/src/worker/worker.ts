@@ -1,6 +1,6 @@
 import { messageOf, unlessAborted } from '@querybasket/core/internal';
 import { Worker as QueueWorker, type Job, type WorkerOptions as QueueWorkerOptions } from 'bullmq';
-import type { Redis } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 import { Leases } from '../leases.js';
 import { queueName, Queues } from '../queues.js';
 import { connect, queueUnavailable } from '../redis.js';
@@ -27,6 +27,10 @@ export function createWorker(options: WorkerOptions): Worker {
     retryStrategy: () => (closed ? null : RECONNECT_MS),
     disconnectTimeout: 0,
   });
+  // BullMQ stops listening to its own copies while they may still be connecting, and ioredis would print their errors.
+  const duplicate = redis.duplicate.bind(redis);
+  redis.duplicate = ((override?: RedisOptions) =>
+    duplicate(override).on('error', () => undefined)) as Redis['duplicate'];
   const monitor = new Monitor(settings.onLog);
   const refused = reportOutages(redis.setMaxListeners(0), monitor);
   const leave = new AbortController();

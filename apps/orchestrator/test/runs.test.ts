@@ -164,6 +164,17 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       },
     );
 
+    it('cancels a task that does not heed its signal', async () => {
+      const { client, worker } = fleet();
+      let started = false;
+      worker({ tasks: { never: () => new Promise(() => (started = true)) } });
+      const queued = await client.enqueue({ ...ITEMS, task: 'never' });
+      await until(() => started);
+      await queued.cancel();
+      await expect(queued.wait()).rejects.toMatchObject({ code: 'CANCELLED' });
+      await until(async () => (await backends()) === 0);
+    });
+
     it('cancels a run that has not started, and lets ended runs expire', async () => {
       const { client, worker, queue, path } = fleet({ retention: 1000 });
       const cancelled = await client.enqueue({ ...ITEMS, to: path('out/') });

@@ -1,4 +1,4 @@
-import type { Reader, Scope } from '@querybasket/core/internal';
+import { unlessAborted, type Reader, type Scope } from '@querybasket/core/internal';
 import { Leases, type Lease } from '../leases.js';
 import type { WorkerContext } from './context.js';
 import type { Execution } from './execution.js';
@@ -10,6 +10,8 @@ const IDLE_MS = 500;
 const LIMITED_IDLE_MS = 100;
 /** Under a connection limit, a reader then goes to the back of the line, so that other workers and runs get a turn. */
 const TURN_MS = 5_000;
+/** How long a page has to heed its signal. A task that is a plain function cannot be made to. */
+const GRACE_MS = 3_000;
 
 interface Warm {
   reader: Reader;
@@ -46,7 +48,7 @@ export class Readers {
         else await warm.reader.begin(held.token, [plan.query], signal);
       }
       warm.execution = execution;
-      const result = await work(warm.reader);
+      const result = await withGrace(work(warm.reader), signal);
       if (warm.lease && performance.now() - warm.openedAt > TURN_MS) await this.discard(warm);
       else this.keep(warm);
       return result;
@@ -129,5 +131,14 @@ export class Readers {
     });
     this.closing.add(closed);
     return closed;
+  }
+}
+
+async function withGrace<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  try {
+    return await unlessAborted(work, signal);
+  } catch (error) {
+    if (signal.aborted) await unlessAborted(work, AbortSignal.timeout(GRACE_MS)).catch(() => undefined);
+    throw error;
   }
 }

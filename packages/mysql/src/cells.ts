@@ -12,7 +12,7 @@ const [MINUS, POINT, ZERO] = [0x2d, 0x2e, 0x30];
 /** With a sign or a point among them, this many characters are still a safe integer. */
 const SHORT_DECIMAL = 15;
 
-export function int32At(bytes: Buffer, at: number): number {
+function int32At(bytes: Buffer, at: number): number {
   return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
 }
 

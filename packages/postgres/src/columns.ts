@@ -1,27 +1,15 @@
-// Decoding a column of many rows in one loop took half the time of decoding row by row: each loop holds one kind of
-// work and its buffers, and no cell's place waits on the length of the cell before it.
-import { textSetter, type ColumnType, type VectorBuilder } from '@querybasket/core/internal';
+import {
+  copyCell,
+  textSetter,
+  type ColumnDecoder,
+  type ColumnType,
+  type RowGroup,
+  type VectorBuilder,
+} from '@querybasket/core/internal';
 import { binaryArrayDecoder, textArrayDecoder } from './arrays.js';
 import { DECODERS, setDate, type CellDecoder } from './cells.js';
 import { setDecimal } from './numeric.js';
 import type { PgType } from './types.js';
-
-/** Above this, `set` copies faster than a loop. */
-const SHORT_TEXT_BYTES = 128;
-
-/** Rows that lie in one chunk. A cell is a 32-bit length, -1 for NULL, and then its bytes. */
-export interface RowGroup {
-  bytes: Buffer;
-  view: DataView;
-  /** Where each row's next cell is. */
-  cursors: Int32Array;
-  count: number;
-  /** The first row's number in its batch. */
-  first: number;
-}
-
-/** Sets one column of a group's rows, and moves their cursors on. */
-export type ColumnDecoder = (builder: VectorBuilder, group: RowGroup) => void;
 
 /** The commonest types have loops of their own, because V8 does not inline a decoder that varies. */
 const OWN_LOOPS: Record<string, ColumnDecoder> = {
@@ -56,7 +44,7 @@ function parseText(builder: VectorBuilder, group: RowGroup): void {
   cellByCell((_builder, row, bytes, _view, at, end) => set(row, bytes, at, end))(builder, group);
 }
 
-/** Steps over a row's cell, and gives where its value starts. A NULL is set here, and gives 0. */
+/** Steps over a cell (a 32-bit length, then its bytes) and gives where they start. A NULL is set here, and gives 0. */
 function nextValue(builder: VectorBuilder, view: DataView, cursors: Int32Array, row: number, first: number): number {
   const at = cursors[row]! + 4;
   const length = view.getInt32(at - 4);
@@ -101,18 +89,10 @@ function decodeDecimal(builder: VectorBuilder, { view, cursors, count, first }: 
   }
 }
 
-function decodeBytes(builder: VectorBuilder, { bytes, view, cursors, count, first }: RowGroup): void {
-  builder.reserveBytes(count * SHORT_TEXT_BYTES);
-  const lastWord = bytes.length - 4;
+function decodeBytes(builder: VectorBuilder, group: RowGroup): void {
+  const { view, cursors, count, first } = group;
   for (let row = 0; row < count; row++) {
     const at = nextValue(builder, view, cursors, row, first);
-    if (at === 0) continue;
-    const end = cursors[row]!;
-    if (end - at <= SHORT_TEXT_BYTES && end <= lastWord) {
-      builder.setShortBytes(first + row, view, at, end);
-    } else {
-      builder.setBytes(first + row, bytes, at, end);
-      builder.reserveBytes((count - row) * SHORT_TEXT_BYTES);
-    }
+    if (at > 0) copyCell(builder, group, row, at);
   }
 }

@@ -18,3 +18,4 @@ export {
   writeInt64,
   writeTicks,
 } from './words.js';
+export * from './row-groups.js';

@@ -418,6 +418,9 @@ importers:
       '@types/pg':
         specifier: ^8.15.0
         version: 8.23.1
+      pg:
+        specifier: ~8.23.1
+        version: 8.23.1
     devDependencies:
       '@guanmingchiu/sqlparser-ts':
         specifier: ^0.64.0

@@ -52,7 +52,7 @@ function* checkPackage(user, packages, root) {
   for (const file of sourcesOf(user)) {
     const text = readFileSync(file, 'utf8');
     const where = relative(root, file);
-    for (const { fileName: specifier } of ts.preProcessFile(text, true, true).importedFiles) {
+    for (const { fileName: specifier } of ts.preProcessFile(text).importedFiles) {
       if (specifier.startsWith('.')) {
         const inside = resolve(dirname(file), specifier).startsWith(user.directory + sep);
         if (!inside) yield `${where}: ${specifier} is outside its package`;

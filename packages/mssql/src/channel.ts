@@ -11,7 +11,7 @@ export type Send = (driver: Driver, done: (error?: Error | null) => void) => voi
 
 export type TextRow = (string | null)[];
 
-/** A server that does not acknowledge a cancel in this time is cut off, which also ends its work. */
+/** A server that does not acknowledge a cancel in this time is cut off. */
 const CANCEL_MILLISECONDS = 5_000;
 
 /** Null leaves these as the login has them, where tedious would put its own. */

@@ -41,10 +41,10 @@ function keyCase(name: string, type: string, values: [literal: string, text: str
   return {
     name,
     setup: [
-      `CREATE TABLE [${name}] (v ${type} PRIMARY KEY)`,
-      ...values.map(([literal]) => `INSERT INTO [${name}] VALUES (${literal})`),
+      `CREATE TABLE [key ${name}] (v ${type} PRIMARY KEY)`,
+      ...values.map(([literal]) => `INSERT INTO [key ${name}] VALUES (${literal})`),
     ],
-    query: `SELECT v FROM [${name}] ORDER BY v`,
+    query: `SELECT v FROM [key ${name}] ORDER BY v`,
     splitSize: 1,
     rows: values.map(([, text]) => [text]),
     ordered: true,

@@ -2,6 +2,7 @@ import { hasCode, shapeOf, tokenise, type Inspection, type Token } from '@queryb
 import { explain } from './explain.js';
 import type { Server } from './server.js';
 import { isTable, sourcesOf, viewLexicon, type Sources } from './sources.js';
+import { mixedUnion } from './unions.js';
 import { riskOfZeroing } from './zeroed-dates.js';
 
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
@@ -29,7 +30,8 @@ export async function inspect(server: Server, sql: string): Promise<Inspection> 
     opaqueSource(sources) ??
     inView('unrepeatable') ??
     (await volatileColumn(server, sources)) ??
-    (await riskOfZeroing(server, sql, sources));
+    (await riskOfZeroing(server, sql, sources)) ??
+    (await mixedUnion(server, sql, sources));
   const aggregate = sources.tokens.some((tokens) => tokens.some((_, at) => isCall(tokens, at, AGGREGATES)));
   const wholeWork = inView('wholeWork') ?? (aggregate ? 'every page would repeat its aggregate' : undefined);
   // EXPLAIN may run a subquery, and so a function in it.

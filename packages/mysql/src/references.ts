@@ -2,6 +2,9 @@ import { isName, nameOf, tokenise, type Lexicon, type TableName, type Token } fr
 
 const BEFORE_A_TABLE = new Set(['FROM', 'JOIN', 'STRAIGHT_JOIN', 'TABLE']);
 const AFTER_THE_TABLES = new Set(['SELECT', 'WHERE', 'GROUP', 'HAVING', 'ORDER', 'LIMIT', 'WINDOW', 'VALUES', 'WITH']);
+/** A name may begin with digits, as in logs.2024_01, where core would see numbers. These are its dot, and itself. */
+const DOT_BEFORE_DIGIT = /(?<=[\w$`"\u0080-\uffff])\.(?=\d)/y;
+const DIGIT_NAME = /(?:(?<=\.)|(?!\d+e[+-]?\d)(?=\d+[a-z_$\u0080-\uffff]))\d[\w$\u0080-\uffff]*/iy;
 
 /** What a statement's tokens name. It may hold too much, such as the `d` of EXTRACT(DAY FROM d), but not too little. */
 export interface References {
@@ -13,7 +16,7 @@ export interface References {
 }
 
 export function referencesOf(sql: string, lexicon: Lexicon): References {
-  const tokens = tokenise(sql, lexicon).filter(({ kind }) => kind !== 'codeComment');
+  const tokens = tokensOf(sql, lexicon).filter(({ kind }) => kind !== 'codeComment');
   const references: References = { tokens, tables: [], derived: false };
   /** By depth, whether a comma there comes before a table. */
   const amongTables: boolean[] = [];
@@ -32,11 +35,15 @@ export function referencesOf(sql: string, lexicon: Lexicon): References {
       const parts = tokens[at + 1]?.keyword === '.' && isName(tokens[at + 2]) ? [token, tokens[at + 2]!] : [token];
       references.tables.push(parts.map((part) => nameOf(part, lexicon)));
       tableDue = false;
-    } else if (token.kind === 'number' && tableDue) {
-      // A name may begin with digits.
-      references.tables.push(/^[\w$\u0080-\uffff.`]+/.exec(sql.slice(token.start))![0].replaceAll('`', '').split('.'));
-      tableDue = false;
     }
   });
   return references;
+}
+
+function tokensOf(sql: string, lexicon: Lexicon): Token[] {
+  const quotedNames = [...lexicon.quotedNames, DOT_BEFORE_DIGIT, DIGIT_NAME];
+  return tokenise(sql, { ...lexicon, quotedNames }).map((token): Token => {
+    if (token.text === '.') return { ...token, kind: 'symbol', keyword: '.' };
+    return token.kind === 'quotedName' && /^\d/.test(token.text) ? { ...token, kind: 'word' } : token;
+  });
 }

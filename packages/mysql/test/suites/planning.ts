@@ -128,6 +128,34 @@ export function describePlanning(context: Context): void {
       expect((await collect(context.database().rows(scan, quietly))).map(({ day }) => day)).toEqual(exact);
     });
 
+    it('hold every row of a union, or are not made where its branches differ in type', async () => {
+      await context.sql(`
+        CREATE TABLE mixed (id int PRIMARY KEY, name varchar(9), raw varbinary(9), day date);
+        INSERT INTO mixed SELECT n, CONCAT(IF(n % 2, 'a', 'B'), n), n, '2031-01-01' + INTERVAL n DAY FROM numbers WHERE n < 120;
+        CREATE VIEW mixture AS SELECT id AS k FROM mixed UNION ALL SELECT name FROM mixed;
+        CREATE VIEW alike AS SELECT id AS k FROM mixed UNION ALL SELECT id + 0.5 FROM mixed`);
+      const db = context.database();
+      const union = (left: string, right: string) =>
+        `SELECT ${left} AS k FROM mixed UNION ALL SELECT ${right} FROM mixed`;
+      for (const [sql, strategy] of [
+        [`${union('id', 'name')} ORDER BY k`, 'stream'],
+        [union('name', 'day'), 'stream'],
+        [union('name', 'raw'), 'stream'],
+        [union('id / 3', 'id * 0.333333333333'), 'stream'],
+        ['SELECT * FROM mixture', 'stream'],
+        [`WITH u AS (${union('id', 'name')}) SELECT * FROM u`, 'stream'],
+        [`SELECT * FROM (${union('id', 'name')}) u`, 'stream'],
+        [`${union('name', 'CAST(id AS char)')} ORDER BY k`, 'key'],
+        [union('id', 'NULL'), 'key'],
+        ['SELECT * FROM alike', 'key'],
+        ['WITH m AS (SELECT id AS k FROM mixed) (SELECT k FROM m) UNION ALL (SELECT -k FROM m)', 'key'],
+      ] as const) {
+        const basket = await db.split(sql, { ...quietly, key: 'k', splitSize: 50 });
+        expect(basket.strategy, `${sql}: ${basket.reason}`).toBe(strategy);
+        expect(await collect(db.rows(basket, quietly)), sql).toHaveLength(240);
+      }
+    });
+
     it('are not cut short by sql_select_limit', async () => {
       expect(await values(context.with({ sql_select_limit: '2' }), 'SELECT d FROM digits')).toHaveLength(10);
     });
@@ -157,6 +185,20 @@ export function describePlanning(context: Context): void {
           expect((await catalog.inspect(sql)).unrepeatable, sql).toContain(reason);
         }
       }
+    });
+
+    it('sees tables whose names begin with digits', async () => {
+      await context.sql(`
+        CREATE VIEW 2024_01 AS SELECT d, RAND() AS r FROM digits;
+        CREATE TABLE 2024_orders (id int PRIMARY KEY) ENGINE = MyISAM`);
+      const { catalog, snapshots } = await context.open();
+      for (const from of ['2024_01', 'querybasket.2024_01', 'digits x JOIN querybasket.2024_01 y ON y.r < 1.5e0']) {
+        expect((await catalog.inspect(`SELECT * FROM ${from}`)).unrepeatable, from).toContain('rand()');
+      }
+      await snapshots.begin();
+      await expect(snapshots.guard!('SELECT * FROM querybasket.2024_orders')).rejects.toMatchObject({
+        code: 'SNAPSHOT_UNAVAILABLE',
+      });
     });
 
     it('gives an origin only to a column of a table, and says how text compares', async () => {

@@ -51,7 +51,10 @@ export async function withRun<T>(
   const { snapshot, connections } = operation.scope;
   const source = isPlan(query)
     ? parsePlan(query, connections.dialect.name)
-    : planRequest(toStatement(query), options, false);
+    : {
+        ...planRequest(toStatement(query), options, false),
+        readers: options.acrossMachines ? undefined : concurrencyOf(options),
+      };
   const { plan, instant } = snapshot
     ? { plan: await planInSnapshot(operation, source), instant: snapshot }
     : await planAndPin(operation, source, options);

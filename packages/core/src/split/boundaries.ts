@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.js';
 import { quoteTable } from '../sql/quote.js';
 import { sortClause, type Sort } from './order.js';
 import type { Source, SourceField } from './source.js';
-import type { Subject } from './subject.js';
+import type { PlanRequest, Subject } from './subject.js';
 
 export interface KeyField extends SourceField, Sort {
   codec: KeyCodec;
@@ -18,9 +18,14 @@ export interface Boundaries {
   tied: boolean;
 }
 
+/** Pages may be this many times as numerous as was asked, to spare readers a last round that few of them share. */
+const MOST_EXTRA_PAGES = 1.15;
+
 /** How many pages an estimate of rows asks for. */
-export function pagesFor(rows: number, splitSize: number): number {
-  return Math.min(LIMITS.pages, Math.ceil(rows / splitSize));
+export function pagesFor(rows: number, { splitSize, readers = 1 }: PlanRequest): number {
+  const pages = Math.ceil(rows / splitSize);
+  const wholeRounds = Math.ceil(pages / readers) * readers;
+  return Math.min(LIMITS.pages, wholeRounds <= pages * MOST_EXTRA_PAGES ? wholeRounds : pages);
 }
 
 export function tooManyPages(splitSize: number): QueryBasketError {
@@ -74,7 +79,7 @@ export async function sampledBoundaries(
       toText: (expression) => codec.toText(expression),
     })),
     scan: scan && { from: scan.from, qualifier: scan.qualifier, where: scan.where && subject.inline(scan.where) },
-    pages: pagesFor(rows, request.splitSize),
+    pages: pagesFor(rows, request),
   });
   if (!keys) return undefined;
   // The sample has NULLs where the engine puts them, which may not be where the query does.

@@ -14,11 +14,7 @@ export const splitByPosition: Splitter = async ({ shape, table, request, inspect
   if (scan.where && request.strategy !== 'physical' && rows < (table.estimatedRows ?? 0) * SELECTIVE_SHARE) {
     return { declined: 'its filter is selective' };
   }
-  const ranges = await executor.catalog.physicalRanges?.(
-    table,
-    scan.qualifier,
-    Math.max(1, pagesFor(rows, request.splitSize)),
-  );
+  const ranges = await executor.catalog.physicalRanges?.(table, scan.qualifier, Math.max(1, pagesFor(rows, request)));
   if (!ranges) return { declined: 'its table has no row positions to range over' };
   const filter = scan.where ? `(${scan.where}) AND ` : '';
   return {

@@ -14,6 +14,8 @@ export interface PlanRequest {
   assumeRepeatable: boolean;
   /** Count rows, as `split` does, rather than estimate. */
   exact: boolean;
+  /** How many pages will be read at once, where that is known. */
+  readers?: number;
   /** What the consistency allows, and why, as a clause. */
   only?: { pages: 'key' | 'primaryKey' | 'none'; because: string };
 }

@@ -27,7 +27,7 @@ export function createWriting(handle: Handle): Writing {
         await execute(`CREATE INDEX ${index} ON ${quoteName(name)} (${key.map(quoteName).join(', ')})`);
       await execute(`ANALYZE ${quoted(table)}`);
     },
-    renameTable: (table, name) => execute(`ALTER TABLE ${quoted(table)} RENAME TO ${quoteName(name)}`),
+    renameTable: (table, name) => handle.ask(() => rename(handle, table, name)),
     dropTable: (table) => execute(`DROP TABLE IF EXISTS ${quoted(table)}`),
     listTables: (prefix) =>
       handle.ask(() =>
@@ -41,6 +41,17 @@ export function createWriting(handle: Handle): Writing {
 
 function quoted(table: TableName): string {
   return table.map(quoteName).join('.');
+}
+
+/** Views and foreign keys keep the old name. If they followed a table that is being replaced, its drop would cascade. */
+function rename({ db }: Handle, table: TableName, name: string): void {
+  const enforced = Number(db.prepare('PRAGMA foreign_keys').pluck().get());
+  db.exec('PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON');
+  try {
+    db.prepare(`ALTER TABLE ${quoted(table)} RENAME TO ${quoteName(name)}`).run();
+  } finally {
+    db.exec(`PRAGMA legacy_alter_table = OFF; PRAGMA foreign_keys = ${enforced}`);
+  }
 }
 
 function definitionOf({ name, type, like }: NewColumn): string {

@@ -24,6 +24,12 @@ export interface Engine {
   exact(sql: string): string;
   /** Text that compares as `column` does. Undefined where text `imposed` on it might lose characters. */
   collate(sql: string, column: DescribedColumn, imposed: boolean): string | undefined;
+  /** The column that `op` of it compares like, where that is not itself. Null where it then compares exactly. */
+  after?(op: string, column: DescribedColumn): DescribedColumn | null | undefined;
+  /** A quoted number beside a 4-byte float is one too. */
+  narrowsQuoted?: boolean;
+  /** A query for the `name` of all that would stay with the table `:table` if it were renamed. */
+  dependants?: string;
   /** A LIKE that minds letter case, on exact text. */
   exactLike(sql: string, pattern: string, literal: (text: string) => string): string;
   concatenate(left: string, right: string): string;
@@ -55,6 +61,15 @@ const postgres: Engine = {
     const cast = `CAST(${sql} AS ${native.replace(/^enum |\(\d+\)$/g, '')})`;
     return collation ? `(${cast} COLLATE ${collation.name})` : cast;
   },
+  // These give plain text, whether they are given CHAR or citext.
+  after: (op, column) =>
+    ['||', 'lower', 'upper'].includes(op) && /^bpchar|\.citext$/.test(column.native) && column.collation
+      ? { ...column, native: 'text', collation: { ...column.collation, equality: 'exact' } }
+      : undefined,
+  narrowsQuoted: true,
+  dependants: `SELECT pg_describe_object(classid, objid, 0) AS name FROM pg_depend
+    WHERE refclassid = 'pg_class'::regclass AND refobjid = to_regclass(quote_ident(:table))
+    GROUP BY classid, objid HAVING bool_and(deptype = 'n')`,
   float: (sql) => `CAST(${sql} AS double precision)`,
   decimal: (sql) => `CAST(${sql} AS numeric)`,
   whole: (sql) => `CAST(${sql} AS bigint)`,
@@ -75,6 +90,7 @@ const sqlite: Engine = {
     type.startsWith('decimal(') && layoutOf(type).precision <= FLOAT_DIGITS ? `CAST(${sql} AS REAL)` : undefined,
   exact: (sql) => `(${sql} COLLATE BINARY)`,
   collate: (sql, { collation }) => `(${sql} COLLATE ${enclose(collation!.name, '"')})`,
+  after: () => null,
   exactLike: (sql, pattern, literal) =>
     `${sql} GLOB ${literal(pattern.replace(/[%_*?[]/g, (mark) => GLOB[mark] ?? `[${mark}]`))}`,
   float: (sql) => `CAST(${sql} AS REAL)`,
@@ -94,6 +110,9 @@ function mysqlWith(exactCollation: string): Engine {
     concatenate: (left, right) => `CONCAT(${left}, ${right})`,
     length: (sql) => `CHAR_LENGTH(${sql})`,
     float: (sql) => `(${sql} + 0e0)`,
+    dependants: `SELECT CONCAT('a foreign key of ', TABLE_NAME) AS name FROM information_schema.REFERENTIAL_CONSTRAINTS
+      WHERE UNIQUE_CONSTRAINT_SCHEMA = DATABASE() AND REFERENCED_TABLE_NAME = :table
+      AND NOT (CONSTRAINT_SCHEMA = DATABASE() AND TABLE_NAME = :table)`,
     variant: {
       sql: 'SELECT VERSION() AS answer',
       of: (version) => mysqlWith(version.includes('MariaDB') ? 'utf8mb4_nopad_bin' : 'utf8mb4_0900_bin'),
@@ -102,7 +121,7 @@ function mysqlWith(exactCollation: string): Engine {
 }
 
 const mysql = mysqlWith('utf8mb4_0900_bin');
-const source: Engine = { ...postgres, sourceOnly: true };
+const source: Engine = { ...postgres, sourceOnly: true, dependants: undefined };
 const ENGINES = new Map(
   Object.entries({ postgres, sqlite, mysql, mariadb: mysql, oracle: { ...source, trimsToNull: true } }),
 );

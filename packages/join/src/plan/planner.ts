@@ -32,12 +32,10 @@ export async function planJoin(context: Context, request: JoinRequest, probe: bo
   const warnings = new Set<string>();
   const parsed = await parseQuery(sql);
   const { sites, facts } = await keepingConnections(context, async (context) => {
-    const tables = await surveyTables(context, layout, parsed.from, {
-      exactText,
-      warn: (text) => void warnings.add(text),
-    });
+    const warn = (text: string): void => void warnings.add(text);
+    const tables = await surveyTables(context, layout, parsed.from, { exactText, warn });
     const sites = [...new Set(tables.flatMap(({ shards }) => shards.map(({ site }) => site)))];
-    const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))]);
+    const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))], warn);
     const gathered = await gatherFacts(context, tables, bind(parsed, tables, operators));
     return { sites, facts: { ...gathered, operators, strategy } };
   });

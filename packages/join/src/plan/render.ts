@@ -146,6 +146,8 @@ export class Renderer {
         return `(${values.join(` ${op.toUpperCase()} `)})`;
       case 'not':
         return `(NOT ${first})`;
+      case 'negate':
+        return `(- ${first})`;
       case '+':
       case '-':
       case '*':

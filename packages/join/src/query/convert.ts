@@ -80,6 +80,7 @@ function operator({ kind, name, lexpr, rexpr }: A_Expr, names: Names): Expressio
   if (kind! in KNOWN_AS) throw unsupported(KNOWN_AS[kind!]!);
   const rest = ('List' in rexpr! ? rexpr.List.items! : [rexpr!]).map((node) => convert(node, names));
   if (!lexpr && symbol !== '-' && symbol !== '+') throw unsupported(`the operator ${symbol}`);
+  if (!lexpr && symbol === '-') return operators.negate(rest[0]!);
   const left = lexpr ? convert(lexpr, names) : operators.number('0');
   const [right, last] = rest as [Expression, Expression];
   const negatedIf = (negated: boolean, condition: Expression): Expression =>

@@ -12,7 +12,7 @@ import {
   type Operation,
 } from './expression.js';
 import { invalidQuery, unsupported } from './refusal.js';
-import { compared, ruleOf } from './text.js';
+import { compared, ruleOf, whichDecides } from './text.js';
 import { arithmeticType, commonType, isFloat, isInteger, isTemporal, kindOf, sumType } from './types.js';
 
 const AS_FLOAT = 'Write CAST(… AS double precision) around one side.';
@@ -23,7 +23,10 @@ export class Operators {
   private readonly decimals: boolean[];
 
   /** `dialects` are those of all the query's tables. */
-  constructor(readonly dialects: readonly string[]) {
+  constructor(
+    readonly dialects: readonly string[],
+    private readonly warn: (message: string) => void,
+  ) {
     this.oneEngine = dialects.length === 1 && !engineOf(dialects[0]!).sourceOnly;
     this.decimals = dialects.map((dialect) => engineOf(dialect).decimals);
   }
@@ -57,6 +60,8 @@ export class Operators {
       return { op, type: 'bool', args, dialect: this.home('comparing different types of time', args) };
     }
     this.typeOfAll(args);
+    const doubt = this.oneEngine && whichDecides(args);
+    if (doubt) this.warn(doubt);
     return { op, type: 'bool', ...this.comparable(args, ['=', '<>', 'in'].includes(op) ? 'equal' : 'less') };
   }
 
@@ -85,6 +90,12 @@ export class Operators {
     const dialect = this.home(`${op} on these numbers`, args, op === '/' ? AS_FLOAT : 'Use it on integers.');
     const exact = op === '%' || isFloat(type) || (isInteger(type) && engineOf(dialect).truncatesQuotient);
     return { op, type: exact ? type : engineOf(dialect).decimals ? 'decimal' : 'float64', args, dialect };
+  }
+
+  /** Not 0 - x, which an unsigned column cannot do. */
+  negate(operand: Expression): Operation {
+    const { type, args } = this.arithmetic('-', [this.number('0'), operand]);
+    return { op: 'negate', type, args: args.slice(1) };
   }
 
   concatenate(operands: Expression[]): Operation {
@@ -154,6 +165,10 @@ export class Operators {
       if (argument.type === 'date' && type === 'text') return { ...argument, type };
       if (argument.type !== 'text' || !(kindOf(type) === 'number' || type === 'bool' || isTemporal(type)))
         return argument;
+      if (type === 'float32' && this.dialectsOf(args).every((dialect) => engineOf(dialect).narrowsQuoted)) {
+        const narrow = Math.fround(Number(this.number(text).text));
+        if (Number.isFinite(narrow)) return this.number(narrow.toExponential());
+      }
       if (kindOf(type) !== 'timestamptz' || /\d:\d\d.*(Z|[+-]\d\d(:?\d\d)?)$/i.test(text))
         return this.typed(text, type);
       throw invalidQuery(

@@ -1,4 +1,5 @@
 import type { DescribedColumn } from '@querybasket/core/internal';
+import { engineOf } from '../engines.js';
 import { withoutTrailing } from '../layout/key.js';
 import {
   isLiteral,
@@ -87,5 +88,24 @@ export function trimmed(expression: Expression): Expression {
 
 function rulesIn(expression: Expression): TextRule[] {
   if (expression.type !== 'text' || isLiteral(expression)) return [];
-  return isReference(expression) ? [expression.field.text!] : expression.args.flatMap(rulesIn);
+  if (isReference(expression)) return [expression.field.text!];
+  return expression.args.flatMap(rulesIn).map((rule) => ruleAfter(expression.op, rule));
+}
+
+/** A function's result need not compare as its argument does. */
+function ruleAfter(op: string, rule: TextRule): TextRule {
+  if (!rule.collation) return rule;
+  const { dialect, column } = rule.collation;
+  const result = engineOf(dialect).after?.(op, column);
+  if (result === null) return { equality: 'exact' };
+  return result ? ruleOfColumn(dialect, result) : rule;
+}
+
+/** Where the operands' rules differ, a sentence on which of them holds. */
+export function whichDecides(args: readonly Expression[]): string | undefined {
+  if (new Set(args.flatMap(rulesIn).map(({ equality }) => equality)).size < 2) return undefined;
+  const { equality, collation } = ruleOf(args);
+  const how = equality === 'loose' ? `by ${nameOf(collation!)}` : 'without trailing spaces';
+  const labels = args.filter((argument) => !isLiteral(argument)).map(labelOf);
+  return `${labels.join(' and ')} are compared ${how}, the looser of their rules. Their engine alone might find other rows.`;
 }

@@ -63,6 +63,7 @@ export async function distribute(
     const shares = await together(context, table.nodes, (node, context) =>
       findShare(context, node, table.name, scratch, options),
     );
+    await together(context, shares, assertReplaceable);
     const nodes = await Spool.during(async (spool) => {
       const { columns, counts } = await spoolRows(context, table, { source, query, options }, spool);
       const key = columns.filter((column) => column.key).map(({ name }) => name);
@@ -103,6 +104,23 @@ function findShare(
   });
 }
 
+/** A view or foreign key that followed the old table to its new name would keep its old rows in use. */
+async function assertReplaceable({ node, existing }: Share, context: Context): Promise<void> {
+  const database = databaseOf(context, node);
+  const sql = engineOf(database.dialect).dependants;
+  if (existing === undefined || !sql) return;
+  const found = await database.fetch({ sql, params: { table: existing } }, { signal: context.signal });
+  if (found.length === 0) return;
+  const names = found.map(({ name }) => name as string).join(', ');
+  throw new QueryBasketError(
+    'OUTPUT_EXISTS',
+    `On ${node}: ${existing} cannot be replaced, as it is used by ${names}.`,
+    {
+      remedy: 'Drop what uses it, and make that again afterwards.',
+    },
+  );
+}
+
 async function spoolRows(
   context: Context,
   table: Table,
@@ -114,6 +132,12 @@ async function spoolRows(
     const key = (table.key ?? []).map((name) => findColumn(reading.columns, name, 'key'));
     const decimals = table.nodes.every((node) => engineOf(databaseOf(context, node).dialect).decimals);
     const columns = reading.columns.map((column, at) => (key.includes(at) ? keyColumn(column, decimals) : column));
+    const anyDecimals = table.nodes.some((node) => engineOf(databaseOf(context, node).dialect).decimals);
+    for (const { name } of anyDecimals ? [] : columns.filter(({ type }) => isDecimal(type))) {
+      context.warn(
+        `The decimal "${name}" is kept as text, and will compare and sort as text. Pass --type ${name}=float64 for a number.`,
+      );
+    }
     const destinations = destinationsOf(table, columns[key[0] ?? 0]!);
     const counts = new Map<string, number>();
     for await (const read of reading.batches) {

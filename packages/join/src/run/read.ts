@@ -7,6 +7,7 @@ import {
   startReading,
   type Batch,
   type Column,
+  type Vector,
 } from '@querybasket/core/internal';
 import { engineOf } from '../engines.js';
 import { atNode, databaseOf, together, type Context } from '../nodes.js';
@@ -110,10 +111,17 @@ export async function* readResult(
 export function withTypes({ rowCount, vectors }: Batch, columns: readonly Column[]): Batch {
   return {
     rowCount,
-    vectors: vectors.map((vector, at) =>
-      vector.type === columns[at]!.type
-        ? vector
-        : convertBatch({ rowCount, vectors: [vector] }, [columns[at]!]).vectors[0]!,
-    ),
+    vectors: vectors.map((vector, at) => {
+      const column = columns[at]!;
+      if (vector.type === column.type) return vector;
+      if (vector.type === 'float32' && column.type === 'float64') return widened(vector);
+      return convertBatch({ rowCount, vectors: [vector] }, [column]).vectors[0]!;
+    }),
   };
+}
+
+/** By value, as engines do. By its text, a 4-byte 0.1 would no longer equal itself. */
+function widened(vector: Vector): Vector {
+  const values = new Float64Array(new Float32Array(vector.values.buffer, 0, vector.length));
+  return { ...vector, type: 'float64', values: new Uint8Array(values.buffer) };
 }

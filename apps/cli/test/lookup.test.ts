@@ -41,6 +41,8 @@ describe('CSV input', () => {
     ['a BOM, CRLF and no last line end', '\ufeffcode,note\r\n000042,é\r\n000007,'],
     ['carriage returns', 'code,note\r000042,é\r000007,\r'],
     ['semicolons, a title and blank rows', 'Orders, March;\n;\nCODE;Note\n\n000042;é\n;\n000007;\n'],
+    ['a title that is the name of a field', 'Code\n\ncode;note\n000042;é\n000007;\n'],
+    ['a padded title that is the name of a field', 'Code;\ncode;note\n000042;é\n000007;\n'],
     ['tabs and empty last columns', 'code\tnote\t\t\n000042\té\t\t\n000007\t\t\t\n'],
     ['spaces after commas', 'code, note\n000042, "é"\n000007, \n'],
   ])('reads %s, however it is cut', async (_, content) => {
@@ -155,6 +157,7 @@ test('nothing is written to the database or over a file where the output is in t
   ];
   expectFailure(await run(...remove, '--to', 'out.csv'), 1, 'OUTPUT_EXISTS');
   expectFailure(await lookup('in.csv', undefined, '--rejects', './in.csv', '--overwrite'), 2, 'INVALID_OPTION');
+  expectFailure(await run(...remove, '--to', 'out.csv', '--rejects', './out.csv', '--overwrite'), 2, 'INVALID_OPTION');
   expect(database.prepare('SELECT count(*) FROM products').pluck().get()).toBe(2);
   expect([read('in.csv'), read('out.csv')]).toEqual(['code\n000007\n', 'mine']);
 });

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { ColumnType, Database } from '@querybasket/core';
 import type { LookupOptions, LookupSummary } from '@querybasket/lookup';
 import { InvalidArgumentError, Option, type Command } from 'commander';
@@ -62,6 +63,8 @@ export function addLookup(program: Command): void {
   command.action(async (db: string, sql: string, flags: Flags) => {
     if (flags.cacheAge && !flags.cache)
       throw usageError('--cache-age is given without --cache.', 'Add --cache ENTRIES.');
+    if (flags.rejects !== undefined && resolve(flags.rejects) === resolve(flags.to))
+      throw usageError('--rejects names the output.', 'Give it another file.');
     const query = await readQuery(sql, undefined);
     const input = await openInput(flags);
     await withDatabase(db, flags.config, (database) => lookup(database, query.sql, input, flags)).finally(() =>

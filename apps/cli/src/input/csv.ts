@@ -9,6 +9,7 @@ import { checkRowLength } from './lines.js';
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_ENDS = /\r\n|\n|\r/g;
 const LINE = /[^\r\n]*(?:\r\n|\n|\r|$)/g;
+const FILLED = /[^\s,;|]/;
 /** How far down the header may be. */
 const TITLE_LINES = 20;
 
@@ -17,6 +18,8 @@ interface Header {
   /** Where it starts in the text. */
   offset: number;
   linesAbove: number;
+  /** How many labels it has. */
+  width: number;
 }
 
 /** The header is the first row that has every field in `wanted`, which tells it from a title and shows the delimiter. */
@@ -32,9 +35,12 @@ export async function readCsv(
     const next = await pieces.next();
     if (next.done) break;
     header = findHeader((head += next.value), wanted, delimiters);
+    // Only the next line tells a header of one field from a title.
+    if (header?.width === 1 && !FILLED.test(head.slice(header.offset).replace(/^.*/, ''))) header = undefined;
   }
-  header ??= findHeader(head, [], delimiters) ?? { options: optionsFor(delimiters[0]!), offset: 0, linesAbove: 0 };
-  if (/[^\s,;|]/.test(head.slice(0, header.offset)))
+  header ??= findHeader(head, wanted, delimiters) ??
+    findHeader(head, [], delimiters) ?? { options: optionsFor(delimiters[0]!), offset: 0, linesAbove: 0, width: 0 };
+  if (FILLED.test(head.slice(0, header.offset)))
     warn(`Skipped ${count(header.linesAbove, 'line')} above the input's header.`);
 
   const records = recordsOf(head.slice(header.offset), pieces, header);
@@ -65,6 +71,7 @@ export async function readCsv(
 
 function findHeader(head: string, wanted: readonly string[], delimiters: readonly string[]): Header | undefined {
   let linesAbove = 0;
+  let lone: Header | undefined;
   for (const { index: offset, 0: line } of head.matchAll(LINE)) {
     if (linesAbove === TITLE_LINES) break;
     const readings = delimiters
@@ -72,10 +79,16 @@ function findHeader(head: string, wanted: readonly string[], delimiters: readonl
       .map((options) => ({ options, labels: firstRecord(head.slice(offset), options).map(folded) }))
       .filter(({ labels }) => wanted.every((name) => labels.includes(folded(name))))
       .sort((left, right) => right.labels.length - left.labels.length);
-    if (/[^\s,;|]/.test(line) && readings[0]) return { options: readings[0].options, offset, linesAbove };
+    const [best] = readings;
+    const header = best && { options: best.options, offset, linesAbove, width: best.labels.filter(Boolean).length };
     linesAbove++;
+    if (!FILLED.test(line)) continue;
+    // A title may be the very name that is wanted, as "Product" above "Product;Quantity".
+    if (lone) return header && header.width > 1 ? header : lone;
+    if (header?.width === 1 && wanted.length > 0) lone = header;
+    else if (header) return header;
   }
-  return undefined;
+  return lone;
 }
 
 function firstRecord(text: string, options: Options): string[] {

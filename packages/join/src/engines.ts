@@ -18,6 +18,10 @@ export interface Engine {
   keepsAsText?(type: ColumnType): boolean;
   /** Whether a column's type was only guessed from its first values. */
   guesses?(column: DescribedColumn): boolean;
+  /** A condition that a value is stored as text, whatever its column says. */
+  isText?(sql: string): string;
+  /** `lower` and `upper` know only the letters that their argument's collation does. */
+  casesByCollation?: boolean;
   /** A carried value in a form that compares and sorts exactly, where there is one. */
   comparable?(sql: string, type: ColumnType): string | undefined;
   /** Text that compares and sorts by code point. */
@@ -67,6 +71,7 @@ const postgres: Engine = {
       ? { ...column, native: 'text', collation: { ...column.collation, equality: 'exact' } }
       : undefined,
   narrowsQuoted: true,
+  casesByCollation: true,
   dependants: `SELECT pg_describe_object(classid, objid, 0) AS name FROM pg_depend
     WHERE refclassid = 'pg_class'::regclass AND refobjid = to_regclass(quote_ident(:table))
     GROUP BY classid, objid HAVING bool_and(deptype = 'n')`,
@@ -91,6 +96,7 @@ const sqlite: Engine = {
   exact: (sql) => `(${sql} COLLATE BINARY)`,
   collate: (sql, { collation }) => `(${sql} COLLATE ${enclose(collation!.name, '"')})`,
   after: () => null,
+  isText: (sql) => `typeof(${sql}) = 'text'`,
   exactLike: (sql, pattern, literal) =>
     `${sql} GLOB ${literal(pattern.replace(/[%_*?[]/g, (mark) => GLOB[mark] ?? `[${mark}]`))}`,
   float: (sql) => `CAST(${sql} AS REAL)`,

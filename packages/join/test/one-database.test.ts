@@ -11,6 +11,7 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))("each
       tables: {
         ...Object.fromEntries(Object.keys(nodes).map((node) => [node, { nodes: [node] }])),
         both: { nodes: ['S', 'P'], key: ['id'], placement: 'modulo' },
+        loose: { nodes: ['S', 'P'] },
         lite: { nodes: ['S'] },
         parent_s: { nodes: ['S'] },
         parent_p: { nodes: ['P'] },
@@ -22,8 +23,9 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))("each
     [nodes.P, nodes.M, nodes.S] = await Promise.all([serverNode('postgres'), serverNode('mariadb'), sqliteNode()]);
     await nodes.S.sql(`CREATE TABLE s (id INTEGER, ci TEXT COLLATE NOCASE, c TEXT COLLATE RTRIM, t TEXT);
       INSERT INTO s VALUES (1, 'abc', 'a ', 'abc'), (2, 'ABC', 'a', 'ABC'), (3, 'b', NULL, 'B')`);
-    await nodes.P.sql(`CREATE EXTENSION citext; CREATE TABLE p (id int, ci citext, c char(3), f real);
-      INSERT INTO p VALUES (1, 'abc', 'a', 0.1), (2, 'ABC', 'b', 0.5)`);
+    await nodes.P
+      .sql(`CREATE EXTENSION citext; CREATE TABLE p (id int, ci citext, c char(3), f real, t text COLLATE "und-x-icu");
+      INSERT INTO p VALUES (1, 'abc', 'a', 0.1, 'é'), (2, 'ABC', 'b', 0.5, 'é')`);
     await nodes.M.sql('CREATE TABLE m (id int unsigned); INSERT INTO m VALUES (1), (2)');
     return () => Promise.all(Object.values(nodes).map((node) => node.stop()));
   });
@@ -40,6 +42,7 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))("each
     ['P', "SELECT id FROM p WHERE upper(ci) = 'abc'"],
     ['P', "SELECT id FROM p WHERE f = '0.1'"],
     ['P', 'SELECT -f, coalesce(f, 0) FROM p ORDER BY id'],
+    ['P', "SELECT upper(t || 'x') FROM p GROUP BY t || 'x'"],
     ['M', 'SELECT -id FROM m ORDER BY id'],
   ])('on %s: %s', async (node, sql) => {
     const text = (rows) => rows.map((row) => Object.values(row).join());
@@ -56,6 +59,14 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))("each
     const floats = 'SELECT n AS id, CAST(0.1 AS real) AS f FROM generate_series(1, 2) n';
     await cluster().distribute(nodes.P.db, floats, { table: 'both' });
     expect((await run(cluster(), 'SELECT count(*) FROM "both" a JOIN "both" b ON a.f = b.f')).rows).toEqual([[4n]]);
+  });
+
+  it("gives an untyped shard the others' type only while it holds no text", async () => {
+    await nodes.P.sql('CREATE TABLE loose (k int); INSERT INTO loose VALUES (7)');
+    await nodes.S.sql('CREATE TABLE loose (k); INSERT INTO loose VALUES (NULL)');
+    expect((await run(cluster(), 'SELECT k FROM loose ORDER BY k')).rows).toEqual([[7], [null]]);
+    await nodes.S.sql("INSERT INTO loose VALUES ('007')");
+    await expect(run(cluster(), 'SELECT k FROM loose')).rejects.toThrow('text on S and int32 on P');
   });
 
   it('warns that decimals on SQLite alone become text', async () => {

@@ -168,6 +168,9 @@ export class Renderer {
       }
       case 'coalesce':
         return values.length === 1 ? first : `coalesce(${values.join(', ')})`;
+      case 'lower':
+      case 'upper':
+        return `${op}(${this.kept(args[0]!, under)})`;
       case 'trim':
         return `rtrim(${first})`;
       case 'length':

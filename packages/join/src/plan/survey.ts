@@ -30,6 +30,8 @@ export interface Shard {
   /** Quoted. */
   table: string;
   columns: DescribedColumn[];
+  /** Those that are text only for want of a value to tell by. */
+  blank?: DescribedColumn[];
 }
 
 export function surveySite(context: Context, name: string): Promise<Site> {
@@ -96,7 +98,10 @@ export class SurveyedTable implements NamedTable {
 
   private fieldOf(name: string): Field {
     const label = `${this.layout.name}.${name}`;
-    const all = this.shards.map((shard) => ({ site: shard.site, column: this.described(shard, name) }));
+    const all = this.shards.map((shard): Declared => {
+      const column = this.described(shard, name);
+      return { site: shard.site, column, blank: shard.blank?.includes(column) };
+    });
     const type = shardsType(label, all);
     const dialects = [...new Set(all.map(({ site }) => site.dialect))];
     const declarations = all.map(({ column }) => `${column.type} ${column.native} ${column.collation?.name}`);
@@ -128,6 +133,7 @@ export class SurveyedTable implements NamedTable {
 interface Declared {
   site: Site;
   column: DescribedColumn;
+  blank?: boolean;
 }
 
 export async function surveyTables(
@@ -148,10 +154,29 @@ export async function surveyTables(
       return shards;
     });
   });
-  return layouts.map((table, at) => {
+  const tables: SurveyedTable[] = [];
+  for (const [at, table] of layouts.entries()) {
     const shards = table.nodes.map((node) => found[nodes.indexOf(node)]![at]!);
-    return new SurveyedTable(from[at]!.alias, at, table, shards, options);
-  });
+    for (const shard of shards) shard.blank = await blankColumns(context, shard, shards);
+    tables.push(new SurveyedTable(from[at]!.alias, at, table, shards, options));
+  }
+  return tables;
+}
+
+/** Such a column may take another shard's type. One that does hold text may not, as '007' would become 7. */
+async function blankColumns(context: Context, shard: Shard, all: readonly Shard[]): Promise<DescribedColumn[]> {
+  const { name, engine, syntax } = shard.site;
+  const typed = all
+    .flatMap(({ columns }) => columns)
+    .filter(({ type }) => type !== 'text' && !engine.keepsAsText?.(type));
+  const blank: DescribedColumn[] = [];
+  for (const column of shard.columns) {
+    if (column.type !== 'text' || !engine.guesses?.(column)) continue;
+    if (closest(typed, column.name, (other) => other.name).length === 0) continue;
+    const sql = `SELECT 1 AS found FROM ${shard.table} WHERE ${engine.isText!(syntax.quoteName(column.name))} LIMIT 1`;
+    if ((await databaseOf(context, name).fetch(sql, { signal: context.signal })).length === 0) blank.push(column);
+  }
+  return blank;
 }
 
 /** By the cluster's spelling, or else as the engine keeps a name that was made without quotes. */
@@ -171,9 +196,9 @@ async function describeTable({ catalog, syntax }: Executor, name: string): Promi
 
 /** The type that holds every shard's values unrounded. */
 function shardsType(label: string, all: readonly Declared[]): ColumnType {
-  const yields = ({ site: { engine }, column }: Declared, to: ColumnType): boolean =>
+  const yields = ({ site: { engine }, column, blank }: Declared, to: ColumnType): boolean =>
     column.type === 'text'
-      ? to !== 'text' && Boolean(to === 'json' || engine.keepsAsText?.(to) || engine.guesses?.(column))
+      ? to !== 'text' && Boolean(to === 'json' || engine.keepsAsText?.(to) || blank)
       : to === 'bool' && isInteger(column.type);
   const [first, ...others] = all.filter((shard) => !all.some(({ column }) => yields(shard, column.type)));
   return others.reduce((type, { site, column }) => {

@@ -142,7 +142,11 @@ export class Operators {
     if (op === 'min' || op === 'max') return { op, type, ...this.comparable(args, 'sort') };
     if (op === 'lower' || op === 'upper' || op === 'length') {
       const dialect = this.home(`${op}()`, this.ofKind('text', op, args));
-      return { op, type: op === 'length' ? 'int64' : 'text', args, dialect };
+      if (op === 'length') return { op, type: 'int64', args, dialect };
+      // Grouping may have given the argument another collation.
+      const collation = engineOf(dialect).casesByCollation ? ruleOf(args).collation : undefined;
+      const under = collation?.column.collation ? { collation, ordered: false } : undefined;
+      return { op, type: 'text', args, dialect, under };
     }
     this.ofKind('number', `${op}()`, args);
     if (op === 'abs') return { op, type, args };

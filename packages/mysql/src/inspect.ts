@@ -30,12 +30,12 @@ export async function inspect(server: Server, sql: string): Promise<Inspection> 
     opaqueSource(sources) ??
     inView('unrepeatable') ??
     (await volatileColumn(server, sources)) ??
-    (await riskOfZeroing(server, sql, sources)) ??
-    (await mixedUnion(server, sql, sources));
+    (await riskOfZeroing(server, sql, sources));
+  const opaque = sources.hidden ? undefined : await mixedUnion(server, sql, sources);
   const aggregate = sources.tokens.some((tokens) => tokens.some((_, at) => isCall(tokens, at, AGGREGATES)));
   const wholeWork = inView('wholeWork') ?? (aggregate ? 'every page would repeat its aggregate' : undefined);
   // EXPLAIN may run a subquery, and so a function in it.
-  if (sources.ownFunction || sources.hidden || unrepeatable) return { unrepeatable, wholeWork };
+  if (sources.ownFunction || sources.hidden || unrepeatable || opaque) return { opaque, unrepeatable, wholeWork };
   return { wholeWork, estimatedRows: await estimate(server, sql) };
 }
 

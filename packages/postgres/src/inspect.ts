@@ -15,7 +15,8 @@ import type { Reading } from './results.js';
 const EXPRESSION = /^(Output|Sampling Parameters|Repeatable Seed|Order By|.*(Filter|Cond|Key|Call))$/;
 const CLOCK_WORD = /^(CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME|LOCALTIMESTAMP)$/;
 const CLOCK_TEXT =
-  /^(?:e?'|\$\w*\$)[\s\d:.{[(,"+-]*(now|today|tomorrow|yesterday)\b[\s\d:.,"()+-]*(?:[ap]m\s*)?(?:[a-z]{1,5}|\w+\/[\w/+-]+)?\s*['$}\])]/i;
+  /^(?:e?'|\$\w*\$)[\s\d:.{[(,"+-]*(now|today|tomorrow|yesterday)\b[\s\d:.,"()+-]*(?:[ap]m\s*)?['$}\])]/i;
+const LAST_ZONE = /(?<=\s)(?:[A-Z]{1,5}|utc|gmt|\w+\/[\w/+-]+)(?=\s*['$])/;
 
 const WHOLE_WORK: Record<string, string> = {
   Aggregate: 'it groups or aggregates rows',
@@ -122,7 +123,9 @@ async function unstableValues(reading: Reading, sql: string, nodes: readonly Pla
   const clock = tokens.find(({ keyword }) => CLOCK_WORD.test(keyword));
   if (clock) return `it reads ${clock.keyword}`;
   // The server turns 'now' into a constant as it parses, so the plan alone would not show it.
-  const moment = [...written, ...tokens].find(({ kind, text }) => kind === 'string' && CLOCK_TEXT.test(text));
+  const moment = [...written, ...tokens].find(
+    ({ kind, text }) => kind === 'string' && [text, text.replace(LAST_ZONE, '')].some((form) => CLOCK_TEXT.test(form)),
+  );
   if (moment) return `it holds ${moment.text}, which may mean the present time`;
 
   const names = new Set([...callsOf(tokens, lexicon), ...operatorsOf(tokens)]);

@@ -46,20 +46,18 @@ export async function addStep(
   parent: { id: string; queue: string },
   step: Step,
 ): Promise<void> {
-  await queues
-    .get('pages', route)
-    .add(
-      `${step.runId} step ${step.step}`,
-      { version: VERSION, ...step },
-      {
-        ...RETRIES,
-        parent,
-        removeDependencyOnFailure: true,
-        removeOnComplete: true,
-        removeOnFail: true,
-        jobId: `${step.execution}-${step.step}`,
-      },
-    );
+  await queues.get('pages', route).add(
+    `${step.runId} step ${step.step}`,
+    { version: VERSION, ...step },
+    {
+      ...RETRIES,
+      parent,
+      removeDependencyOnFailure: true,
+      removeOnComplete: true,
+      removeOnFail: true,
+      jobId: `${step.execution}-${step.step}`,
+    },
+  );
 }
 
 /** For cleaning up, where a warning has only the log to go to. */

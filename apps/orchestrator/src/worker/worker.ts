@@ -29,8 +29,7 @@ export function createWorker(options: WorkerOptions): Worker {
   });
   // BullMQ stops listening to its own copies while they may still be connecting, and ioredis would print their errors.
   const duplicate = redis.duplicate.bind(redis);
-  redis.duplicate = ((override?: RedisOptions) =>
-    duplicate(override).on('error', () => undefined)) as Redis['duplicate'];
+  redis.duplicate = (override?: RedisOptions): Redis => duplicate(override).on('error', () => undefined);
   const monitor = new Monitor(settings.onLog);
   const refused = reportOutages(redis.setMaxListeners(0), monitor);
   const leave = new AbortController();

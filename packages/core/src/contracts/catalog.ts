@@ -37,6 +37,8 @@ export interface Table {
 
 /** What the engine knows of a query that its tokens do not show, views and functions included. */
 export interface Inspection {
+  /** Why pages would be wrong even if it is repeatable, as a clause. */
+  opaque?: string;
   /** Why two runs at one instant might differ, as a clause: "it calls random()". */
   unrepeatable?: string;
   /** They could differ only in their choice among tied rows, as under a LIMIT. */

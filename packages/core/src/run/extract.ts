@@ -10,7 +10,8 @@ import { resolveDestination, resolveFormat } from '../sink/resolve.js';
 import { pageRead, runInLanes } from './lanes.js';
 import type { PageJob } from './page.js';
 import { continuedConsistency, earlierRun, resumeMismatch, resumeOptions } from './resume.js';
-import { withRun, type Run, type StartOptions } from './start.js';
+import type { StartOptions } from './planning.js';
+import { withRun, type Run } from './start.js';
 
 export type StoredExtractOptions = StartOptions & Omit<ExtractOptions, 'to'> & { to: string | Destination };
 

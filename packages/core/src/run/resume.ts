@@ -9,7 +9,7 @@ import { withCommits, intactParts } from '../sink/output.js';
 import { isPlan, parsePlan } from '../split/basket.js';
 import { outputColumns } from '../split/schema.js';
 import { toStatement } from '../sql/parameters.js';
-import type { StartOptions } from './start.js';
+import type { StartOptions } from './planning.js';
 
 type EarlierRun = Pick<Manifest, 'basket' | 'consistency'>;
 

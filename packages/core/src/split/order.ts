@@ -39,8 +39,11 @@ function resolve({ tokens, expression }: OrderTerm, subject: Ordered): ColumnRef
   if (tokens.length === 1 && isName(tokens[0])) {
     const outputs = outputsNamed(tokens[0]!, subject);
     if (outputs.length > 1 || (outputs.length === 1 && mayMeanJoinedColumn(subject))) return undefined;
-    if (outputs.length === 1) return outputs[0];
+    if (outputs.length === 1) return selectsTextOf(tokens[0]!, subject) ? undefined : outputs[0];
   }
+  // Some engines allow a name to begin with digits.
+  if (tokens.some(({ kind, end }, at) => kind === 'number' && isName(tokens[at + 1]) && tokens[at + 1]!.start === end))
+    return undefined;
   const isColumn = (token: Token, at: number): boolean =>
     isName(token) && token.keyword !== 'COLLATE' && tokens[at - 1]?.keyword !== 'COLLATE';
   if (!subject.shape.select || !tokens.some(isColumn) || tokens.some(({ keyword }) => keyword === 'USING'))
@@ -54,6 +57,14 @@ function outputsNamed(token: Token, { columns, executor }: Ordered): number[] {
   const { lexicon } = executor.syntax;
   const wanted = nameOf(token, lexicon);
   return columns.flatMap(({ name }, at) => (sameName(name, wanted, lexicon) ? [at] : []));
+}
+
+/** Some engines label a string by its own text, yet sort by the table's column of that name. */
+function selectsTextOf(name: Token, { shape, executor }: Ordered): boolean {
+  const wanted = nameOf(name, executor.syntax.lexicon).toLowerCase();
+  const spells = (token: Token | undefined): boolean =>
+    token?.kind === 'string' && token.text.slice(1, -1).toLowerCase() === wanted;
+  return shape.select?.items.some((item) => spells(item.at(-1)) && item.at(-2)?.keyword !== 'AS') ?? false;
 }
 
 /** Some engines take a name for the column that USING merges, before an output that shows one side of it. */

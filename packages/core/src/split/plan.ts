@@ -57,7 +57,9 @@ async function choose(subject: Subject): Promise<Choice> {
   if (executor.splitRefusal) return unsplit(executor.splitRefusal, true);
   if (request.only?.pages === 'none') return unsplit(request.only.because);
   const obstacle =
-    shape.opaque ?? (request.assumeRepeatable ? undefined : (shape.unrepeatable ?? inspection.unrepeatable));
+    shape.opaque ??
+    inspection.opaque ??
+    (request.assumeRepeatable ? undefined : (shape.unrepeatable ?? inspection.unrepeatable));
   if (obstacle) return unsplit(obstacle);
   const wholeWork = shape.wholeWork ?? inspection.wholeWork;
   const small = !request.exact && (inspection.estimatedRows ?? Infinity) <= request.splitSize;

@@ -29,7 +29,7 @@ export function hazardsOf(tokens: readonly Token[]): Hazards {
     has(({ keyword }, at) => keyword === 'HAVING' || (AGGREGATES.has(keyword) && tokens[at + 1]?.text === '('));
   const removesDuplicates = has(
     ({ keyword }, at) =>
-      (keyword === 'SELECT' && isDistinct(tokens[at + 1])) ||
+      (keyword === 'SELECT' && selectsDistinct(tokens, at)) ||
       (SET_OPERATORS.has(keyword) && !(keyword === 'UNION' && tokens[at + 1]?.keyword === 'ALL')),
   );
   return {
@@ -50,8 +50,14 @@ export function hazardsOf(tokens: readonly Token[]): Hazards {
   };
 }
 
-export function isDistinct(token: Token | undefined): boolean {
-  return token?.keyword === 'DISTINCT' || token?.keyword === 'DISTINCTROW' || token?.keyword === 'UNIQUE';
+/** Whether the SELECT at `at` removes duplicates. Other modifiers may come first. */
+export function selectsDistinct(tokens: readonly Token[], at: number): boolean {
+  for (let next = at + 1; tokens[next]?.kind === 'word'; next++) {
+    const { keyword } = tokens[next]!;
+    if (keyword === 'FROM' || keyword === 'IS' || keyword === 'SELECT') return false;
+    if (keyword === 'DISTINCT' || keyword === 'DISTINCTROW' || keyword === 'UNIQUE') return true;
+  }
+  return false;
 }
 
 export function limitsRows(tokens: readonly Token[], at: number): boolean {

@@ -20,6 +20,7 @@ export function oneQuery(sql: string, lexicon: Lexicon): OneQuery {
   const tokens = all.slice(0, all.findLastIndex(({ keyword }) => keyword !== ';') + 1);
   if (tokens.length === 0) throw refusal('is empty');
   if (tokens.some(({ keyword }) => keyword === ';')) throw refusal('holds several statements');
+  if (!codeCommentsEndInSight(sql, tokens)) throw refusal('has code in a comment that ends inside a string or comment');
 
   const start = mainStart(tokens);
   const main = tokens.slice(start);
@@ -35,6 +36,18 @@ export function oneQuery(sql: string, lexicon: Lexicon): OneQuery {
     if (effect) throw refusal(`holds ${effect}, so it does more than read`);
   });
   return { prefix: tokens.slice(0, start), main };
+}
+
+/** A server may run such a comment or skip it, so both readings must agree on where it ends. */
+function codeCommentsEndInSight(sql: string, tokens: readonly Token[]): boolean {
+  const opened = tokens.filter(({ kind }) => kind === 'codeComment');
+  if (opened.length === 0) return true;
+  const symbols = new Set(tokens.filter(({ kind }) => kind === 'symbol').map(({ start }) => start));
+  let close = 0;
+  return opened.every(({ end }) => {
+    if (close < end) close = sql.indexOf('*/', end);
+    return symbols.has(close) && symbols.has(close + 1);
+  });
 }
 
 function mainStart(tokens: readonly Token[]): number {

@@ -1,6 +1,6 @@
 import type { TableName } from '../contracts/catalog.js';
 import type { Lexicon } from '../contracts/syntax.js';
-import { hazardsOf, isDistinct, limitsRows, type Hazards } from './hazards.js';
+import { hazardsOf, limitsRows, selectsDistinct, type Hazards } from './hazards.js';
 import { oneQuery, SET_OPERATORS } from './one-query.js';
 import { isName, nameOf, sameName, textOf, type Token } from './tokenise.js';
 
@@ -49,7 +49,8 @@ export function shapeOf(sql: string, lexicon: Lexicon): Shape {
   const main = whole.slice(0, trailerAt);
   const orderAt = topLevel(main, (word, at) => word === 'ORDER' && main[at + 1]?.keyword === 'BY');
   const limited = topLevel(main, (word, at) => limitsRows(main, at) && word !== 'ROWNUM') < main.length;
-  const body = limited || (isDistinct(main[1]) && main[2]?.keyword === 'ON') ? main : main.slice(0, orderAt);
+  const body =
+    limited || (main[1]?.keyword === 'DISTINCT' && main[2]?.keyword === 'ON') ? main : main.slice(0, orderAt);
   const afterOrder = main.slice(orderAt + 2);
   const orderTokens = afterOrder.slice(
     0,
@@ -68,7 +69,7 @@ export function shapeOf(sql: string, lexicon: Lexicon): Shape {
   };
   const fromAt = topLevel(body, (word, at) => word === 'FROM' && body[at - 1]?.keyword !== 'DISTINCT');
   const combined = topLevel(body, (word) => SET_OPERATORS.has(word)) < body.length;
-  if (body[0]?.keyword !== 'SELECT' || isDistinct(body[1]) || combined || fromAt === body.length) return shape;
+  if (body[0]?.keyword !== 'SELECT' || selectsDistinct(body, 0) || combined || fromAt === body.length) return shape;
 
   const list = body.slice(1, fromAt);
   shape.select = {

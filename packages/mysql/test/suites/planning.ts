@@ -150,10 +150,23 @@ export function describePlanning(context: Context): void {
         ['SELECT * FROM alike', 'key'],
         ['WITH m AS (SELECT id AS k FROM mixed) (SELECT k FROM m) UNION ALL (SELECT -k FROM m)', 'key'],
       ] as const) {
-        const basket = await db.split(sql, { ...quietly, key: 'k', splitSize: 50 });
+        const basket = await db.split(sql, { ...quietly, key: 'k', splitSize: 50, assumeRepeatable: true });
         expect(basket.strategy, `${sql}: ${basket.reason}`).toBe(strategy);
         expect(await collect(db.rows(basket, quietly)), sql).toHaveLength(240);
       }
+    });
+
+    it.each([
+      'SELECT SQL_BIG_RESULT DISTINCT id % 4 AS g FROM turned ORDER BY g',
+      "SELECT 'id', id AS k FROM turned ORDER BY id DESC",
+      'SELECT -2x AS 2x FROM turned ORDER BY 2x',
+    ])('keep the rows and order of %s', async (sql) => {
+      await context.sql(`
+        DROP TABLE IF EXISTS turned; CREATE TABLE turned (id int PRIMARY KEY, 2x int);
+        INSERT INTO turned SELECT n, n FROM numbers WHERE n < 30`);
+      const db = context.database();
+      const basket = await db.split(sql, { ...quietly, splitSize: 3 });
+      expect(await collect(db.rows(basket, quietly))).toEqual(await db.fetch(sql));
     });
 
     it('are not cut short by sql_select_limit', async () => {

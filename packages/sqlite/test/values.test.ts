@@ -70,7 +70,7 @@ describe('values', () => {
   it('come in batches bounded in bytes, and from more columns than a function takes', async () => {
     const { executor } = await scratch('');
     const { batches } = await read(executor, `SELECT zeroblob(1 << 20) FROM ${series(20)}`);
-    expect(batches.map(({ rowCount }) => rowCount)).toEqual([8, 8, 4]);
+    expect(batches.map(({ rowCount }) => rowCount)).toEqual(Array(10).fill(2));
     const numbers = Array.from({ length: 1500 }, (_, at) => BigInt(at));
     const { rows } = await read(executor, `SELECT ${numbers.map((n) => `${n} AS c${n}`).join()}`);
     expect(Object.values(rows[0])).toEqual(numbers);

@@ -19,6 +19,8 @@ const flavour: Flavour = {
   collationSql: (id) => `
     SELECT name, CHARACTER_SET_NAME, MAXLEN, IF(LOCATE('nopad', name), 'NO PAD', 'PAD SPACE')
     FROM (${COLLATIONS}) known JOIN information_schema.CHARACTER_SETS USING (CHARACTER_SET_NAME) WHERE ID = ${id}`,
+  // A uca1400 collation goes by the id of the older Unicode collation of its language, for old clients' sake.
+  mayStandIn: (collation) => /^(utf|ucs)/.test(collation) && !/_(bin|general_\w+)$/.test(collation),
   serverName: "CONCAT_WS('/', @@hostname, @@port, @@server_id)",
   statusTable: 'information_schema.GLOBAL_STATUS',
   sortsWhole: () => false,

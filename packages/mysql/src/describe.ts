@@ -1,8 +1,9 @@
-import type { DescribedColumn } from '@querybasket/core/internal';
+import { hasCode, shapeOf, wrap, type DescribedColumn } from '@querybasket/core/internal';
 import { BINARY_CHARSET, type Field } from './packets.js';
 import type { Prepared } from './reply.js';
 import type { Server } from './server.js';
 import { readsOnlyTables } from './sources.js';
+import { syntaxFor } from './syntax.js';
 import { columnOf } from './types.js';
 
 export interface Collation {
@@ -20,13 +21,14 @@ export interface Description {
 
 /** Describes statements without running them. */
 export class Describer {
-  private readonly collations = new Map<number, Collation>();
+  private readonly byId = new Map<number, Collation>();
+  private readonly byName = new Map<string, Collation>();
 
   constructor(private readonly server: Server) {}
 
   /** Of a column that it has described. */
   collation(name: string): Collation | undefined {
-    return [...this.collations.values()].find((collation) => collation.name === name);
+    return this.byName.get(name);
   }
 
   async describe(sql: string): Promise<Description> {
@@ -42,7 +44,34 @@ export class Describer {
       }
       columns.push(column);
     }
+    if (parameterCount === 0) await this.settleCollations(sql, columns);
     return { columns, parameterCount };
+  }
+
+  /** Asks for the true names of collations that the protocol reported by a stand-in. Unsettled ones are dropped. */
+  private async settleCollations(sql: string, columns: DescribedColumn[]): Promise<void> {
+    const { channel, flavour } = this.server;
+    const doubtful = columns.filter(({ collation }) => collation && flavour.mayStandIn?.(collation.name));
+    if (doubtful.length === 0) return;
+    let names: (string | null)[] = [];
+    try {
+      const syntax = syntaxFor(this.server);
+      const source = wrap(
+        shapeOf(sql, syntax.lexicon),
+        syntax,
+        columns.map(() => ''),
+      );
+      const list = doubtful.map((column) => `COLLATION(MIN(${source.columns[columns.indexOf(column)]}))`);
+      [names = []] = await channel.query(source.statement(`SELECT ${list.join(', ')} FROM ${source.from} WHERE 0`));
+    } catch (error) {
+      if (!hasCode(error, 'INVALID_QUERY', 'QUERY_FAILED') || error.transient) throw error;
+    }
+    doubtful.forEach((column, at) => {
+      const name = names[at];
+      if (name)
+        this.byName.set(name, { ...this.byName.get(column.collation!.name)!, name, padded: !name.includes('nopad') });
+      column.collation = name ? { name, equality: 'loose' } : undefined;
+    });
   }
 
   /** Only while it converts no results does the server give each column's own collation. */
@@ -66,10 +95,12 @@ export class Describer {
 
   private async learn(id: number): Promise<Collation> {
     const { channel, flavour } = this.server;
-    if (!this.collations.has(id)) {
+    if (!this.byId.has(id)) {
       const [[name = '', charset = '', bytes, pad] = []] = await channel.query(flavour.collationSql(id));
-      this.collations.set(id, { name, charset, characterBytes: Number(bytes), padded: pad !== 'NO PAD' });
+      const collation = { name, charset, characterBytes: Number(bytes), padded: pad !== 'NO PAD' };
+      this.byId.set(id, collation);
+      this.byName.set(name, collation);
     }
-    return this.collations.get(id)!;
+    return this.byId.get(id)!;
   }
 }

@@ -11,6 +11,8 @@ export interface Flavour {
   exactCollation: string;
   /** SQL for the name, character set, bytes a character, and 'NO PAD' or not, of the collation with this id. */
   collationSql(id: number): string;
+  /** Whether the protocol may report this collation in place of another. */
+  mayStandIn?(collation: string): boolean;
   /** SQL for text that tells this server from others, and lasts across restarts. */
   serverName: string;
   /** The table of the server's status variables. */

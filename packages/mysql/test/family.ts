@@ -85,6 +85,8 @@ const kinds: Kind[] = [
     family: 'time',
     edges: quoted('-838:59:59', '-00:00:00.001', '00:00:00', '24:00:00', '700:00:00.5'),
     nth: (n) => `SEC_TO_TIME(${n}.25)`,
+    // MySQL ranks NULL times as if they differed.
+    rankedBy: (time) => `CAST(${time} AS DECIMAL(13,3))`,
   },
   { type: 'year', family: 'text', edges: ['0', '1901', '2000', '2155'] },
   { type: "enum('low','medium','high')", family: 'text', edges: quoted('low', 'medium', 'high') },

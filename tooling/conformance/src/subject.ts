@@ -112,6 +112,8 @@ export interface Kind {
   edges: readonly (string | readonly string[])[];
   /** Literals of ordinary values for n from 0 to 9,999, equal neither to each other nor to an edge. */
   nth?(n: number): string;
+  /** What the judge ranks by, in the same order, where the engine's ranking functions get the type itself wrong. */
+  rankedBy?(expression: string): string;
   /** It has no order or index, so it is only ever selected. */
   unsortable?: boolean;
 }

@@ -169,6 +169,18 @@ export function describePlanning(context: Context): void {
       expect(await collect(db.rows(basket, quietly))).toEqual(await db.fetch(sql));
     });
 
+    it.skipIf(context.isMysql)('range by a uca1400 collation, which the protocol reports as another', async () => {
+      await context.sql(`
+        CREATE TABLE marks (m varchar(9) COLLATE utf8mb4_uca1400_as_cs PRIMARY KEY);
+        INSERT INTO marks VALUES ('a'), ('A'), ('á'), ('b'), ('B'), ('z'), ('🧺'), ('🧶')`);
+      const [{ collation }] = await (await context.open()).catalog.describe('SELECT m FROM marks');
+      expect(collation.name).toBe('utf8mb4_uca1400_as_cs');
+      const db = context.database();
+      const { queries } = await db.split('SELECT m FROM marks', { splitSize: 1 });
+      const sizes = await Promise.all(queries.map(async (query) => (await db.fetch(query)).length));
+      expect(sizes).toEqual(Array(8).fill(1));
+    });
+
     it('are not cut short by sql_select_limit', async () => {
       expect(await values(context.with({ sql_select_limit: '2' }), 'SELECT d FROM digits')).toHaveLength(10);
     });

@@ -57,7 +57,8 @@ export function queryOf(plan: QueryPlan, tables: Tables, vocabulary: Vocabulary)
       const { written, expression } = pick(termsOn(name, position, names), form);
       const direction =
         `${descending ? ' DESC' : ''} ${pick(['', '', ...(vocabulary.nullOrders ?? [])], nulls)}`.trimEnd();
-      return { written: written + direction, expression: expression + direction };
+      const ranked = columns.find((column) => column.name === name)?.kind.rankedBy?.(expression) ?? expression;
+      return { written: written + direction, expression: ranked + direction };
     });
 
   const sql = `${prefix}SELECT ${list} FROM ${from}${where}`;

@@ -18,7 +18,8 @@ export const member: Member = {
     {
       type: 'varchar(20) COLLATE utf8mb4_nopad_bin',
       family: 'text',
-      edges: [...quoted('', ' ', 'a', 'a ', 'A'), "'a\\0'", ...textEdges],
+      // MariaDB ties a last NUL in some plans and not in others, so the unsplit query is no judge. It has its own test.
+      edges: [...quoted('', ' ', 'a', 'a ', 'A'), ...textEdges],
       nth: word,
     },
     { type: 'char(6) COLLATE utf8mb4_nopad_bin', family: 'text', edges: quoted('', 'a', 'A', 'a\t', 'a !'), nth: word },

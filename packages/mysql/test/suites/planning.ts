@@ -181,6 +181,20 @@ export function describePlanning(context: Context): void {
       expect(sizes).toEqual(Array(8).fill(1));
     });
 
+    it('hold text that differs only by a last NUL once', async () => {
+      const collation = context.isMysql ? 'utf8mb4_0900_bin' : 'utf8mb4_nopad_bin';
+      await context.sql(`
+        CREATE TABLE ends (t varchar(9) COLLATE ${collation}, n int);
+        INSERT INTO ends SELECT CONCAT(IF(n % 2, 'a', 'b'), REPEAT('\\0', n % 3)), n FROM numbers WHERE n < 60`);
+      const db = context.database();
+      for (const options of [{ key: 't' }, { key: 't,n' }, { strategy: 'offset' }] as const) {
+        const { queries } = await db.split('SELECT t, n FROM ends', { ...quietly, ...options, splitSize: 7 });
+        const rows = [];
+        for (const query of queries) rows.push(...(await db.fetch(query)));
+        expect(rows.map(({ n }) => n).sort((left, right) => left - right)).toEqual([...Array(60).keys()]);
+      }
+    });
+
     it('are not cut short by sql_select_limit', async () => {
       expect(await values(context.with({ sql_select_limit: '2' }), 'SELECT d FROM digits')).toHaveLength(10);
     });

@@ -6,18 +6,20 @@ import {
   type Value,
   type VectorBuilder,
 } from '@querybasket/core/internal';
-import oracledb, { type DbType, type Lob } from 'oracledb';
+import oracledb, { type DbType, type FetchTypeResponse, type Lob } from 'oracledb';
 import type { Link } from './link.js';
-import { isTime, type Field } from './types.js';
+import { isNumber, isTime, type Field } from './types.js';
 
-export type CellSetter = (row: number, value: unknown) => void;
+type CellSetter = (row: number, value: unknown) => void;
 
 /** As JavaScript values these would hold doubles. As text they keep every digit. */
 const FETCHED_AS_TEXT = ['NUMBER', 'JSON', 'VECTOR'];
 
 /** Every other type is named too, or the application's `fetchAsString` would apply. */
-export function fetchTypeHandler({ dbType }: Field): { type: DbType } {
-  return { type: FETCHED_AS_TEXT.includes(dbType!.columnTypeName) ? oracledb.DB_TYPE_VARCHAR : (dbType as DbType) };
+export function fetchTypeHandler({ dbType, isJson, isOson }: Field): FetchTypeResponse {
+  const type = FETCHED_AS_TEXT.includes(dbType!.columnTypeName) ? oracledb.DB_TYPE_VARCHAR : (dbType as DbType);
+  // Without a converter of ours, the application's `future.oldJsonColumnAsObj` would have these parsed.
+  return isJson || isOson ? { type, converter: (value) => value } : { type };
 }
 
 export const isLob = (native: string): boolean => /^(N?C|B)LOB$/.test(native);
@@ -40,7 +42,7 @@ export async function readLob(link: Link, lob: Lob, native: string): Promise<str
 
 /** Takes a value that is not NULL, as the driver gives it. */
 export function cellSetter(builder: VectorBuilder, name: string, native: string): CellSetter {
-  if (/^(NUMBER|FLOAT)/.test(native)) {
+  if (isNumber(native)) {
     // Oracle's client libraries write the session's decimal mark.
     if (!oracledb.thin) return (row, text) => setText(builder, row, (text as string).replace(/[^\dE+-](?=\d)/i, '.'));
     return (row, text) => setText(builder, row, text as string);

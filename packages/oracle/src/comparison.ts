@@ -2,11 +2,11 @@ import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/in
 import { isHeldDate } from './parameters.js';
 import type { Server } from './server.js';
 import { quoteNationalText, quoteText, timestampLiteral } from './syntax.js';
-import { isText, isTime, isZoned, timeAsText } from './types.js';
+import { isNumber, isText, isTime, isZoned, timeAsText } from './types.js';
 
 const LITERAL_BYTES = 4_000;
-/** The driver gives U+FFFD for bytes that are no character, and clients stop at a NUL. */
-const CHANGED_ON_THE_WAY = /[\0\ufffd]/;
+/** The driver gives U+FFFD for bytes that are no character, clients stop at a NUL, and redaction gives one blank. */
+const CHANGED_ON_THE_WAY = /[\0\ufffd]|^ $/;
 
 const numberKey: KeyCodec = {
   toText: (expression) => `TO_CHAR(${expression}, 'TM9', 'NLS_NUMERIC_CHARACTERS=''.,''')`,
@@ -22,7 +22,8 @@ const rawKey: KeyCodec = {
 function textKey(native: string): KeyCodec {
   const quote = native.startsWith('N') ? quoteNationalText : quoteText;
   return {
-    toText: (expression) => expression,
+    // A bare column may be redacted in part or at random, which would disorder boundaries. An expression is redacted whole.
+    toText: (expression) => `SUBSTR(${expression}, 1)`,
     literal: (text) =>
       CHANGED_ON_THE_WAY.test(text) || Buffer.byteLength(quote(text)) > LITERAL_BYTES ? undefined : quote(text),
   };
@@ -42,7 +43,7 @@ function timeKey(native: string): KeyCodec {
 const itself = (expression: string): string[] => [expression];
 
 export function compare({ native }: DescribedColumn, server: Server): Comparison {
-  if (/^(NUMBER|FLOAT)/.test(native)) return { sortable: true, key: numberKey, exactOrder: itself };
+  if (isNumber(native)) return { sortable: true, key: numberKey, exactOrder: itself };
   if (native === 'RAW') return { sortable: true, key: rawKey, exactOrder: itself };
   if (isText(native)) return compareText(native, server);
   if (isTime(native)) {

@@ -2,6 +2,8 @@ import { QueryBasketError } from '@querybasket/core/internal';
 import oracledb, { type ConnectionAttributes } from 'oracledb';
 
 const DEFAULT_PORT = '1521';
+/** In seconds, and in minutes between keepalive probes. */
+export const NETWORK_DEFAULTS = { connectTimeout: 15, expireTime: 1 };
 /** URL parameters that are also oracledb's options. */
 const DRIVER_PARAMETERS = ['configDir', 'walletLocation', 'walletPassword', 'sslServerCertDN'];
 const OWN_PARAMETERS = { protocol: /^tcps?$/, sid: /^[\w$#]+$/, connectTimeout: /^[1-9]\d{0,5}$/, thick: /^true$/ };
@@ -41,14 +43,41 @@ function fromUrl(text: string): Connection {
   }
   if (own.connectTimeout) driver.connectTimeout = Number(own.connectTimeout);
   const thick = own.thick !== undefined || !oracledb.thin;
-  if (!service && !own.sid) {
+  const byAlias = !service && !own.sid;
+  if (thick) refuseIgnored(driver, byAlias);
+  if (byAlias) {
     if (port) throw invalidUrl('names no service');
+    if (own.protocol) throw ignored('protocol', 'with an alias', 'Put it in tnsnames.ora, or name a service.');
     return { driver: { ...driver, connectString: host }, address: host, thick };
   }
   const place = `(PROTOCOL=${own.protocol ?? 'tcp'})(HOST=${host.replace(/[[\]]/g, '')})(PORT=${port || DEFAULT_PORT})`;
   const database = own.sid ? `SID=${own.sid}` : `SERVICE_NAME=${service}`;
-  driver.connectString = `(DESCRIPTION=(ADDRESS=${place})(CONNECT_DATA=(${database})))`;
+  const network = thick ? networkClauses(driver, own.protocol === 'tcps') : '';
+  driver.connectString = `(DESCRIPTION=${network}(ADDRESS=${place})(CONNECT_DATA=(${database})))`;
   return { driver, address: `${host}:${port || DEFAULT_PORT}`, thick };
+}
+
+/** Thick mode ignores the driver's network options, and reads only the descriptor. */
+function networkClauses(driver: ConnectionAttributes, tls: boolean): string {
+  const { connectTimeout, expireTime, sslServerCertDN, walletLocation } = { ...NETWORK_DEFAULTS, ...driver };
+  const quoted = (keyword: string, value: string | undefined): string => {
+    if (value?.includes('"')) throw invalidUrl('has a double quotation mark in a parameter');
+    return value ? `(${keyword}="${value}")` : '';
+  };
+  const trust = quoted('SSL_SERVER_CERT_DN', sslServerCertDN) + quoted('MY_WALLET_DIRECTORY', walletLocation);
+  const security = tls ? `(SECURITY=(SSL_SERVER_DN_MATCH=ON)${trust})` : '';
+  return `(CONNECT_TIMEOUT=${connectTimeout})(EXPIRE_TIME=${expireTime})${security}`;
+}
+
+/** An alias brings its own descriptor. */
+function refuseIgnored(driver: ConnectionAttributes, byAlias: boolean): void {
+  if (driver.walletPassword) throw ignored('walletPassword', 'in Thick mode', 'Use a wallet that has cwallet.sso.');
+  const name = byAlias && ['walletLocation', 'sslServerCertDN', 'connectTimeout'].find((each) => each in driver);
+  if (name) throw ignored(name, 'with an alias in Thick mode', 'Put it in tnsnames.ora or sqlnet.ora.');
+}
+
+function ignored(name: string, where: string, remedy: string): QueryBasketError {
+  return new QueryBasketError('INVALID_URL', `The database URL has ${name}, which has no effect ${where}.`, { remedy });
 }
 
 type Parts = Record<'host' | 'port' | 'user' | 'password' | 'service', string> & { query: URLSearchParams };

@@ -1,4 +1,4 @@
-import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+import { hasCode, isTransient, messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
 
 interface Rule {
   /** Matches the driver's code. Messages are translated, so they are not matched. */
@@ -12,7 +12,7 @@ const LOST_REMEDY = "Try again. If it keeps happening, look in the server's aler
 
 const RULES: readonly Rule[] = [
   {
-    codes: /^(ORA-(01005|01017|01045|28000|28001|28009|28040)|NJS-(101|116))$/,
+    codes: /^(ORA-(01005|01017|01045|28000|28001|28009|28040)|NJS-101)$/,
     code: 'AUTHENTICATION_FAILED',
     remedy: 'Check the user and the password, and that the account is open and may create a session.',
   },
@@ -47,7 +47,8 @@ const RULES: readonly Rule[] = [
     remedy: 'The connection is read-only. Remove what writes or locks rows.',
   },
   {
-    codes: /^NJS-138$/,
+    // Thin mode lacks the national character set, the password's verifier, the version, or native encryption.
+    codes: /^NJS-(100|116|138|533)$/,
     code: 'UNSUPPORTED',
     remedy: "Install Oracle's client libraries, and add thick=true to the URL.",
   },
@@ -55,17 +56,28 @@ const RULES: readonly Rule[] = [
 ];
 
 /** Refused, timed out, cut off, or not yet open. */
-const PASSING_LOGIN_FAULT = /^(NJS-(50[013]|51[01]|521)|ORA-(01033|01034|12170|12528|12541))$/;
+const PASSING_LOGIN_FAULT = /^(NJS-(50[013]|51[01]|521)|ORA-(01033|01034|12170|12518|12528|12541))$/;
+
+/** A listener's refusal in Thin mode, a failure of recursive SQL, and one of a parallel query's processes. */
+const WRAPPER = /^(NJS-511|ORA-(00604|12801))$/;
 
 interface DriverError {
   code?: string;
   isRecoverable?: boolean;
 }
 
-/** Such as `ORA-00942` or `NJS-500`, of the driver's error or of ours for it. */
+/** Such as `ORA-00942` or `NJS-500`, of the driver's error or of ours for it. A wrapper gives the code that it wraps. */
 export function driverCodeOf(error: unknown): string {
   const original = error instanceof QueryBasketError ? error.cause : error;
-  return (original as DriverError | undefined)?.code ?? '';
+  const code = (original as DriverError | undefined)?.code ?? '';
+  if (!WRAPPER.test(code)) return code;
+  const quoted = messageOf(original).match(/ORA-\d{5}/g) ?? [];
+  return quoted.find((inner) => !WRAPPER.test(inner)) ?? code;
+}
+
+/** The server will not do it, however often it is asked. */
+export function isRefusal(error: unknown): boolean {
+  return hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED') && !isTransient(error);
 }
 
 function ruleFor(error: unknown): Rule | undefined {
@@ -98,7 +110,7 @@ export function loginError(error: unknown, address: string): QueryBasketError {
     remedy: /^(DPI-1047|NJS-(045|118))$/.test(driverCodeOf(error))
       ? "Thick mode needs Oracle's client libraries on the library path, and must be chosen before the first connection."
       : 'Check the host, port and service name, and that the listener is running and can be reached.',
-    transient: PASSING_LOGIN_FAULT.test(driverCodeOf(error)),
+    transient: PASSING_LOGIN_FAULT.test((error as DriverError | undefined)?.code ?? ''),
     cause: error,
   });
 }

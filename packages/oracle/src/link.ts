@@ -1,11 +1,9 @@
 import { QueryBasketError, type OpenOptions } from '@querybasket/core/internal';
 import oracledb, { type BindParameters, type Connection as Driver } from 'oracledb';
-import type { Connection } from './connection.js';
+import { NETWORK_DEFAULTS, type Connection } from './connection.js';
 import { connectionLost, driverCodeOf, loginError, serverError } from './errors.js';
 import { dropSocket, readTimesAsText } from './thin.js';
 
-const CONNECT_SECONDS = 15;
-const KEEPALIVE_MINUTES = 1;
 const GIVE_UP_MS = 3_000;
 const INTERRUPTED = 'ORA-01013';
 
@@ -16,9 +14,9 @@ type Call<T> = (driver: Driver) => Promise<T>;
 
 export async function openLink(connection: Connection, options: OpenOptions): Promise<Link> {
   try {
-    if (connection.thick && oracledb.thin) oracledb.initOracleClient();
-    const defaults = { connectTimeout: CONNECT_SECONDS, expireTime: KEEPALIVE_MINUTES, program: 'querybasket' };
-    return new Link(await oracledb.getConnection({ ...defaults, ...connection.driver }), connection.address, options);
+    if (connection.thick && oracledb.thin) oracledb.initOracleClient({ configDir: connection.driver.configDir });
+    const driver = await oracledb.getConnection({ ...NETWORK_DEFAULTS, program: 'querybasket', ...connection.driver });
+    return new Link(driver, connection.address, options);
   } catch (error) {
     throw loginError(error, connection.address);
   }

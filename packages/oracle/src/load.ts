@@ -10,7 +10,6 @@ import {
 } from '@querybasket/core/internal';
 import oracledb, { type BindDefinition } from 'oracledb';
 import { unrepresentable } from './errors.js';
-import { PLAIN_CALL } from './link.js';
 import { bindingFor, familyOf, significantDigits, type Binding, type BoundValue } from './parameters.js';
 import type { Reading } from './results.js';
 import { quoteName } from './syntax.js';
@@ -34,7 +33,7 @@ export async function insertBatch(
   const names = targets.map(({ name }) => quoteName(name)).join(', ');
   const markers = columns.map(({ binding }, at) => binding.expression(`:${at + 1}`)).join(', ');
   const rows = Array.from({ length: rowCount }, (_, row) => columns.map(({ values }) => values[row]!));
-  const options = { autoCommit: PLAIN_CALL.autoCommit, bindDefs: columns.map(definitionOf) };
+  const options = { autoCommit: false, bindDefs: columns.map(definitionOf) };
   await link.call((driver) => driver.executeMany(`INSERT INTO ${table} (${names}) VALUES (${markers})`, rows, options));
 }
 
@@ -65,6 +64,7 @@ function exactTexts(
     const text = read(row);
     if (text === null) return null;
     if (text === '') throw refusal('an empty value, which Oracle would store as NULL');
+    if (to === 'float' && text === '-0') throw refusal('a negative zero, which Oracle would store as zero');
     if (wouldRound?.(text) || (mayBeRounded && !sameNumber(text, readOriginal(row)!))) {
       throw refusal(`a value that ${native} would round`);
     }

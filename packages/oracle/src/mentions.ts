@@ -4,7 +4,7 @@ import { lexicon } from './syntax.js';
 const AFTER_FROM = ['SELECT', 'WHERE', 'GROUP', 'HAVING', 'ORDER', 'CONNECT', 'START', 'MODEL', 'FETCH', 'OFFSET'];
 const BEFORE_A_TABLE = ['FROM', 'JOIN', 'APPLY', ',', '('];
 
-export interface Mention {
+interface Mention {
   name: TableName;
   /** It stands where a table or a view may. Any name may be a function, as one with no arguments needs no brackets. */
   inFrom: boolean;

@@ -9,7 +9,7 @@ const NUMBER_EXPONENTS = { least: -129, most: 126 };
 const HELD_DATE = /^(?!0000|1582-10-(0[5-9]|1[0-4]))\d{4}-/;
 export const GREGORIAN = `'NLS_CALENDAR=GREGORIAN'`;
 
-export type Family = 'number' | 'float' | 'bytes' | 'date' | 'timestamp' | 'instant' | 'text';
+type Family = 'number' | 'float' | 'bytes' | 'date' | 'timestamp' | 'instant' | 'text';
 export type BoundValue = string | number | Buffer | null;
 
 /** How the values of one type are bound. */

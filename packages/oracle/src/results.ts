@@ -90,9 +90,8 @@ export async function* batchesOf(
     const setters = columns.map(({ name, native }, at) => cellSetter(batch.vectors[at]!, name, native));
     const lobs = columns.map(({ native }) => isLob(native));
     const wanted = fetchRows(cursor.metaData);
-    for (let fetched = wanted; fetched === wanted;) {
-      const rows = await link.call(() => cursor.getRows(wanted));
-      fetched = rows.length;
+    // The driver gives what one round trip brought, so only an empty answer proves the end.
+    for (let rows; (rows = await link.call(() => cursor.getRows(wanted))).length > 0;) {
       for (const values of rows) {
         const row = batch.addRow();
         for (let at = 0; at < setters.length; at++) {

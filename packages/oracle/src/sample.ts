@@ -1,4 +1,5 @@
-import { hasCode, isTransient, quoteTable, type KeySample, type Table } from '@querybasket/core/internal';
+import { quoteTable, type KeySample, type Table } from '@querybasket/core/internal';
+import { isRefusal } from './errors.js';
 import type { Link } from './link.js';
 import { quoteName, quoteText } from './syntax.js';
 
@@ -48,7 +49,7 @@ export async function sampleKeys(link: Link, sample: KeySample): Promise<(string
     return keys.length >= pages - 1 ? keys : undefined;
   } catch (error) {
     // A policy, or a filter that names the table by its schema, can rule a sample out.
-    if (hasCode(error, 'QUERY_FAILED') && !isTransient(error)) return undefined;
+    if (isRefusal(error)) return undefined;
     throw error;
   }
 }

@@ -1,4 +1,5 @@
-import { hasCode, isTransient, QueryBasketError, type Snapshots } from '@querybasket/core/internal';
+import { QueryBasketError, type Snapshots } from '@querybasket/core/internal';
+import { isRefusal } from './errors.js';
 import { PLAIN_CALL } from './link.js';
 import type { Reading } from './results.js';
 import { identityOf } from './server.js';
@@ -7,9 +8,6 @@ const TOKEN = /^(\d+) (.+)$/;
 const ENABLE = 'BEGIN DBMS_FLASHBACK.ENABLE_AT_SYSTEM_CHANGE_NUMBER(TO_NUMBER(:scn)); END;';
 const DISABLE = 'BEGIN DBMS_FLASHBACK.DISABLE; END;';
 const PRESENT_SCN = 'SELECT TO_CHAR(DBMS_FLASHBACK.GET_SYSTEM_CHANGE_NUMBER) FROM dual';
-
-const isRefusal = (error: unknown): boolean =>
-  hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED') && !isTransient(error);
 
 /**
  * An instant is a system change number. Flashback mode puts a whole session at one, views and functions included, and

@@ -24,6 +24,9 @@ export interface Field {
   precision?: number;
   scale?: number;
   byteSize?: number;
+  /** Text or bytes under an IS JSON constraint. */
+  isJson?: boolean;
+  isOson?: boolean;
 }
 
 const PLAIN_TYPES: Readonly<Record<string, ScalarType>> = {
@@ -39,6 +42,7 @@ const PLAIN_TYPES: Readonly<Record<string, ScalarType>> = {
 
 const UNREADABLE = ['OBJECT', 'CURSOR', 'BFILE'];
 
+export const isNumber = (native: string): boolean => /^(NUMBER|FLOAT)/.test(native);
 export const isText = (native: string): boolean => /^N?(CHAR\(|VARCHAR2)/.test(native);
 export const isTime = (native: string): boolean => /^(DATE|TIMESTAMP)/.test(native);
 export const isZoned = (native: string): boolean => native.endsWith('TIME ZONE');

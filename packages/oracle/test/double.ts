@@ -76,7 +76,8 @@ class ScriptedCursor extends ResultSetImpl {
 
   getRows(count) {
     const rows = [];
-    for (let next; rows.length < count && !(next = this.rows.next()).done;) {
+    const most = Math.min(count, this.session.server.options.rowsATrip ?? Infinity);
+    for (let next; rows.length < most && !(next = this.rows.next()).done;) {
       rows.push(next.value.map((value, at) => this.cell(this.fields[at], value)));
     }
     this.session.server.fetched += rows.length;
@@ -148,6 +149,8 @@ interface Options {
   thick?: boolean;
   /** It ignores a break. */
   deaf?: boolean;
+  /** It sends no more, however many are asked for. */
+  rowsATrip?: number;
   caps?: object;
   user?: string;
   charset?: string;

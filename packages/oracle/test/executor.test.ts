@@ -1,8 +1,11 @@
+import { createRequire } from 'node:module';
 import { createServer, type AddressInfo } from 'node:net';
 import { inspect } from 'node:util';
 import { oracle } from '@querybasket/oracle';
+import oracledb from 'oracledb';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connectionOf } from '../dist/connection.js';
+import dialect from '../dist/dialect.js';
 import { all, Double, field, oraError, texts } from './double.js';
 
 const COLUMNS = [{ name: 'N', type: 'int32', native: 'NUMBER(9,0)' }] as const;
@@ -41,7 +44,43 @@ describe('connecting', () => {
     expect(connectionOf('oracle://a:p@prod_high?configDir=/w').driver).toMatchObject({ connectString: 'prod_high' });
   });
 
+  it("puts network options where Thick mode reads them, in a descriptor that the driver's parser takes", () => {
+    const { createNVPair, findValue } = createRequire(import.meta.url)('oracledb/lib/thin/sqlnet/nvStrToNvPair.js');
+    const url = 'oracle://a:p@db/s?thick=true&protocol=tcps&sslServerCertDN=CN=db, O=Shop (1)&walletLocation=/w';
+    const descriptor = createNVPair(connectionOf(`${url}&connectTimeout=7`).driver.connectString);
+    const paths = ['CONNECT_TIMEOUT', 'EXPIRE_TIME', 'ADDRESS/HOST'].concat(
+      ['SSL_SERVER_DN_MATCH', 'SSL_SERVER_CERT_DN', 'MY_WALLET_DIRECTORY'].map((name) => `SECURITY/${name}`),
+    );
+    const values = paths.map((path) => findValue(descriptor, ['DESCRIPTION', ...path.split('/')]).replaceAll('"', ''));
+    expect(values).toEqual(['7', '1', 'db', 'ON', 'CN=db, O=Shop (1)', '/w']);
+  });
+
+  it('gives configDir to the client libraries as they are loaded', async () => {
+    new Double();
+    const load = vi.spyOn(oracledb, 'initOracleClient').mockImplementation(() => {});
+    onTestFinished(() => load.mockRestore());
+    await (await dialect.open(connectionOf('oracle://a:p@prod?thick=true&configDir=/w'), { session: {} })).close();
+    expect(load).toHaveBeenCalledWith({ configDir: '/w' });
+  });
+
   it.each([
+    ['ERR_CONNECTION_REFUSED', ['db', 1521, 'id', 'ORA-12516'], 'CONNECTIONS_BUSY', true],
+    ['ERR_CONNECTION_REFUSED', ['db', 1521, 'id', 'ORA-12564'], 'CONNECTION_FAILED', true],
+    ['ERR_INVALID_SERVICE_NAME', ['shop', 'db', 1521, 'id'], 'CONNECTION_FAILED', false],
+    ['ERR_ANO_NEGOTIATION', ['12660'], 'UNSUPPORTED', false],
+    ['ERR_UNSUPPORTED_VERIFIER_TYPE', ['939'], 'UNSUPPORTED', false],
+  ])("takes the driver's %s %j for %s", async (name, details, code, transient) => {
+    const errors = createRequire(import.meta.url)('oracledb/lib/errors.js');
+    const server = new Double();
+    vi.mocked(oracledb.getConnection).mockRejectedValue(errors.getErr(errors[name], ...details));
+    await expect(server.executor()).rejects.toMatchObject({ code, transient });
+  });
+
+  it.each([
+    'oracle://a:s3cr3t@prod?protocol=tcps',
+    'oracle://a:s3cr3t@prod?thick=true&sslServerCertDN=CN=db',
+    'oracle://a:p@db/s?thick=true&walletPassword=s3cr3t',
+    'oracle://a:s3cr3t@db/s?thick=true&walletLocation=")(x',
     'oracle://a:12/s3cr3t@db/s',
     'oracle://a:12?s3cr3t@db/s',
     'oracle://a:s3cr3t@db:99999/s',
@@ -77,6 +116,29 @@ describe('streaming', () => {
     const executor = await new Double().on(/FROM t/, () => ({ fields, rows: counting(16_384) })).executor();
     const batches = await all(executor.stream(QUERY, COLUMNS, 5_000));
     expect(batches.map(({ rowCount }) => rowCount)).toEqual([5_000, 5_000, 5_000, 1_384]);
+  });
+
+  it('does not take a short fetch for the last', async () => {
+    const server = new Double({ rowsATrip: 700 }).on(/FROM t/, () => ({ fields, rows: counting(2_000) }));
+    expect(await server.database().fetch(QUERY)).toHaveLength(2_000);
+  });
+
+  it('keeps the text of a JSON column where the application has the driver parse it', async () => {
+    oracledb.future.oldJsonColumnAsObj = true;
+    onTestFinished(() => void (oracledb.future.oldJsonColumnAsObj = false));
+    const reply = { fields: [field('J', 'VARCHAR', { isJson: true })], rows: [['9007199254740993']] };
+    expect(
+      await new Double()
+        .on(/FROM t/, reply)
+        .database()
+        .fetch(QUERY),
+    ).toEqual([{ J: '9007199254740993' }]);
+  });
+
+  it("classifies a parallel query's failure by the error that it wraps", async () => {
+    const failure = oraError(12801, 'error signaled in parallel query server P001\nORA-01555: snapshot too old');
+    const executor = await new Double().on(/FROM t/, failure).executor();
+    await expect(all(executor.stream(QUERY, COLUMNS, 9))).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
   });
 
   it('fetches only as batches are taken, and closes the cursor on an early exit', async () => {

@@ -147,6 +147,11 @@ describe('boundaries and literals', () => {
     ]);
   });
 
+  it('a text key is selected as an expression, which redaction turns into a blank that is no boundary', async () => {
+    const { key } = (await new Double().executor()).syntax.compare({ name: 'V', type: 'text', native: 'VARCHAR2' });
+    expect([key!.toText('v'), key!.literal(' '), key!.literal(' a')]).toEqual(['SUBSTR(v, 1)', undefined, "' a'"]);
+  });
+
   it('text is not ranged or offset under a linguistic sort, and a LOB never is', async () => {
     expect((await split(field('V', 'VARCHAR'), 'm', { sort: 'GERMAN' })).strategy).toBe('stream');
     expect((await split(field('V', 'CLOB'), 'm')).strategy).toBe('stream');

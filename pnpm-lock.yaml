@@ -315,6 +315,9 @@ importers:
       '@querybasket/conformance':
         specifier: workspace:*
         version: link:../../tooling/conformance
+      '@querybasket/servers':
+        specifier: workspace:*
+        version: link:../../tooling/servers
       antlr4ts-sql:
         specifier: ^1.1.0
         version: 1.1.0

@@ -7,6 +7,7 @@ import {
   type TableName,
 } from '@querybasket/core/internal';
 import { statement, type Channel, type TextRow } from './channel.js';
+import type { MaskableColumn } from './comparison.js';
 import { describeQuery, type Link } from './describe.js';
 import { inspectQuery } from './inspect.js';
 import { quoted, quoteName } from './syntax.js';
@@ -39,8 +40,12 @@ export function catalogOf(link: Link): Catalog {
   return {
     async describe(sql): ReturnType<Catalog['describe']> {
       const columns = await describeQuery(link, sql);
-      const doubtful = columns.some(({ origin }) => origin) && (await inspectQuery(link, sql)).blursOrigins;
-      return doubtful ? columns.map((column) => ({ ...column, origin: undefined })) : columns;
+      const { blursOrigins, masked } = await inspectQuery(link, sql);
+      return columns.map((column): MaskableColumn => {
+        const origin = blursOrigins ? undefined : column.origin;
+        const mayBeMasked = origin ? masked.includes(origin.column) : masked.length > 0;
+        return { ...column, origin, ...(mayBeMasked && { mayBeMasked }) };
+      });
     },
     async inspect(sql): ReturnType<Catalog['inspect']> {
       const { unrepeatable, wholeWork } = await inspectQuery(link, sql);

@@ -9,7 +9,14 @@ const UNUSABLE = '\ufffd';
 /** Every type is decoded exactly, so a key is selected as it is and no CONVERT style can cut it short. */
 const asItIs = (expression: string): string => expression;
 
-export function compare({ native, collation }: DescribedColumn): Comparison {
+export type MaskableColumn = DescribedColumn & { mayBeMasked?: true };
+
+/** The server compares a masked column's true values, but would give boundaries under the mask, and so out of order. */
+export function compare(column: MaskableColumn): Comparison {
+  return column.mayBeMasked ? { ...compareType(column), key: undefined } : compareType(column);
+}
+
+function compareType({ native, collation }: DescribedColumn): Comparison {
   const { base, sizes } = parseNative(native);
   const bounded = sizes[0] !== Infinity;
   // A datetime compared with a datetime2 is converted inexactly, so a boundary has the column's own type.

@@ -22,7 +22,7 @@ export interface Encoder {
   encode(text: string): unknown;
 }
 
-export interface Bound extends Pick<Encoder, 'type' | 'options'> {
+interface Bound extends Pick<Encoder, 'type' | 'options'> {
   native: string;
   value: unknown;
 }

@@ -15,8 +15,10 @@ import { dottedName, mentionsIn, type Mention } from './names.js';
 import { lexicon, quoted } from './syntax.js';
 
 /** What a query reads. Reasons are clauses. */
-export interface Findings extends Inspection {
+interface Findings extends Inspection {
   tables: TableName[];
+  /** Columns of those tables whose values may be given under a mask. */
+  masked: string[];
   /** It may read more than `tables`. */
   incomplete?: boolean;
   /** A column may be said to come from a table although it holds other values, or compares otherwise. */
@@ -52,12 +54,24 @@ LEFT JOIN sys.synonyms s ON s.object_id = @id
 LEFT JOIN sys.computed_columns c ON c.object_id = @id AND COLUMNPROPERTY(@id, c.name, 'IsDeterministic') = 0
 WHERE o.object_id = @id`;
 
+/** A computed column is masked if what it is computed from is. */
+const TRAITS = `
+SELECT t.is_external, c.name AS masked_column
+FROM sys.tables t LEFT JOIN sys.columns c ON c.object_id = t.object_id AND (c.is_masked = 1 OR c.is_computed = 1)
+  AND EXISTS (SELECT 1 FROM sys.masked_columns m WHERE m.object_id = t.object_id)
+WHERE t.object_id = OBJECT_ID(@p1)`;
+
 export async function inspectQuery({ channel, server }: Link, sql: string): Promise<Findings> {
-  const findings: Findings = { tables: [] };
+  const findings: Findings = { tables: [], masked: [] };
   const followed = new Set<string>();
   const unknown = (reason: string): void => {
     findings.unrepeatable ??= reason;
     findings.incomplete = findings.blursOrigins = true;
+  };
+
+  const outside = (reason: string): void => {
+    findings.outsideSnapshots ??= reason;
+    unknown(reason);
   };
 
   /** `schema` is that of the view whose text this is. */
@@ -73,8 +87,7 @@ export async function inspectQuery({ channel, server }: Link, sql: string): Prom
     if (parts.length > 3 || (database && database.toLowerCase() !== server.database.toLowerCase())) {
       // The methods of xml and spatial values are called through dotted names too.
       if (!mustExist && /^(value|query|exist|nodes|ST[A-Z]\w+|ToString)$/.test(name)) return;
-      findings.outsideSnapshots ??= `${label} is in another database`;
-      return unknown(`${label} is in another database`);
+      return outside(`${label} is in another database`);
     }
     const candidates = schema
       ? [[schema, name]]
@@ -97,6 +110,11 @@ export async function inspectQuery({ channel, server }: Link, sql: string): Prom
     if (kind === 'U') {
       findings.tables.push(found);
       if (inMemory === '1') findings.outsideSnapshots ??= `${label} is memory-optimised`;
+      const traits = server.hasMasks ? await channel.ask(statement(TRAITS, [quoted(found)])) : [];
+      if (traits[0]?.[0] === 'true') outside(`${label} is an external table`);
+      findings.masked.push(...traits.flatMap(([, column]) => column ?? []));
+    } else if (kind === 'ET') {
+      outside(`${label} is an external table`);
     } else if (kind === 'AF') {
       findings.wholeWork ??= `every page would repeat the aggregate ${label}`;
     } else if (kind === 'SN' && definition) {

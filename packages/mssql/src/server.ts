@@ -1,6 +1,6 @@
 import { QueryBasketError, type Session } from '@querybasket/core/internal';
 import type { Channel } from './channel.js';
-import { quoteName, quoteText } from './syntax.js';
+import { quoteText } from './syntax.js';
 
 /** SQL Server 2012, the first with OFFSET and FETCH. */
 const OLDEST_VERSION = 11;
@@ -25,7 +25,7 @@ SELECT @@VERSION AS banner, CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(12
   CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(128)) AS updateability,
   OBJECT_ID('sys.dm_exec_describe_first_result_set') AS describer,
   CAST(SERVERPROPERTY('ServerName') AS nvarchar(128)) AS server_name, @@LANGUAGE AS language_name,
-  CAST(@@DATEFIRST AS int) AS date_first
+  CAST(@@DATEFIRST AS int) AS date_first, OBJECT_ID('sys.masked_columns') AS masks
 FROM sys.databases WHERE name = DB_NAME()`;
 
 export interface Server {
@@ -39,6 +39,8 @@ export interface Server {
   honoursLocks: boolean;
   /** It has sys.dm_exec_describe_first_result_set. */
   describesOrigins: boolean;
+  /** It has masked columns and external tables, as from SQL Server 2016. */
+  hasMasks: boolean;
   /** Those that decide which rows match. */
   settings: Record<string, string>;
   /** Milliseconds. */
@@ -64,6 +66,7 @@ export async function meetServer(channel: Channel, session: Session, dateFormat:
     name,
     language,
     datefirst,
+    masks,
   ] = facts!;
   if (session.role !== undefined) await channel.ask(`EXECUTE AS USER = ${quoteText(session.role)}`);
   return {
@@ -73,6 +76,7 @@ export async function meetServer(channel: Channel, session: Session, dateFormat:
     versionsStatements: versioned === '1',
     honoursLocks: banner!.startsWith('Microsoft SQL') && updateability === 'READ_WRITE',
     describesOrigins: describer !== null,
+    hasMasks: masks !== null,
     // Unless it is given, the date format follows from the language.
     settings: { language: language!, datefirst: datefirst!, ...(given.dateformat && { dateformat: given.dateformat }) },
     lockTimeout: settings.lock_timeout,
@@ -96,7 +100,7 @@ function settingStatements(settings: Record<string, string>): string[] {
   }
   const options = [...SETTINGS.keys()]
     .filter((name) => name in settings)
-    .map((name) => `SET ${name.toUpperCase()} ${name === 'language' ? quoteName(settings[name]!) : settings[name]}`);
+    .map((name) => `SET ${name.toUpperCase()} ${name === 'language' ? quoteText(settings[name]!) : settings[name]}`);
   const context = Object.entries(settings)
     .filter(([name]) => name.startsWith(CONTEXT))
     .map(

@@ -34,7 +34,7 @@ const BY_LENGTH: Readonly<Record<string, Readonly<Record<number, string>>>> = {
   BitN: { 1: 'bit' },
 };
 
-export interface Native {
+interface Native {
   base: string;
   /** What its brackets hold: a length (Infinity for max), a scale, or a precision and a scale. */
   sizes: number[];

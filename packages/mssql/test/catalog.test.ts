@@ -3,14 +3,17 @@ import { describe, expect, it } from 'vitest';
 import { columnOf } from '../dist/types.js';
 import { faultsOf } from './grammar.js';
 import {
+  database,
   described,
   isDescribe,
   isObjectLookup,
+  isTraitsLookup,
   open,
   startServer,
   type Answers,
   type ServerOptions,
 } from './scripts.js';
+import { standIn } from './stand-in.js';
 import { done, failure, ROLLED_BACK, table, type Plain } from './tds.js';
 
 /** By name: the kind, the definition, whether it is deterministic and in memory, and a column that varies. */
@@ -18,6 +21,7 @@ const OBJECTS: Record<string, Plain[]> = {
   items: ['U', null, null, 0, null],
   shelves: ['U', null, null, 0, null],
   aged: ['U', null, null, 0, 'age'],
+  lake: ['U', null, null, 0, null],
   hot: ['U', null, null, 1, null],
   stocked: ['V', 'CREATE VIEW stocked (a) AS SELECT i.id FROM (items i JOIN shelves s ON 1 = 1)', 0, null, null],
   recent: ['V', '-- AS\nCREATE VIEW recent AS SELECT id FROM items WHERE seen > GetDate()', 0, null, null],
@@ -41,6 +45,7 @@ const OBJECTS: Record<string, Plain[]> = {
 
 async function serving(answers: Answers = () => undefined, options?: ServerOptions) {
   const server = await startServer((call) => {
+    if (isTraitsLookup(call)) return table([[call.parameters[0] === '[dbo].[lake]', null]]);
     if (!isObjectLookup(call)) return answers(call);
     const name = /(\w+)\]$/.exec(call.parameters[0] as string)![1]!;
     return table(OBJECTS[name] ? [['dbo', name, ...OBJECTS[name]]] : []);
@@ -74,6 +79,7 @@ describe('inspect', () => {
     ['SELECT * FROM aged', 'computed column age'],
     ['SELECT dbo.fickle(id) FROM items', 'dbo.fickle'],
     ['SELECT id FROM other.dbo.items', 'another database'],
+    ['SELECT id FROM lake', 'external table'],
     ["SELECT * FROM OPENQUERY(far, 'SELECT 1')", 'OPENQUERY'],
   ])('does not clear %s', async (sql, reason) => {
     expect((await (await serving()).executor.catalog.inspect(sql)).unrepeatable).toContain(reason);
@@ -148,6 +154,40 @@ describe('describing', () => {
   });
 });
 
+describe('a masked column', () => {
+  async function splitting(masked: string, options?: ServerOptions) {
+    const answers = standIn([
+      'CREATE TABLE cards (id int PRIMARY KEY, pin int)',
+      'INSERT INTO cards VALUES (1, 9), (2, 8), (3, 7), (4, 6)',
+    ]);
+    const server = await startServer(
+      (call) => (isTraitsLookup(call) ? table([[false, masked]]) : answers(call)),
+      options,
+    );
+    const db = database(server.url);
+    return { server, split: (sql: string, key?: string) => db.split(sql, { key, splitSize: 2, onWarning() {} }) };
+  }
+
+  it.each(['SELECT id, pin FROM cards', 'SELECT pin FROM cards', 'SELECT pin FROM cards ORDER BY id'])(
+    'is no key of %s, as its boundaries would be masked too',
+    async (sql) => {
+      expect((await (await splitting('id')).split(sql)).strategy).toBe('offset');
+    },
+  );
+
+  it("leaves the table's other columns as keys, but not one of unknown origin", async () => {
+    const { split } = await splitting('pin');
+    expect((await split('SELECT id, pin FROM cards')).key).toMatchObject({ columns: ['id'] });
+    expect((await split('SELECT -pin AS n FROM cards', 'n')).warnings.join()).toContain('The key n is not used');
+  });
+
+  it('is not asked about before SQL Server 2016', async () => {
+    const { server, split } = await splitting('id', { facts: { masks: null } });
+    expect((await split('SELECT id FROM cards')).strategy).toBe('key');
+    expect(server.calls.filter(isTraitsLookup)).toEqual([]);
+  });
+});
+
 describe('a sample of keys', () => {
   const sample = (estimatedRows: number): KeySample => ({
     table: { name: ['shop', 'dbo', 'items'], estimatedRows, notNull: [], indexes: [] },
@@ -186,7 +226,7 @@ describe('a snapshot', () => {
     await expect(snapshots.begin()).rejects.toMatchObject(UNAVAILABLE);
   });
 
-  it.each(['items WITH (NOLOCK)', 'hot', 'other.dbo.items'])('does not claim to hold for %s', async (from) => {
+  it.each(['items WITH (NOLOCK)', 'hot', 'lake', 'other.dbo.items'])('does not claim to hold for %s', async (from) => {
     const { snapshots } = (await serving()).executor;
     await snapshots.begin();
     await expect(snapshots.guard!(`SELECT id FROM ${from}`)).rejects.toMatchObject(UNAVAILABLE);

@@ -5,6 +5,7 @@ import type { Executor, SourceColumn } from '@querybasket/core/internal';
 import { mssql } from '@querybasket/mssql';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { connectionOf } from '../dist/connection.js';
+import dialect from '../dist/dialect.js';
 import {
   collect,
   database,
@@ -16,6 +17,7 @@ import {
   type ServerOptions,
 } from './scripts.js';
 import { chunked, columns, done, failure, hex, INT, int, row, table, TEXT, utf16, type Call } from './tds.js';
+import { makeIdentity } from './tls.js';
 
 const N: SourceColumn[] = [{ name: 'n', type: 'int32', native: 'int' }];
 const PAD: SourceColumn[] = [{ name: 'pad', type: 'text', native: 'nvarchar(max)' }];
@@ -180,6 +182,26 @@ describe('connecting', () => {
     expect(server.logins).toBe(0);
   });
 
+  it('reads over TLS from a server whose certificate is trusted, and logs in to no other', async () => {
+    const identity = await makeIdentity();
+    const rows = Array.from({ length: 5_000 }, (_, n) => [n]);
+    const server = await startServer(({ sql }) => (sql === 'go' ? table(rows, ['n']) : undefined), { identity });
+    const url = server.url.replace('encrypt=false', 'serverName=till.test');
+    function trusting(serverName: string) {
+      const connection = connectionOf(url);
+      const options = { ...connection.options, serverName, cryptoCredentialsDetails: { ca: identity } };
+      return dialect.open({ ...connection, options }, { session: {} });
+    }
+    const refusal = { code: 'CONNECTION_FAILED', transient: false, remedy: expect.stringContaining('certificate') };
+    await expect(open(url)).rejects.toMatchObject(refusal);
+    await expect(trusting('other.test')).rejects.toMatchObject(refusal);
+    await expect(open(server.url)).rejects.toMatchObject(refusal);
+    expect(server.logins).toBe(0);
+    for (const executor of [await trusting('till.test'), await open(`${url}&trustServerCertificate=true`)]) {
+      expect(await rowCount(executor, 'go').finally(() => executor.close())).toBe(5_000);
+    }
+  });
+
   it('reads a URL', () => {
     expect(connectionOf('mssql://a%40b:p%2Fw@[::1]:1444/my%20shop?encrypt=strict&domain=corp')).toEqual({
       server: '::1',
@@ -207,7 +229,7 @@ describe('connecting', () => {
     const [initial, ...sent] = server.calls.map(({ sql }) => sql);
     expect(initial).not.toMatch(/language|date/);
     expect(sent[0]).toBe(
-      "SET LANGUAGE [Deutsch]; SET DATEFORMAT dmy; SET LOCK_TIMEOUT 10000; EXEC sp_set_session_context N'tenant', N'o''k'",
+      "SET LANGUAGE N'Deutsch'; SET DATEFORMAT dmy; SET LOCK_TIMEOUT 10000; EXEC sp_set_session_context N'tenant', N'o''k'",
     );
     expect(sent.at(-1)).toBe("EXECUTE AS USER = N'o''neil'");
     for (const wrong of [{ rowcount: '1' }, { datefirst: '1 DROP TABLE t' }] as Record<string, string>[]) {

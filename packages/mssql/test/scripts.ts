@@ -27,6 +27,7 @@ const FACTS = {
   name: 'till',
   language: 'us_english',
   datefirst: 7,
+  masks: -2 as number | null,
 };
 
 export type Answers = (call: Call) => Tokens | undefined;
@@ -47,6 +48,7 @@ export function startServer(answers: Answers, { facts, ...options }: ServerOptio
 }
 
 export const isDescribe = ({ sql }: Call) => sql.includes('dm_exec_describe_first_result_set');
+export const isTraitsLookup = ({ sql }: Call) => sql.includes('t.is_external');
 export const isObjectLookup = ({ sql }: Call) => sql.includes('FROM sys.objects o');
 
 /** What sys.dm_exec_describe_first_result_set gives for columns of a name, a type, and perhaps a table and column. */

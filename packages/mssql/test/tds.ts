@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
+import { secureWithinTds } from './tls.js';
 
 const PACKET = { batch: 1, rpc: 3, reply: 4, attention: 6, bulk: 7, transaction: 14, login: 0x10, prelogin: 0x12 };
 /** Latin1_General, code page 1252. */
@@ -94,20 +95,24 @@ export interface TdsOptions {
   packetBytes?: number;
   login?: Buffer;
   ignoresCancel?: boolean;
+  /** A key and a certificate, with which it requires TLS. */
+  identity?: string;
 }
 
-export async function startTds(script: Script, { packetBytes = 4088, login, ignoresCancel }: TdsOptions = {}) {
+export async function startTds(script: Script, options: TdsOptions = {}) {
+  const { packetBytes = 4088, login, ignoresCancel, identity } = options;
   const seen = { calls: [] as Call[], cancels: 0, logins: 0, sockets: new Set<Socket>() };
 
   function serve(socket: Socket) {
     let [unread, message] = [Buffer.alloc(0), Buffer.alloc(0)];
     let sending = Promise.resolve();
+    let outlet = socket;
     let request = new AbortController();
 
     const write = (bytes: Buffer, last: boolean) =>
       new Promise((resolve) => {
         const header = Buffer.of(PACKET.reply, Number(last), (bytes.length + 8) >> 8, bytes.length + 8, 0, 0, 0, 0);
-        socket.write(join(header, bytes), resolve);
+        outlet.write(join(header, bytes), resolve);
       });
     async function send(tokens: Tokens, signal?: AbortSignal) {
       let pending = Buffer.alloc(0);
@@ -123,7 +128,12 @@ export async function startTds(script: Script, { packetBytes = 4088, login, igno
       (sending = sending.then(() => send(tokens(), signal)));
 
     function answer(type: number, body: Buffer) {
-      if (type === PACKET.prelogin) return reply(() => [hex('00 000b 0006 01 0011 0001 ff 100000000000 02')]);
+      if (type === PACKET.prelogin) {
+        const sent = reply(() => [hex(`00 000b 0006 01 0011 0001 ff 100000000000 ${identity ? '03' : '02'}`)]);
+        return (
+          identity && sent.then(() => (outlet = secureWithinTds(socket.off('data', take), identity).on('data', take)))
+        );
+      }
       if (type === PACKET.login) {
         seen.logins++;
         return reply(() => [login ?? join(hex('ad'), sized(hex('01 74000004 00 10000000'), 2), done())]);
@@ -143,7 +153,9 @@ export async function startTds(script: Script, { packetBytes = 4088, login, igno
 
     seen.sockets.add(socket.setNoDelay());
     socket.on('close', () => seen.sockets.delete(socket)).on('error', () => undefined);
-    socket.on('data', (data: Buffer) => {
+    socket.on('data', take);
+
+    function take(data: Buffer) {
       for (unread = join(unread, data); unread.length >= 8 && unread.length >= unread.readUInt16BE(2);) {
         const packet = unread.subarray(0, unread.readUInt16BE(2));
         unread = unread.subarray(packet.length);
@@ -152,7 +164,7 @@ export async function startTds(script: Script, { packetBytes = 4088, login, igno
         void (packet[1]! & 2 ? reply(() => [done(2)]) : answer(packet[0]!, message));
         message = Buffer.alloc(0);
       }
-    });
+    }
   }
 
   const server = createServer(serve).listen(0, '127.0.0.1');

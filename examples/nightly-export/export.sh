@@ -8,5 +8,4 @@ extract() {
 }
 
 extract --resume || extract --overwrite
-querybasket verify "$to/orders/"
-querybasket verify "$to/payments/"
+querybasket verify "$to/orders/" "$to/payments/"

@@ -6,7 +6,7 @@ import type { Command } from 'commander';
 import { findDatabase, openDatabase } from './database.js';
 import { Refusal, usageError } from './refusal.js';
 import { catchSignals } from './signals.js';
-import { readTextFile } from './text-file.js';
+import { readJsonFile } from './text-file.js';
 
 export interface ClusterFlags {
   cluster: string;
@@ -18,11 +18,8 @@ export function addClusterOption(command: Command): void {
 }
 
 export async function readCluster(file: string): Promise<Layout & { nodes: Record<string, string> }> {
-  const [{ parseJson }, { checkClusterFile }] = await Promise.all([
-    import('./config.js'),
-    import('@querybasket/join/internal'),
-  ]);
-  return checkClusterFile(parseJson(await readTextFile(file, `the cluster file ${file}`), file));
+  const { checkClusterFile } = await import('@querybasket/join/internal');
+  return checkClusterFile(await readJsonFile(file, `the cluster file ${file}`));
 }
 
 /** Opens the file's nodes for the length of `work`, during which Ctrl-C aborts `interrupted`. */

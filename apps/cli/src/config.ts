@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import type { DatabaseSource } from './database.js';
 import { usageError } from './refusal.js';
-import { readTextFile } from './text-file.js';
+import { readJsonFile, readTextFile } from './text-file.js';
 
 const EXAMPLE = 'It should look like { "databases": { "prod": { "urlEnv": "PROD_URL" } } }.';
 
@@ -36,7 +36,7 @@ const configSchema = z.strictObject({
 export type Config = z.output<typeof configSchema> & { file: string };
 
 export async function readConfig(file: string): Promise<Config> {
-  const parsed = configSchema.safeParse(parseJson(await readTextFile(file, `the config file ${file}`), file));
+  const parsed = configSchema.safeParse(await readJsonFile(file, `the config file ${file}`));
   if (parsed.success) return { ...parsed.data, file };
   const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'top level'}: ${message}`);
   throw usageError(`${file} is not a valid config file. ${faults.join('; ')}.`, EXAMPLE);
@@ -53,18 +53,4 @@ export async function sourceOf(config: Config, name: string): Promise<DatabaseSo
   const value = process.env[urlEnv!]?.trim();
   if (value) return { url: value, options };
   throw usageError(`The environment variable ${urlEnv} is not set.`, `Set it to the URL of "${name}".`);
-}
-
-export function parseJson(text: string, file: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    // The parser's message quotes the text around the fault, so only the position is taken from it.
-    const position = /JSON at position (\d+)/.exec((error as Error).message)?.[1];
-    const where = position ? ` (line ${text.slice(0, Number(position)).split('\n').length})` : '';
-    throw usageError(
-      `${file} is not valid JSON${where}.`,
-      'Use double quotes, write a backslash twice, and remove comments and trailing commas.',
-    );
-  }
 }

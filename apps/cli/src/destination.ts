@@ -4,6 +4,9 @@ import type { Writable } from 'node:stream';
 import type { Destination } from '@querybasket/core/internal';
 import { usageError } from './refusal.js';
 
+/** The help for `--to`. */
+export const PLACES = 'a directory (out/), a file, an s3:// URL, or - for stdout';
+
 /** What `--to` names. */
 export type Place = {
   /** For messages. A directory's ends in a slash. */

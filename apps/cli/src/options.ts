@@ -47,10 +47,13 @@ export function addSplitOptions(command: Command): void {
     .option('--assume-repeatable', 'split a query although it might give other rows each time it runs');
 }
 
+export function addConcurrencyOption(command: Command): void {
+  command.option('--concurrency <pages>', 'pages read at once (default: the cores, from 2 to 8)', positiveInteger);
+}
+
 export function addReadOptions(command: Command): void {
   addSplitOptions(command);
   command
-    .option('--concurrency <pages>', 'pages read at once (default: the cores, from 2 to 8)', positiveInteger)
     .addOption(new Option('--consistency <mode>', 'what instant the pages see (default: auto)').choices(CONSISTENCIES))
     .option('--type <column=type>', "convert a column, as in 'price=decimal(10,2)' or born=text", addType);
 }
@@ -68,6 +71,10 @@ export function positiveInteger(text: string): number {
   const value = /^\d+$/.test(text) ? Number(text) : 0;
   if (value >= 1 && Number.isSafeInteger(value)) return value;
   throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }
 
 function addParam(text: string, params: Params | undefined): Params {

@@ -64,9 +64,9 @@ export function progressBar(progress: Progress, rowsPerSecond: number, columns: 
   return `${bar}${percent} ${progressLine(progress, rowsPerSecond)}`.slice(0, columns - 1);
 }
 
-/** The planner's estimate until the rows pass it, then a guess from the finished pages. */
+/** The lesser of the planner's estimate, until the rows pass it, and a guess from the finished pages. */
 function expectedRows({ rows, estimatedRows, pagesDone, pages }: Progress): number | undefined {
   if (pagesDone === pages) return rows;
-  if (estimatedRows !== undefined && estimatedRows > rows) return estimatedRows;
-  return pagesDone > 0 ? (rows * pages) / pagesDone : undefined;
+  const guess = pagesDone > 0 ? (rows * pages) / pagesDone : undefined;
+  return estimatedRows !== undefined && estimatedRows > rows ? Math.min(estimatedRows, guess || Infinity) : guess;
 }

@@ -2,13 +2,28 @@ import { parse } from 'node:path';
 import type { QueryWithParams } from '@querybasket/core/internal';
 import type { Params } from './options.js';
 import { usageError } from './refusal.js';
+import { warn } from './terminal.js';
 import { readTextFile } from './text-file.js';
 
-/** `<sql>` is text, or `@file`. */
-export async function readQuery(argument: string, params: Params | undefined): Promise<QueryWithParams> {
+/** Each argument is text, or `@file`. */
+export async function readQueries(sqlArguments: readonly string[], params?: Params): Promise<QueryWithParams[]> {
   await checkTypes(params ?? {});
+  const texts = await Promise.all(sqlArguments.map(readSql));
+  // A query that lacks its filter would otherwise export the whole table unremarked.
+  for (const name of Object.keys(params ?? {}))
+    if (!texts.some((sql) => sql.includes(`:${name}`))) warn(`--param ${name} is not used: the SQL has no :${name}.`);
+  return texts.map((sql) => ({ sql, params }));
+}
+
+export async function readQuery(argument: string, params?: Params): Promise<QueryWithParams> {
+  return (await readQueries([argument], params))[0]!;
+}
+
+async function readSql(argument: string): Promise<string> {
   const path = fileOf(argument);
-  return { sql: path === undefined ? argument : await readTextFile(path, `the SQL file ${path}`), params };
+  if (path !== undefined) return readTextFile(path, `the SQL file ${path}`);
+  if (!/^\S+\.sql$/i.test(argument)) return argument;
+  throw usageError(`${argument} is the name of a file, not SQL.`, `Write it as @${argument}.`);
 }
 
 /** The subdirectory of each of several queries: its file's name without the extension. */

@@ -17,6 +17,15 @@ export function warn(message: string): void {
   say(`warning: ${message}`);
 }
 
+/** For a run's status, which repeats all its warnings at each poll. */
+export function warningOnce(): (message: string) => void {
+  const given = new Set<string>();
+  return (message) => {
+    if (!given.has(message)) warn(message);
+    given.add(message);
+  };
+}
+
 /** A line that the next one replaces. Only for a terminal. */
 export function showStatus(text: string): void {
   process.stderr.write(CLEAR_LINE + text);

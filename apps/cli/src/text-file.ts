@@ -4,13 +4,34 @@ import { usageError } from './refusal.js';
 
 /** UTF-8, without its byte-order mark. `what` names the file in messages. */
 export async function readTextFile(path: string, what: string): Promise<string> {
-  const bytes = await readFile(path).catch(({ errno = 0, code }: NodeJS.ErrnoException) => {
-    const cause = getSystemErrorMap().get(errno)?.[1] ?? code;
-    throw usageError(`Could not read ${what}: ${cause}.`, 'Check its path and permissions.');
-  });
+  const bytes = await readFile(path).catch(unreadable(what));
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw usageError(`Could not read ${what}: it is not UTF-8 text.`, 'Save it as UTF-8.');
   }
+}
+
+export async function readJsonFile(path: string, what: string): Promise<unknown> {
+  const text = await readTextFile(path, what);
+  if (!text.trim()) throw usageError(`${path} is empty.`, 'Fill it in, or name another file.');
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser's message quotes the text around the fault, so only the position is taken from it.
+    const position = /JSON at position (\d+)/.exec((error as Error).message)?.[1];
+    const where = position ? ` (line ${text.slice(0, Number(position)).split('\n').length})` : '';
+    throw usageError(
+      `${path} is not valid JSON${where}.`,
+      'Use double quotes, write a backslash twice, and remove comments and trailing commas.',
+    );
+  }
+}
+
+/** Throws the system's reason in words. */
+export function unreadable(what: string): (error: NodeJS.ErrnoException) => never {
+  return ({ errno = 0, code }) => {
+    const cause = getSystemErrorMap().get(errno)?.[1] ?? code;
+    throw usageError(`Could not read ${what}: ${cause}.`, 'Check its path and permissions.');
+  };
 }

@@ -57,6 +57,12 @@ it('takes nodes from --config and paths from beside the file, and explains its r
   expect(await duckdb(`SELECT sum(pay)::int FROM '${path('out', '*.parquet')}'`)).toEqual([[276960]]);
   await succeed('verify', 'out/');
   expectFailure(await run('join', TOTALS, ...CLUSTER), 2, 'INVALID_URL');
+  const tables = Array.from({ length: 33 }, (_, at) => `EMPLOYEE e${at}`).join();
+  expectFailure(
+    await run('join', `SELECT 1 FROM ${tables}`, ...CLUSTER, '--config', 'config.json'),
+    1,
+    'LIMIT_EXCEEDED',
+  );
 
   write('shards/cluster.json', cluster.replace('sqlite:c.db', 'sqlite:./b.db'));
   expect((await run('join', TOTALS, ...CLUSTER)).stderr).toContain('would count twice');
@@ -65,11 +71,14 @@ it('takes nodes from --config and paths from beside the file, and explains its r
 });
 
 it.skipIf(await missing('redis'))('runs on a worker with --redis', async () => {
-  const [{ path, start, succeed }, redis] = await Promise.all([withEmployees(), startRedis()]);
+  const redis = await startRedis();
   onTestFinished(redis.stop);
+  const { path, start, succeed } = await withEmployees({ QUERYBASKET_REDIS_URL: redis.url });
+  expect(lines((await succeed('join', TOTALS, ...CLUSTER)).stdout)).toBe(PAY);
   const nodes = ['a', 'b', 'c'].flatMap((file) => ['--db', `SYS${file.toUpperCase()}=sqlite:shards/${file}.db`]);
-  start(['worker', '--redis', redis.url, ...nodes]);
-  const { stderr } = await succeed('join', TOTALS, ...CLUSTER, '--redis', redis.url, '--to', 'pay.csv');
+  start(['worker', ...nodes]);
+  const { stderr } = await succeed('join', TOTALS, ...CLUSTER, '--redis', '--to', 'pay.csv');
   expect(lines(readFileSync(path('pay.csv'), 'utf8'))).toBe(PAY);
   expect(stderr).toContain('Moved DEPARTMENT: SYSB -> SYSA, 1 row');
+  expect((await succeed('join', TOTALS, ...CLUSTER, '--redis', redis.url, '--to', 'out/')).stderr).toMatch(/^Run /);
 });

@@ -25,6 +25,24 @@ function shop() {
   return { ...space, database, lookup, read: (name) => readFileSync(space.path(name), 'utf8') };
 }
 
+test.each([
+  ['with no line end', 'x'.repeat(2 ** 20)],
+  ['in a quote that stays open', `${'x'.repeat(2 ** 20)}\n`],
+])('an endless input row %s is refused', async (_, piece) => {
+  async function* endless() {
+    yield Buffer.from('code,note\n1,"');
+    for (;;) yield Buffer.from(piece.repeat(6));
+  }
+  const { entries } = await readCsv(wholeLines(endless(), 'utf-8'), ['code']);
+  await expect(entries.next()).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+});
+
+test('a batch holds up to 10,000 inputs', async () => {
+  const { lookup } = shop();
+  expect((await lookup('in.csv', 'code\n000007\n', '--batch-size', '10000')).stdout).toContain('Paper bag');
+  expectFailure(await lookup('in.csv', undefined, '--batch-size', '10001'), 2, 'INVALID_OPTION');
+});
+
 describe('CSV input', () => {
   async function read(content, { chunk = Infinity, encoding = 'utf-8' } = {}) {
     const bytes = Buffer.from(content);

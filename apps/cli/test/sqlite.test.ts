@@ -41,6 +41,36 @@ describe('split', () => {
 });
 
 describe('extract', () => {
+  test('warns of a parameter that no query has, and verifies each directory of several', async () => {
+    const { succeed, run, write, parts } = shop();
+    write('all.sql', ITEMS);
+    write('few.sql', `${ITEMS} WHERE id < :most`);
+    const params = ['--param', 'most=5', '--param', 'day=1'];
+    const { stderr } = await succeed('extract', DB, '@all.sql', '@few.sql', ...params, '--to', 'dump/');
+    expect(stderr.match(/^warning.*/gm)).toEqual(['warning: --param day is not used: the SQL has no :day.']);
+
+    expect((await run('verify', 'dump')).stderr).toContain('Name each one: dump/all/ dump/few/');
+    expect((await succeed('verify', 'dump/all', 'dump/few')).stderr).toMatch(/1,000 rows[^]* 4 rows/);
+    rmSync(parts('dump/few')[0]);
+    expectFailure(await run('verify', 'dump/all', 'dump/few'), 1, 'OUTPUT_DAMAGED');
+  });
+
+  test('keeps quotes, spaces and other scripts in paths and names as text', async () => {
+    const { succeed, write, path, db } = shop();
+    const odd = `it's "東京" 100% #1 $x; é`;
+    const quoted = `"${odd.replaceAll('"', '""')}"`;
+    db.exec(`CREATE TABLE ${quoted} (${quoted} TEXT PRIMARY KEY, id INTEGER)`);
+    db.prepare(`INSERT INTO ${quoted} SELECT ? || id, id FROM items`).run(odd);
+    await db.backup(path(`${odd}.db`));
+    write(`${odd}.sql`, `SELECT * FROM ${quoted}`);
+    const extract = (to) =>
+      succeed('extract', `sqlite:${odd}.db`, `@${odd}.sql`, '--key', odd, '--split-size', '200', '--to', to);
+    expect((await extract(`${odd}/`)).stderr).toContain('Strategy:    key');
+    await succeed('verify', odd);
+    await extract(`${odd}/${odd}.csv`);
+    for (const files of ['*.parquet', `${odd}.csv`]) await expectEveryId(path(odd, files).replaceAll("'", "''"), 1000);
+  });
+
   test('takes the format from the extension, else Parquet for a directory', async () => {
     const { succeed, path } = shop();
     mkdirSync(path('existing'));

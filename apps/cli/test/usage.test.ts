@@ -40,9 +40,12 @@ test.each([
   ['need a directory', ['extract', 'sqlite:none.db', '@a.sql', '@b.sql', '--to', '-']],
   ['Rename', ['extract', 'sqlite:none.db', '@x/a.sql', '@y/A.sql', '--to', 'out/']],
   ['no such file', ['split', 'sqlite:none.db', '@missing.sql']],
+  ['as @orders.sql', ['split', 'sqlite:none.db', 'orders.sql']],
+  ["option '--concurrency'", ['enqueue', 'prod', 'SELECT 1', '--redis', 'unused', '--concurrency', '2']],
+  ['--redis has no URL', ['join', 'SELECT 1', '--cluster', 'none.json', '--to', 'out/', '--redis']],
   ['not a directory', ['verify', 'missing']],
 ])('a usage error says "%s"', async (words, args) => {
-  const result = await workspace().run(...args);
+  const result = await workspace({ QUERYBASKET_REDIS_URL: '' }).run(...args);
   expectFailure(result, 2, 'INVALID_OPTION');
   expect(result.stderr).toContain(words);
 });
@@ -86,6 +89,7 @@ describe('a password is not printed', async () => {
     ['exactly one of', JSON.stringify({ databases: { prod: { url, urlEnv: 'A' } } })],
     ['QUERYBASKET_UNSET is not set', JSON.stringify({ databases: { prod: { urlEnv: 'QUERYBASKET_UNSET' } } })],
     ['names (test)', JSON.stringify({ databases: { test: url } })],
+    ['config.json is empty', '\n'],
     ['not UTF-8', Buffer.from(`\ufeff${JSON.stringify({ databases: { prod: url } })}`, 'utf16le')],
   ])('from a config file whose fault is: %s', async (words, content) => {
     const { write, run } = workspace();
@@ -105,6 +109,10 @@ describe('progress', () => {
       '█████░░░░░░░░░░░░░░░ 25% 250,000 rows, 10,000 rows/s, 1 min 15 s left, 2/10 pages',
     );
     expect(progressBar(progress, 10_000, 30)).toHaveLength(29);
+  });
+
+  test('goes by pages where the estimate is too high', () => {
+    expect(progressLine({ ...progress, pagesDone: 5 }, 10_000)).toContain('25 s left');
   });
 
   test('goes by pages once the estimate is passed, and promises nothing without either', () => {

@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import { addClusterOption, withCluster, type ClusterFlags } from '../cluster.js';
 import { withDatabase } from '../database.js';
-import { addDatabaseArgument, addReadOptions, readOptionsOf, type ReadFlags } from '../options.js';
+import {
+  addConcurrencyOption,
+  addDatabaseArgument,
+  addReadOptions,
+  readOptionsOf,
+  type ReadFlags,
+} from '../options.js';
 import { showProgress } from '../progress.js';
 import { count, duration } from '../quantities.js';
 import { readQuery } from '../query.js';
@@ -23,6 +29,7 @@ export function addDistribute(program: Command): void {
     .requiredOption('--table <name>', "one of the cluster file's tables")
     .option('--overwrite', 'replace the table where it exists');
   addReadOptions(command);
+  addConcurrencyOption(command);
   command.action(distribute);
 }
 

@@ -9,7 +9,7 @@ import { clientOf, follow, sharedPath } from '../queue/runs.js';
 import { usageError } from '../refusal.js';
 import { print, warn } from '../terminal.js';
 
-interface Flags extends QueueFlags, ReadFlags, OutputFlags {
+interface Flags extends QueueFlags, Omit<ReadFlags, 'concurrency'>, OutputFlags {
   to?: string;
   resume?: boolean;
   task?: string;
@@ -42,7 +42,6 @@ async function enqueue(database: string, sql: string, flags: Flags): Promise<voi
   const { runId, task, splitSize, key, strategy, assumeRepeatable, consistency, type: types } = flags;
   const query = await readQuery(sql, flags.param);
   const reading = { database, query, runId, splitSize, key, strategy, assumeRepeatable, consistency, types };
-  if (flags.concurrency) warn("--concurrency has no effect here: each worker's own, and maxConnections, decide.");
   const client = await clientOf(flags);
   const run = await (task === undefined
     ? client.enqueue({ ...reading, ...outputOf(flags) })

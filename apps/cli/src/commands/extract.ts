@@ -1,11 +1,18 @@
 import type { Database, ExtractOptions, Query } from '@querybasket/core';
 import { Option, type Command } from 'commander';
 import { withDatabase } from '../database.js';
-import { placeOf, subdirectoryOf, type Place } from '../destination.js';
-import { addDatabaseArgument, addReadOptions, readOptionsOf, type DatabaseFlags, type ReadFlags } from '../options.js';
+import { placeOf, PLACES, subdirectoryOf, type Place } from '../destination.js';
+import {
+  addConcurrencyOption,
+  addDatabaseArgument,
+  addReadOptions,
+  readOptionsOf,
+  type DatabaseFlags,
+  type ReadFlags,
+} from '../options.js';
 import { addOutputOptions, loadFormat, type OutputFlags } from '../output.js';
 import { showProgress } from '../progress.js';
-import { readQuery, subdirectoriesOf } from '../query.js';
+import { readQueries, subdirectoriesOf } from '../query.js';
 import { usageError } from '../refusal.js';
 import { catchSignals, interrupted } from '../signals.js';
 import { describeExtract } from '../summary.js';
@@ -21,10 +28,11 @@ export function addExtract(program: Command): void {
   addDatabaseArgument(command);
   command
     .argument('<sql...>', 'a query, or @file; several files share one snapshot and get a subdirectory each')
-    .requiredOption('--to <place>', 'a directory (out/), a file, or - for stdout');
+    .requiredOption('--to <place>', PLACES);
   addOutputOptions(command);
   command.addOption(new Option('--resume', 'go on with an unfinished run').conflicts('overwrite'));
   addReadOptions(command);
+  addConcurrencyOption(command);
   command.action(extract);
 }
 
@@ -32,7 +40,7 @@ async function extract(db: string, sql: string[], flags: Flags): Promise<void> {
   const { resume, overwrite, concurrency, consistency = 'auto' } = flags;
   const to = placeOf(flags.to);
   const places = placesFor(sql, to);
-  const queries = await Promise.all(sql.map((argument) => readQuery(argument, flags.param)));
+  const queries = await readQueries(sql, flags.param);
   const options = { ...readOptionsOf(flags), format: await loadFormat(to, flags), resume, overwrite };
 
   async function extractAll(database: Database): Promise<void> {

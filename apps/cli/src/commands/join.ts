@@ -1,21 +1,22 @@
 import type { Explanation, JoinOptions, JoinQuery, JoinSummary } from '@querybasket/join';
 import { Option, type Command } from 'commander';
 import { addClusterOption, readCluster, withCluster, type ClusterFlags } from '../cluster.js';
-import { placeOf, type Place } from '../destination.js';
+import { placeOf, PLACES, type Place } from '../destination.js';
 import { addParamOption, positiveInteger, type Params } from '../options.js';
 import { addOutputOptions, formatNameOf, loadFormat, type OutputFlags } from '../output.js';
 import { count, duration, size } from '../quantities.js';
 import { readQuery } from '../query.js';
+import { addPrefixOption, REDIS_VARIABLE } from '../queue/options.js';
 import { clientOf, sharedPath } from '../queue/runs.js';
 import { usageError } from '../refusal.js';
 import { interrupted } from '../signals.js';
-import { print, say, warn } from '../terminal.js';
+import { print, say, warn, warningOnce } from '../terminal.js';
 
 interface Flags extends ClusterFlags, OutputFlags, Pick<JoinOptions, 'strategy' | 'exactText' | 'concurrency'> {
   to: string;
   param?: Params;
   explain?: boolean;
-  redis?: string;
+  redis?: string | true;
   prefix?: string;
 }
 
@@ -33,13 +34,14 @@ export function addJoin(program: Command): void {
     .addOption(new Option('--strategy <name>', 'how rows meet (default: auto)').choices(STRATEGIES))
     .option('--exact-text', 'compare text character for character, whatever its collation')
     .option('--concurrency <pages>', 'pages read at once from each node', positiveInteger)
-    .option('--to <place>', 'a directory (out/), a file, an s3:// URL, or - for stdout', '-');
+    .option('--to <place>', PLACES, '-');
   addOutputOptions(command);
   addParamOption(command);
-  command
-    .option('--redis <url>', "run the steps on workers that serve the nodes' names, and wait")
-    .option('--prefix <name>', 'what every key in Redis begins with (default: querybasket)')
-    .action(join);
+  // The variable alone must not send a join to workers, as a shell that enqueues has it set.
+  const help = `run the steps on workers that serve the nodes' names, and wait (default URL: ${REDIS_VARIABLE})`;
+  command.addOption(new Option('--redis [url]', help).conflicts('concurrency'));
+  addPrefixOption(command);
+  command.action(join);
 }
 
 async function join(sql: string, flags: Flags): Promise<void> {
@@ -58,25 +60,25 @@ async function join(sql: string, flags: Flags): Promise<void> {
     ? withCluster(flags, async (cluster) =>
         cluster.extract(query, { ...options, to: await place.open(), format, overwrite }),
       )
-    : onWorkers(query, place, { ...flags, redis }));
+    : onWorkers(query, place, flags));
   say(describeRun(summary, place, performance.now() - started));
 }
 
 /** Only the workers open the nodes. Ctrl-C ends only the waiting. */
-async function onWorkers(query: JoinQuery, place: Place, flags: Flags & { redis: string }): Promise<JoinSummary> {
+async function onWorkers(query: JoinQuery, place: Place, flags: Flags): Promise<JoinSummary> {
   if (place.kind === 'stdout')
     throw usageError('Workers cannot write to stdout.', 'Give --to a place that they share.');
-  const { strategy, exactText, spreadsheetSafe, overwrite } = flags;
+  const { strategy, exactText, spreadsheetSafe, overwrite, prefix } = flags;
+  const redis = flags.redis === true ? process.env[REDIS_VARIABLE] : flags.redis;
+  if (!redis) throw usageError('--redis has no URL.', `Give it one, or set ${REDIS_VARIABLE}.`);
   const { tables, readOnly } = await readCluster(flags.cluster);
   const output = { to: sharedPath(place), format: formatNameOf(place, flags), spreadsheetSafe, overwrite };
-  const client = await clientOf(flags);
+  const client = await clientOf({ redis, prefix });
   const run = await client.enqueue({ cluster: { tables, readOnly }, query, strategy, exactText, ...output });
   say(`Run ${run.id}`);
-  const warned = new Set<string>();
-  const tell = ({ warnings }: { warnings: string[] }): void =>
-    warnings.forEach((warning) => warned.has(warning) || (warned.add(warning), warn(warning)));
-  const summary = await run.wait({ onProgress: tell });
-  tell(summary);
+  const warnOnce = warningOnce();
+  const summary = await run.wait({ onProgress: ({ warnings }) => warnings.forEach(warnOnce) });
+  summary.warnings.forEach(warnOnce);
   return summary;
 }
 

@@ -3,10 +3,10 @@ import type { ColumnType, Database } from '@querybasket/core';
 import type { LookupOptions, LookupSummary } from '@querybasket/lookup';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { withDatabase } from '../database.js';
-import { placeOf } from '../destination.js';
+import { placeOf, PLACES } from '../destination.js';
 import type { Entry, InputFile } from '../input/entry.js';
 import { INPUT_FORMATS, openInput, type InputFlags, type OpenInput } from '../input/open.js';
-import { addDatabaseArgument, addType, positiveInteger, type DatabaseFlags } from '../options.js';
+import { addDatabaseArgument, addType, collect, positiveInteger, type DatabaseFlags } from '../options.js';
 import { addOutputOptions, loadFormat, type OutputFlags } from '../output.js';
 import { count, digits, duration } from '../quantities.js';
 import { readQuery } from '../query.js';
@@ -45,7 +45,7 @@ export function addLookup(program: Command): void {
     .option('--encoding <name>', 'of CSV or JSONL input (default: utf-8)')
     .addOption(choice('--decimal-mark <mark>', 'of numbers in the input', ['point', 'comma']))
     .addOption(choice('--date-order <order>', 'of dates in the input that end in their year', ['dmy', 'mdy']))
-    .option('--output <name=expression>', "an output field, or 'input1.*' or 'table.*' (default: both)", append)
+    .option('--output <name=expression>', "an output field, or 'input1.*' or 'table.*' (default: both)", collect)
     .option('--schema <field=type>', 'declare a field of the result; only declared fields are kept', addType)
     .addOption(choice('--on-empty <what>', 'for an input with no match (default: skip)', ['skip', 'null-row']))
     .addOption(
@@ -57,7 +57,7 @@ export function addLookup(program: Command): void {
     .option('--batch-size <inputs>', 'inputs looked up together (default: 1000)', positiveInteger)
     .option('--cache <entries>', 'keep that many results for later inputs', positiveInteger)
     .option('--cache-age <milliseconds>', 'for how long (default: no limit)', positiveInteger)
-    .option('--to <place>', 'a file, a directory (out/), or - for stdout', '-')
+    .option('--to <place>', PLACES, '-')
     .option('--type <column=type>', 'convert an output column', addType);
   addOutputOptions(command);
   command.action(async (db: string, sql: string, flags: Flags) => {
@@ -65,7 +65,7 @@ export function addLookup(program: Command): void {
       throw usageError('--cache-age is given without --cache.', 'Add --cache ENTRIES.');
     if (flags.rejects !== undefined && resolve(flags.rejects) === resolve(flags.to))
       throw usageError('--rejects names the output.', 'Give it another file.');
-    const query = await readQuery(sql, undefined);
+    const query = await readQuery(sql);
     const input = await openInput(flags);
     await withDatabase(db, flags.config, (database) => lookup(database, query.sql, input, flags)).finally(() =>
       input.close(),
@@ -153,10 +153,6 @@ function describeLookup(summary: LookupSummary, where: string, milliseconds: num
     `  Inputs:     ${digits(inputs)} (${digits(unmatched)} unmatched, ${digits(rejected)} rejected)`,
     `  Statements: ${digits(statements)}${unbatchedReason ? `, not batched because ${unbatchedReason}` : ''}`,
   ].join('\n');
-}
-
-function append(item: string, items: string[] = []): string[] {
-  return [...items, item];
 }
 
 function delimiter(text: string): string {

@@ -2,8 +2,8 @@ import type { Database } from '@querybasket/core';
 import type { Worker } from '@querybasket/orchestrator';
 import { InvalidArgumentError, type Command } from 'commander';
 import { openDatabase, type DatabaseSource } from '../database.js';
-import { positiveInteger } from '../options.js';
-import { addQueueOptions, address, collect, type Address, type QueueFlags } from '../queue/options.js';
+import { addConcurrencyOption, collect, positiveInteger } from '../options.js';
+import { addQueueOptions, address, type Address, type QueueFlags } from '../queue/options.js';
 import { loadTasks } from '../queue/tasks.js';
 import { usageError } from '../refusal.js';
 import { drainOnSignals } from '../signals.js';
@@ -24,11 +24,11 @@ interface Flags extends QueueFlags {
 export function addWorker(program: Command): void {
   const command = program.command('worker').description('serve queued runs until SIGTERM, then drain');
   addQueueOptions(command);
+  addConcurrencyOption(command);
   command
     .option('--db <name=url>', 'a database to serve; only its name, if it is in --config', collect)
     .option('--config <file>', 'a JSON file of named databases; without --db, all are served')
     .option('--tasks <module>', 'an ES module whose exported functions are tasks')
-    .option('--concurrency <pages>', 'pages read at once (default: the cores, from 2 to 8)', positiveInteger)
     .option('--max-connections <n>', 'to each database, across all workers', positiveInteger)
     .option('--page-rate <pages>', 'pages started each second, across all workers', positiveNumber)
     .option('--root <place>', 'write only under this directory or s3:// prefix; may be repeated', collect)

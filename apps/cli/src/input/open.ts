@@ -1,7 +1,7 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import { usageError } from '../refusal.js';
+import { unreadable } from '../text-file.js';
 import type { InputFile } from './entry.js';
 
 export const INPUT_FORMATS = ['csv', 'jsonl', 'arrow', 'parquet'] as const;
@@ -62,12 +62,8 @@ export async function openInput({
 }
 
 async function openFile(path: string): Promise<FileHandle> {
-  const unreadable = (cause: string | undefined): Error =>
-    usageError(`Could not read the input ${path}: ${cause}.`, 'Check its path and permissions.');
-  const file = await open(path).catch(({ errno = 0, code }: NodeJS.ErrnoException) => {
-    throw unreadable(getSystemErrorMap().get(errno)?.[1] ?? code);
-  });
+  const file = await open(path).catch(unreadable(`the input ${path}`));
   if (!(await file.stat()).isDirectory()) return file;
   await file.close();
-  throw unreadable('it is a directory');
+  throw usageError(`Could not read the input ${path}: it is a directory.`, 'Name one file in it.');
 }

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import type { Place } from '../destination.js';
 import { showProgress } from '../progress.js';
 import { count, digits, duration, size } from '../quantities.js';
-import { print, say, warn } from '../terminal.js';
+import { print, say, warningOnce } from '../terminal.js';
 import { addQueueOptions, type QueueFlags } from './options.js';
 
 export interface RunFlags extends QueueFlags {
@@ -35,9 +35,9 @@ export function printStatus(status: RunStatus, { json }: RunFlags): Promise<void
 export async function follow(run: Run): Promise<unknown> {
   const started = performance.now();
   const display = showProgress();
-  const warned = new Set<string>();
+  const warnOnce = warningOnce();
   const onProgress = (status: RunStatus): void => {
-    for (const warning of status.warnings) if (!warned.has(warning) && warned.add(warning)) warn(warning);
+    status.warnings.forEach(warnOnce);
     if (status.pages > 0) display.update(status);
   };
   const result = await run.wait({ onProgress }).finally(display.stop);

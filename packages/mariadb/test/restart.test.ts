@@ -1,0 +1,4 @@
+import { describeRestart } from '../../mysql/test/suites/restart.js';
+import { member } from './member.js';
+
+await describeRestart(member);

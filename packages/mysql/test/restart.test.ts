@@ -1,0 +1,4 @@
+import { member } from './member.js';
+import { describeRestart } from './suites/restart.js';
+
+await describeRestart(member);

@@ -76,7 +76,7 @@ export function fleet(clientOptions = {}) {
   function worker(options = {}, database = {}) {
     const made = createWorker({
       ...queue,
-      databases: { db: postgres(servers.postgres.url, database) },
+      databases: options.databases ?? { db: postgres(servers.postgres.url, database) },
       tasks: { ids: new URL('tasks.js', import.meta.url) },
       concurrency: 2,
       onLog: () => undefined,

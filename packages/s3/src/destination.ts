@@ -4,6 +4,8 @@ import { s3Store } from './store.js';
 
 /** The key is taken as it is written, as the AWS command line takes it: no percent-decoding, no query. */
 const S3_URL = /^s3:\/\/([\w.-]+)(?:\/(.*))?$/s;
+/** A key has up to 1,024 bytes, and a run's drafts add about 120 to the destination's. */
+const MAX_PATH_BYTES = 900;
 
 /** `s3://bucket/folder/` gets parts and a manifest, and `s3://bucket/name.csv` one object. */
 export function s3(url: string, options: S3ClientConfig = {}): Destination {
@@ -13,6 +15,9 @@ export function s3(url: string, options: S3ClientConfig = {}): Destination {
       'The S3 URL is not of the form s3://BUCKET/KEY.',
       'Give credentials and the endpoint as AWS_* variables or options, not in the URL.',
     );
+  }
+  if (Buffer.byteLength(path) > MAX_PATH_BYTES) {
+    throw invalidOption(`The S3 key is longer than ${MAX_PATH_BYTES} bytes.`, 'Choose a shorter one.');
   }
   const file = /[^/]+\.\w+$/.exec(path)?.[0];
   const folder = file === undefined ? path.replace(/([^/])$/, '$1/') : path.slice(0, -file.length);

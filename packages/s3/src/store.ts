@@ -1,4 +1,5 @@
-import { Readable } from 'node:stream';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   CopyObjectCommand,
   DeleteObjectCommand,
@@ -8,74 +9,96 @@ import {
   PutObjectCommand,
   type S3Client,
 } from '@aws-sdk/client-s3';
-import { Upload } from '@aws-sdk/lib-storage';
-import { mapInGroups, QueryBasketError, type Store } from '@querybasket/core/internal';
-import { isMissingKey, statusOf, storeFailed, wasRetried } from './errors.js';
+import { mapInGroups, type Store } from '@querybasket/core/internal';
+import { isMissingKey, NEEDS_CONDITIONS, statusOf, storeFailed, unfitServer, wasRetried } from './errors.js';
+import { upload } from './upload.js';
 
-/** An upload has at most 10,000 parts, so one object can reach 156 GiB. */
-const UPLOAD_PART_BYTES = 16 * 1024 * 1024;
+/** For the two failures that the SDK does not try again: a conflict between writes, and a body that breaks off. */
+const TRIES = 4;
+const RETRY_MS = 50;
 
 export function s3Store(client: S3Client, Bucket: string, folder: string): Store {
   const locate = (name: string): string => `s3://${Bucket}/${folder}${name}`;
   const object = (name: string): { Bucket: string; Key: string } => ({ Bucket, Key: folder + name });
+  let conditionsProven = false;
 
   async function attempt<T>(name: string, request: () => Promise<T>, missing?: { gives: T }): Promise<T> {
     try {
       return await request();
     } catch (error) {
-      if (error instanceof QueryBasketError) throw error;
       if (missing && isMissingKey(error)) return missing.gives;
       throw storeFailed(locate(name), error);
     }
   }
 
+  async function download(name: string, tries = 1): Promise<Uint8Array> {
+    const { Body } = await client.send(new GetObjectCommand(object(name)));
+    return Body!.transformToByteArray().catch((error: unknown) => {
+      if (tries === TRIES) throw error;
+      return download(name, tries + 1);
+    });
+  }
+
+  const read: Store['read'] = (name) =>
+    attempt<Uint8Array | undefined>(name, () => download(name), { gives: undefined });
+
+  async function putIfAbsent(name: string, content: Uint8Array): Promise<boolean> {
+    for (let tries = 1; ; await sleep(RETRY_MS * tries++)) {
+      try {
+        await client.send(new PutObjectCommand({ ...object(name), Body: content, IfNoneMatch: '*' }));
+        return true;
+      } catch (error) {
+        if (statusOf(error) === 409 && tries < TRIES) continue;
+        if (statusOf(error) !== 412) throw error;
+        // After a lost answer, a second try meets what the first one wrote.
+        const found = tries > 1 || wasRetried(error) ? await read(name) : undefined;
+        return found !== undefined && Buffer.compare(found, content) === 0;
+      }
+    }
+  }
+
+  /** Some servers ignore the condition. Two attempts at a page would then both commit, and mix their parts. */
+  async function proveConditions(beside: string): Promise<void> {
+    const probe = beside.replace(/[^/]*$/, `.${randomUUID()}.tmp`);
+    await putIfAbsent(probe, Uint8Array.of(1));
+    // Another run may have cleared the folder in between, so a first success proves nothing.
+    const ignored = (await putIfAbsent(probe, Uint8Array.of(2))) && (await putIfAbsent(probe, Uint8Array.of(3)));
+    await removeObject(probe);
+    if (ignored) throw unfitServer(locate(''), 'replaces an object when told not to', NEEDS_CONDITIONS);
+    conditionsProven = true;
+  }
+
   async function namesUnder(name: string, Delimiter?: string): Promise<string[]> {
     const Prefix = folder + name;
     const names: string[] = [];
-    for await (const { Contents = [], CommonPrefixes = [] } of paginateListObjectsV2(
-      { client },
-      { Bucket, Prefix, Delimiter },
-    )) {
+    let whole = false;
+    for await (const page of paginateListObjectsV2({ client }, { Bucket, Prefix, Delimiter })) {
+      const { Contents = [], CommonPrefixes = [], IsTruncated, Name } = page;
       const keys = [...Contents.map(({ Key }) => Key!), ...CommonPrefixes.map((common) => common.Prefix!)];
       names.push(...keys.map((key) => key.slice(Prefix.length)));
+      whole = IsTruncated === undefined ? Name !== undefined : !IsTruncated;
     }
-    return names;
+    // The SDK stops at an empty answer, or one with no token. An overwrite would then leave old parts among the new.
+    if (whole) return names;
+    throw unfitServer(locate(name), 'did not give the whole list', 'Use a server that has ListObjectsV2.');
   }
 
-  const removeObject = (name: string): Promise<unknown> => client.send(new DeleteObjectCommand(object(name)));
+  /** Some servers answer 404 for a missing key, which Amazon does not. */
+  function removeObject(name: string): Promise<unknown> {
+    return attempt<unknown>(name, () => client.send(new DeleteObjectCommand(object(name))), { gives: undefined });
+  }
 
-  const store: Store = {
+  return {
     locate,
     writesWhole: true,
-    write: (name, chunks) =>
-      attempt(name, async () => {
-        // Not in object mode, which would read 16 chunks ahead, of any size.
-        const Body = Readable.from(chunks, { objectMode: false });
-        await new Upload({
-          client,
-          params: { ...object(name), Body },
-          partSize: UPLOAD_PART_BYTES,
-          queueSize: 2,
-        }).done();
-      }),
+    write: (name, chunks) => upload(client, object(name), chunks),
     create: (name, content) =>
       attempt(name, async () => {
-        try {
-          await client.send(new PutObjectCommand({ ...object(name), Body: content, IfNoneMatch: '*' }));
-          return true;
-        } catch (error) {
-          if (statusOf(error) !== 412) throw error;
-          // After a lost answer, the SDK's second try meets what its first one wrote.
-          const found = wasRetried(error) ? await store.read(name) : undefined;
-          return found !== undefined && Buffer.compare(found, content) === 0;
-        }
+        if (!conditionsProven) await proveConditions(name);
+        return putIfAbsent(name, content);
       }),
-    read: (name) =>
-      attempt<Uint8Array | undefined>(
-        name,
-        async () => (await client.send(new GetObjectCommand(object(name)))).Body!.transformToByteArray(),
-        { gives: undefined },
-      ),
+    read,
+    // One copy takes up to 5 GB, far more than a part holds.
     move: (from, to) =>
       attempt(
         to,
@@ -96,5 +119,4 @@ export function s3Store(client: S3Client, Bucket: string, folder: string): Store
         await mapInGroups(name.endsWith('/') ? await namesUnder(name) : [''], (rest) => removeObject(name + rest));
       }),
   };
-  return store;
 }

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import { invalidOption } from '@querybasket/core/internal';
 import { z } from 'zod';
 import { Link } from './link.js';
+import { checkOptions, queueOptionsSchema } from './options.js';
 import { routeOf } from './queues.js';
+import { reconcile } from './reconcile.js';
 import { RunRecord } from './record.js';
-import { checkOptions, queueOptionsSchema } from './redis.js';
-import { parseRequest, requestText, runIdSchema } from './request.js';
-import { QueuedRun, queueIfWaiting } from './run.js';
+import { isSameRequest, parseRequest, requestText, runIdSchema } from './request.js';
+import { QueuedRun } from './run.js';
 import type { Client, ClientOptions, ExtractRequest, JoinRequest, MapRequest, Run } from './types.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -37,10 +37,10 @@ export function createClient(options: ClientOptions): Client {
       const record = new RunRecord(linked.redis, prefix, runId);
       const route = routeOf(parseRequest(request));
       await record.create({ request, route, retention: String(retention), state: 'queued', ticket: randomUUID() });
-      if (!isDeepStrictEqual(JSON.parse((await record.read('request')).request), JSON.parse(request))) {
+      if (!isSameRequest((await record.read('request')).request, request)) {
         throw invalidOption(`The run ${runId} exists, with another query or options.`, 'Choose another runId.');
       }
-      await queueIfWaiting(record, linked);
+      await reconcile(record, linked.queues);
     });
     return queued;
   }

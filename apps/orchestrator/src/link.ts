@@ -1,9 +1,10 @@
 import { QueryBasketError } from '@querybasket/core/internal';
 import type { Redis } from 'ioredis';
 import { Queues } from './queues.js';
-import { checkAddress, connect, queueUnavailable } from './redis.js';
+import { checkAddress, connect, isReadOnly, queueUnavailable } from './redis.js';
 import type { QueueOptions } from './types.js';
 
+/** Of silence. A large reply may take longer. */
 const TIMEOUT_MS = 5_000;
 
 export interface Linked {
@@ -15,6 +16,7 @@ export interface Linked {
 /** A client's connection. It fails promptly rather than wait for Redis, and connects again at the next call. */
 export class Link {
   private current: (Linked & { fault?: Error }) | undefined;
+  private readonly timers = new Set<NodeJS.Timeout>();
 
   constructor(
     private readonly address: QueueOptions['redis'],
@@ -31,13 +33,16 @@ export class Link {
         reject(new Error(`no answer in ${TIMEOUT_MS / 1000} seconds`));
         if (this.current === linked) this.close();
       }, TIMEOUT_MS);
+      this.timers.add(timer);
     });
     try {
       return await Promise.race([work(linked), silence]);
     } catch (error) {
+      if (isReadOnly(error) && this.current === linked) this.close();
       throw error instanceof QueryBasketError ? error : queueUnavailable(linked.redis, linked.fault ?? error);
     } finally {
       clearTimeout(timer);
+      this.timers.delete(timer!);
     }
   }
 
@@ -56,7 +61,7 @@ export class Link {
     // During a call, its timer keeps the process alive.
     redis.on('connect', () => redis.stream.unref());
     redis.on('error', (error) => (linked.fault ??= error));
-    redis.setMaxListeners(0);
+    redis.on('ready', () => redis.stream.on('data', () => this.timers.forEach((timer) => timer.refresh())));
     return (this.current = linked);
   }
 }

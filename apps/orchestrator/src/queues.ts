@@ -1,19 +1,9 @@
-import { Queue, type JobsOptions } from 'bullmq';
+import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { z } from 'zod';
-import { runIdSchema, VERSION, type Request } from './request.js';
-
-/** With the delay doubling, a job is tried for about 16 seconds: enough for a server to restart. */
-export const RETRIES = { attempts: 7, backoff: { type: 'exponential', delay: 250 } } satisfies JobsOptions;
-
-/** Jobs only point into a run's record. A `ticket` names one try at the run: `retry` issues another. */
-export const runJobSchema = z.object({ version: z.literal(VERSION), runId: runIdSchema, ticket: z.uuid() });
-export const pageJobSchema = z.object({
-  version: z.literal(VERSION),
-  runId: runIdSchema,
-  execution: z.uuid(),
-  page: z.int().min(0),
-});
+import { RETRIES, type childJob } from './jobs.js';
+import { isRedisError } from './redis.js';
+import type { Request } from './request.js';
+import { VERSION } from './stored.js';
 
 /** Names what a worker needs in order to serve a run. Each route has its own queues, so no worker meets another's job. */
 export function routeOf(request: Pick<Request, 'database'> & { task?: string }): string {
@@ -56,9 +46,14 @@ export class Queues {
     await this.get('runs', route).add(runId, { version: VERSION, runId, ticket }, options);
   }
 
-  /** False where the job has been removed, or has failed without telling its run. */
-  async hasLiveRun(route: string, ticket: string): Promise<boolean> {
-    return !['failed', 'unknown'].includes(await this.get('runs', route).getJobState(ticket));
+  async addChildren(route: string, jobs: ReturnType<typeof childJob>[]): Promise<void> {
+    try {
+      await this.get('pages', route).addBulk(jobs);
+    } catch (error) {
+      // ioredis sends a lost command again by itself, but not the rest of a pipeline that was partly answered.
+      if (!isRedisError(error) || error.name !== 'AbortError') throw error;
+      await this.addChildren(route, jobs);
+    }
   }
 
   /** Takes a run's pages off their queue, which wakes its finaliser once those in progress have ended. */

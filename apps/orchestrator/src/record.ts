@@ -7,6 +7,7 @@ export interface Fields {
   route: string;
   retention: string;
   state: 'queued' | 'running' | 'completed' | 'failed' | 'cancelled';
+  /** Names one try at the run, and is the id of its job. `retry` issues another. */
   ticket: string;
   /** The RetryOptions of this ticket. */
   amendment: string;

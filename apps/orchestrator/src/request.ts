@@ -1,11 +1,10 @@
-import { deserialize, serialize } from 'node:v8';
+import { isDeepStrictEqual } from 'node:util';
 import {
   invalidOption,
   isPlan,
   messageOf,
   parseOrThrow,
   planSchema,
-  QueryBasketError,
   readOptionsSchema,
   statementSchema,
   toStatement,
@@ -14,10 +13,8 @@ import { joinRequestSchema } from '@querybasket/join/internal';
 import { z } from 'zod';
 import { joinFieldsOf } from './join/request.js';
 import { assertWithin, QUEUE_LIMITS } from './limits.js';
+import { pack, parseStored, unpack, VERSION } from './stored.js';
 import type { ExtractRequest, JoinRequest, MapRequest } from './types.js';
-
-/** Of requests and jobs. A release that changes their meaning raises it. */
-export const VERSION = 1;
 
 export const nameSchema = z.string().regex(/^[\w-]{1,64}$/, 'expected up to 64 letters, digits, _ or -');
 export const runIdSchema = z.string().regex(/^[\w.-]{1,128}$/, 'expected up to 128 letters, digits, _, . or -');
@@ -88,25 +85,13 @@ export function parseRequest(text: string): Request {
   return parseStored(requestSchema, text, 'The stored run');
 }
 
-/** What comes out of Redis may have been put there by anyone, or by another release. */
-export function parseStored<T>(schema: z.ZodType<T>, text: string, what: string): T {
-  const remedy = 'Run the same release of querybasket on clients and workers.';
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (cause) {
-    throw new QueryBasketError('INVALID_JOB', `${what} is not JSON.`, { remedy, cause });
-  }
-  return parseOrThrow(schema, json, 'INVALID_JOB', what, remedy);
-}
-
-/** Structured clone, because JSON would lose bigint, bytes, NaN and -0. */
-export function pack(value: unknown): string {
-  return serialize(value).toString('base64');
-}
-
-export function unpack(text: string): unknown {
-  return deserialize(Buffer.from(text, 'base64'));
+/** Arguments are compared as values, because V8 can pack equal ones differently. */
+export function isSameRequest(left: string, right: string): boolean {
+  const valueOf = (text: string): object => {
+    const request = parseRequest(text);
+    return request.kind === 'map' ? { ...request, args: unpack(request.args) } : request;
+  };
+  return left === right || isDeepStrictEqual(valueOf(left), valueOf(right));
 }
 
 function packArgs(args: unknown): string {

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { fromPlainError, isTransient, pause, type PlainError } from '@querybasket/core/internal';
-import { z } from 'zod';
 import type { Link, Linked } from './link.js';
+import { checkOptions, retryOptionsSchema } from './options.js';
+import { reconcile } from './reconcile.js';
 import { RunRecord } from './record.js';
-import { checkOptions } from './redis.js';
-import { parseRequest, unpack } from './request.js';
+import { parseRequest } from './request.js';
 import { hasEnded, readStatus, runNotFound } from './status.js';
+import { unpack } from './stored.js';
 import type { RetryOptions, Run, RunStatus, WaitOptions } from './types.js';
 
 const POLL_MS = 100;
@@ -20,11 +21,6 @@ const CANCELLED: PlainError = {
   remedy: 'Retry it to go on from its finished pages.',
 };
 
-export const retryOptionsSchema = z.strictObject({
-  consistency: z.literal('page').optional(),
-  overwrite: z.boolean().optional(),
-});
-
 export class QueuedRun<Result> implements Run<Result> {
   /** Private in the language's own way, so that logging a run cannot show Redis's password. */
   readonly #link: Link;
@@ -37,7 +33,10 @@ export class QueuedRun<Result> implements Run<Result> {
   }
 
   status(): Promise<RunStatus> {
-    return this.#link.use((linked) => readStatus(linked, this.id));
+    return this.withRecord(async (record, linked) => {
+      await reconcile(record, linked.queues);
+      return readStatus(record, linked);
+    });
   }
 
   async wait({ onProgress, signal = new AbortController().signal }: WaitOptions = {}): Promise<Result> {
@@ -82,14 +81,14 @@ export class QueuedRun<Result> implements Run<Result> {
 
   async retry(options: RetryOptions = {}): Promise<RunStatus> {
     const amendment = JSON.stringify(checkOptions(retryOptionsSchema, options));
-    await this.withRecord(async (record, linked) => {
-      const found = await record.read('state', 'ticket', 'route');
-      const orphaned = found.state === 'running' && !(await linked.queues.hasLiveRun(found.route, found.ticket));
-      if (found.state === 'failed' || found.state === 'cancelled' || orphaned) {
+    await this.withRecord(async (record, { queues }) => {
+      await reconcile(record, queues);
+      const found = await record.read('state', 'ticket');
+      if (found.state === 'failed' || found.state === 'cancelled') {
         const fresh = { state: 'queued', ticket: randomUUID(), amendment, delivery: '', step: '', error: '' } as const;
         await record.update(found, { ...fresh, ...(options.overwrite && { plan: '', output: '' }) });
       }
-      await queueIfWaiting(record, linked);
+      await reconcile(record, queues);
     });
     return this.status();
   }
@@ -97,10 +96,4 @@ export class QueuedRun<Result> implements Run<Result> {
   private withRecord<T>(work: (record: RunRecord, linked: Linked) => Promise<T>): Promise<T> {
     return this.#link.use((linked) => work(new RunRecord(linked.redis, linked.prefix, this.id), linked));
   }
-}
-
-/** Also mends a run whose client died between recording it and adding its job. */
-export async function queueIfWaiting(record: RunRecord, { queues }: Linked): Promise<void> {
-  const { state, route, ticket, retention } = await record.read('state', 'route', 'ticket', 'retention');
-  if (state === 'queued') await queues.addRun(route, record.runId, ticket, Number(retention));
 }

@@ -2,7 +2,7 @@ import { QueryBasketError, type PlainError } from '@querybasket/core/internal';
 import { Leases } from './leases.js';
 import type { Linked } from './link.js';
 import { describeRoute } from './queues.js';
-import { RunRecord } from './record.js';
+import type { RunRecord } from './record.js';
 import type { RunStatus } from './types.js';
 
 export function hasEnded({ state }: Pick<RunStatus, 'state'>): boolean {
@@ -15,8 +15,8 @@ export function runNotFound(runId: string): QueryBasketError {
   });
 }
 
-export async function readStatus({ redis, prefix }: Linked, runId: string): Promise<RunStatus> {
-  const record = new RunRecord(redis, prefix, runId);
+export async function readStatus(record: RunRecord, { redis, prefix }: Linked): Promise<RunStatus> {
+  const { runId } = record;
   // In this order, a page that ends between the two reads is not counted twice.
   const [fields, rowsInProgress] = await Promise.all([
     record.read('route', 'state', 'error', 'rows', 'estimatedRows', 'pagesDone', 'pages', 'warnings', 'summary'),

@@ -202,6 +202,20 @@ describe.skipIf(absent)('worker processes', () => {
     await expectWhole(queued, path('out'));
   });
 
+  it('write each row once for a runId that is enqueued again, before, during and after the run', async () => {
+    const { client, workerProcess, path } = fleet();
+    const openGate = await closeGate();
+    const workers = await Promise.all([workerProcess(), workerProcess()]);
+    const enqueue = () => client.enqueue({ ...GATED, to: path('out/'), runId: 'twice' });
+    await Promise.all([enqueue(), enqueue()]);
+    await atGateAre(4);
+    const during = await enqueue();
+    await openGate();
+    await expectWhole(during, path('out'));
+    await expectWhole(await enqueue(), path('out'));
+    expect(workers.flatMap(({ log }) => log).filter(({ event }) => event === 'run.split')).toHaveLength(1);
+  });
+
   it('finish a run whose client has exited, having loaded no driver', async () => {
     const { client, workerProcess, queue, path } = fleet();
     const script = `

@@ -106,6 +106,15 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       await expect(client.enqueue({ ...request, query: 'SELECT 1' })).rejects.toThrow(/another query/);
     });
 
+    it('takes equal arguments for the same run, however V8 holds them', async () => {
+      const { client } = fleet();
+      const request = { ...ITEMS, task: 'ids', runId: 'again' };
+      await client.enqueue({ ...request, args: { a: [1, 2], b: 'x' } });
+      const again = await client.enqueue({ ...request, args: { b: 'x', a: [1, 2, 0.5].slice(0, 2) } });
+      expect(await again.status()).toMatchObject({ state: 'queued' });
+      await expect(client.enqueue({ ...request, args: { a: [1, 3], b: 'x' } })).rejects.toThrow(/another query/);
+    });
+
     it('waits for a worker that has the database and the task, and says so', async () => {
       const { client, worker } = fleet();
       await worker({ tasks: {} }).ready();
@@ -260,6 +269,16 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       const started = Date.now();
       const times = await (await client.enqueue({ ...ITEMS, task: 'now' })).wait();
       expect(Math.max(...times) - started).toBeGreaterThanOrEqual(2000);
+    });
+
+    it('drains without waiting out the page rate', async () => {
+      const { client, worker } = fleet();
+      const slow = worker({ pageRate: 0.01 });
+      const queued = await client.enqueue({ ...ITEMS, task: 'ids', consistency: 'page' });
+      await until(async () => (await queued.status()).pagesDone === 1);
+      const started = performance.now();
+      await slow.close();
+      expect(performance.now() - started).toBeLessThan(15_000);
     });
 
     it("applies the worker's role, which no basket changes", async () => {

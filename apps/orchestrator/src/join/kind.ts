@@ -1,19 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import {
-  assertVacant,
-  QueryBasketError,
-  readManifest,
-  stopOutput,
-  type ExtractSummary,
-} from '@querybasket/core/internal';
+import { assertVacant, readManifest, stopOutput, type ExtractSummary } from '@querybasket/core/internal';
 import type { JoinSummary } from '@querybasket/join';
 import { cleanUp, explanationOf, planJoin, type Context } from '@querybasket/join/internal';
+import { childJob } from '../jobs.js';
 import { assertWithin, QUEUE_LIMITS } from '../limits.js';
 import type { RequestOf } from '../request.js';
 import type { Delivery, RunKind } from '../worker/delivery.js';
 import { outputOf } from '../worker/output.js';
-import type { StepResult } from './step-job.js';
-import { addStep, loggedContext, storedJoin, type StoredJoin } from './steps.js';
+import { loggedContext } from './context.js';
+import { stepResults, storedJoin, type StoredJoin } from './stored.js';
 
 /** A join that is split again starts over, with scratch tables of its own. */
 export function joinKind(nodes: Context['nodes']): RunKind<RequestOf<'join'>> {
@@ -39,24 +34,18 @@ export function joinKind(nodes: Context['nodes']): RunKind<RequestOf<'join'>> {
         { ...counts, execution, plan: text, warnings: JSON.stringify(plan.warnings) },
         { forgetPages: true },
       );
-      await addStep(context, route, { id: job.id!, queue: job.queueQualifiedName }, { runId, execution, step: 0 });
+      const parent = { id: job.id!, queue: job.queueQualifiedName };
+      await context.queues.addChildren(route, [childJob(parent, { runId, execution, step: 0 })]);
       return undefined;
     },
 
     async finish(delivery): Promise<ExtractSummary & JoinSummary> {
       const { plan } = (await storedJoin(delivery.record))!;
-      const results = (await delivery.record.results()).map((text) => JSON.parse(text) as StepResult);
-      const written = results[plan.moves.length]?.written;
-      if (!written) {
-        throw new QueryBasketError('WORKER_LOST', `Only ${results.length} of the join's steps reported back.`, {
-          remedy: 'Check that nothing else removes jobs from Redis. Then retry the run.',
-          transient: true,
-        });
-      }
+      const results = await stepResults(delivery.record, plan.moves.length + 1);
       await dropScratch(delivery);
       return {
         ...explanationOf(plan),
-        ...written,
+        ...results.at(-1)!.written!,
         warnings: [...plan.warnings, ...results.flatMap(({ warnings }) => warnings)],
         movements: results.flatMap(({ moved }) => moved?.movements ?? []),
         pages: results.length,

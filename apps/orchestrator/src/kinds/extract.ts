@@ -15,10 +15,11 @@ import {
 import type { RequestOf } from '../request.js';
 import type { WorkerContext } from '../worker/context.js';
 import type { Delivery, RunKind } from '../worker/delivery.js';
-import { finishedExecution, lastExecution, splitIntoPages, type Execution } from '../worker/execution.js';
+import { finishedExecution, lastExecution, type Execution } from '../worker/execution.js';
 import { outputOf } from '../worker/output.js';
 import type { PageKind } from '../worker/page-job.js';
 import type { Readers } from '../worker/readers.js';
+import { splitIntoPages } from '../worker/split.js';
 
 type Asked = RequestOf<'extract'>;
 
@@ -62,7 +63,7 @@ export function extractKind({ roots }: WorkerContext, readers: Readers): RunKind
 
     async finish(delivery, request) {
       const output = await outputOf(request, roots);
-      const execution = await finishedExecution(delivery);
+      const execution = await finishedExecution(delivery.record);
       return complete(delivery, output, await ownManifest(output.destination, execution), execution.resumedPages);
     },
 

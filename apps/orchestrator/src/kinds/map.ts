@@ -9,12 +9,15 @@ import {
   type Task,
 } from '@querybasket/core/internal';
 import { assertWithin, QUEUE_LIMITS } from '../limits.js';
-import { pack, unpack, type RequestOf } from '../request.js';
+import type { RequestOf } from '../request.js';
+import { pack, unpack } from '../stored.js';
+import { workLost } from '../worker/attempts.js';
 import type { RunKind } from '../worker/delivery.js';
-import { finishedExecution, lastExecution, splitIntoPages } from '../worker/execution.js';
+import { finishedExecution, lastExecution } from '../worker/execution.js';
 import { assertSameDatabase } from '../worker/fit.js';
 import type { PageKind } from '../worker/page-job.js';
 import type { Readers } from '../worker/readers.js';
+import { splitIntoPages } from '../worker/split.js';
 
 type Asked = RequestOf<'map'>;
 
@@ -23,7 +26,9 @@ export function mapKind(readers: Readers, task: Task | string): RunKind<Asked> &
   return {
     async split(delivery, request) {
       const done = await delivery.record.pagesDone();
-      const last = done.size > 0 ? await lastExecution(delivery.record) : undefined;
+      const { pagesDone } = await delivery.record.read('pagesDone');
+      // Where Redis has lost results, the counts are wrong too, and the run starts over.
+      const last = done.size > 0 && done.size === Number(pagesDone) ? await lastExecution(delivery.record) : undefined;
       if (last?.plan.pages.length === done.size) return undefined;
       const earlier = last && { basket: last.plan, consistency: last.held };
       await splitIntoPages(delivery, readers, request, ({ operation, options, dispatch }) =>
@@ -48,9 +53,11 @@ export function mapKind(readers: Readers, task: Task | string): RunKind<Asked> &
       outcomeOf: (result, rows) => ({ rows, result: packResult(result) }),
     }),
 
-    async finish(delivery) {
-      const { plan, held, resumedPages } = await finishedExecution(delivery);
-      const { rows } = await delivery.record.read('rows');
+    async finish({ record }) {
+      const { plan, held, resumedPages } = await finishedExecution(record);
+      const { size } = await record.pagesDone();
+      if (size !== plan.pages.length) throw workLost(`Redis has only ${size} of ${plan.pages.length} results.`);
+      const { rows } = await record.read('rows');
       return summaryOf({ basket: plan, consistency: held, rows: Number(rows) }, 0, resumedPages);
     },
   };

@@ -1,9 +1,10 @@
-import { QueryBasketError, type Destination, type ExtractSummary } from '@querybasket/core/internal';
+import type { Destination, ExtractSummary } from '@querybasket/core/internal';
 import type { Job } from 'bullmq';
 import type { RunRecord, Some } from '../record.js';
 import type { Request } from '../request.js';
 import type { RetryOptions } from '../types.js';
 import type { WorkerContext } from './context.js';
+import { fenced, takenOver } from './fence.js';
 
 /** One kind of run. Each step may be cut short, and done again by another worker. */
 export interface RunKind<Asked extends Request = Request> {
@@ -39,32 +40,7 @@ export class Delivery {
     return ticket === this.own.ticket && delivery === this.own.delivery;
   }
 
-  /** The same destination, except that a worker which wakes to find itself replaced cannot change it. */
   fence(destination: Destination): Destination {
-    const { store } = destination;
-    const whileCurrent = async <T>(change: () => Promise<T>): Promise<T> => {
-      if (!(await this.isCurrent())) throw takenOver();
-      return change();
-    };
-    return {
-      ...destination,
-      store: {
-        writesWhole: store.writesWhole,
-        locate: (name) => store.locate(name),
-        read: (name) => store.read(name),
-        exists: (name) => store.exists(name),
-        list: (folder) => store.list(folder),
-        write: (name, chunks) => whileCurrent(() => store.write(name, chunks)),
-        create: (name, content) => whileCurrent(() => store.create(name, content)),
-        move: (from, to) => whileCurrent(() => store.move(from, to)),
-        remove: (name) => whileCurrent(() => store.remove(name)),
-      },
-    };
+    return fenced(destination, () => this.isCurrent());
   }
-}
-
-function takenOver(): QueryBasketError {
-  return new QueryBasketError('RUN_CLOSED', 'Another worker has taken over the run.', {
-    remedy: 'If this worker was only slow, raise lockDuration.',
-  });
 }

@@ -5,6 +5,8 @@ import { invalidOption, messageOf } from '@querybasket/core/internal';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { LogEntry, WorkerOptions } from '../types.js';
 
+const REPEAT_MS = 10_000;
+
 type Details = Record<string, unknown>;
 
 /** A worker's log, metrics and health. */
@@ -18,12 +20,21 @@ export class Monitor {
     buckets: [0.01, 0.1, 0.5, 1, 5, 30, 120, 600],
   });
   private readonly waiting = new Gauge(this.metric('pages_waiting', 'Pages in the queue, for all workers'));
+  private readonly recentErrors = new Set<string>();
   private server: Server | undefined;
 
   constructor(private readonly onLog: (entry: LogEntry) => void = logTrouble) {}
 
   log(level: LogEntry['level'], event: string, details: Details = {}): void {
     this.onLog({ time: new Date().toISOString(), level, event, ...details });
+  }
+
+  /** BullMQ tries again at once where Redis refuses a command, so the same message is logged only now and then. */
+  queueError(message: string, queue?: string): void {
+    if (this.recentErrors.has(message)) return;
+    this.recentErrors.add(message);
+    setTimeout(() => this.recentErrors.delete(message), REPEAT_MS).unref();
+    this.log('warn', 'queue.error', { queue, message });
   }
 
   pageDone(route: string, rows: number, seconds: number): void {

@@ -1,6 +1,7 @@
 import { concurrencyOf, invalidOption, LIMITS, scopeOf } from '@querybasket/core/internal';
 import { z } from 'zod';
-import { checkAddress, checkOptions, queueOptionsSchema } from '../redis.js';
+import { checkOptions, queueOptionsSchema } from '../options.js';
+import { checkAddress } from '../redis.js';
 import { nameSchema, placeSchema } from '../request.js';
 import type { WorkerOptions } from '../types.js';
 

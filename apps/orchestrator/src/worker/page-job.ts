@@ -6,12 +6,13 @@ import {
   type Page,
   type PageJob,
 } from '@querybasket/core/internal';
-import { UnrecoverableError, WaitingError, type Job } from 'bullmq';
+import { UnrecoverableError, type Job } from 'bullmq';
+import { assertKnownVersion, pageJobSchema } from '../jobs.js';
 import { pastLimit, QUEUE_LIMITS } from '../limits.js';
-import { pageJobSchema } from '../queues.js';
 import { RunRecord } from '../record.js';
-import { parseRequest, parseStored, type Request } from '../request.js';
-import { assertFewStalls, hasAttemptsLeft, watch, type WorkerContext } from './context.js';
+import { parseRequest, type Request } from '../request.js';
+import { assertFewStalls, handBackIfLeaving, hasAttemptsLeft, plainFailure, watch } from './attempts.js';
+import type { WorkerContext } from './context.js';
 import { parseExecution, type Execution } from './execution.js';
 import { assertOwnSession, assertSameDialect } from './fit.js';
 import type { Readers } from './readers.js';
@@ -19,7 +20,7 @@ import type { Readers } from './readers.js';
 const EXECUTIONS_KEPT = 16;
 
 /** What one kind of run does with each page of an execution. */
-export interface PageWork {
+interface PageWork {
   jobOf(page: Page): PageJob;
   /** What to record of the page, given what it gave and the rows that this attempt read. */
   outcomeOf(result: unknown, rowsRead: number): { rows: number; result: string };
@@ -47,7 +48,7 @@ export class PageJobs {
 
   async process(job: Job): Promise<void> {
     const { redis, prefix, leaving, monitor } = this.context;
-    const { runId, execution, page } = pageJobSchema.omit({ version: true }).parse(job.data);
+    const { runId, execution, page } = pageJobSchema.parse(job.data);
     const record = new RunRecord(redis, prefix, runId);
     const progress = { rows: 0 };
     const wanted = (): Promise<boolean> => record.pageReading(execution, page, progress.rows);
@@ -58,7 +59,7 @@ export class PageJobs {
     try {
       throwIfAborted(signal);
       assertFewStalls(job);
-      parseStored(pageJobSchema, JSON.stringify(job.data), 'The job');
+      assertKnownVersion(job);
       const prepared = await this.prepare(record, execution);
       const pageJob = {
         ...prepared.jobOf(prepared.pages.get(page)!),
@@ -74,10 +75,7 @@ export class PageJobs {
       monitor.pageDone(this.route, rows, (performance.now() - started) / 1000);
       if (total > QUEUE_LIMITS.allResultsBytes) await this.stopOversizedRun(job, record, execution);
     } catch (error) {
-      if (leaving.aborted) {
-        await job.moveToWait(job.token);
-        throw new WaitingError();
-      }
+      await handBackIfLeaving(this.context, job);
       if (!signal.aborted) await this.fail(job, record, execution, page, error);
     } finally {
       controller.abort();
@@ -85,7 +83,7 @@ export class PageJobs {
   }
 
   private async fail(job: Job, record: RunRecord, execution: string, page: number, error: unknown): Promise<never> {
-    const failure = { ...toPlainError(error), page };
+    const failure = { ...plainFailure(this.context, error), page };
     const { code, message } = failure;
     const retrying = failure.transient === true && hasAttemptsLeft(job);
     this.context.monitor.pageFailed(this.route, retrying, { runId: record.runId, page, code, message });

@@ -1,16 +1,12 @@
-import {
-  fromPlainError,
-  linkedController,
-  toPlainError,
-  type ExtractSummary,
-  type PlainError,
-} from '@querybasket/core/internal';
-import { UnrecoverableError, WaitingChildrenError, WaitingError, type Job } from 'bullmq';
-import { runJobSchema } from '../queues.js';
+import { fromPlainError, linkedController, type ExtractSummary, type PlainError } from '@querybasket/core/internal';
+import { UnrecoverableError, WaitingChildrenError, type Job } from 'bullmq';
+import { assertKnownVersion, runJobSchema } from '../jobs.js';
+import { retryOptionsSchema } from '../options.js';
 import { RunRecord } from '../record.js';
-import { parseRequest, parseStored, type Request } from '../request.js';
-import { retryOptionsSchema } from '../run.js';
-import { assertFewStalls, hasAttemptsLeft, watch, type WorkerContext } from './context.js';
+import { parseRequest, type Request } from '../request.js';
+import { parseStored } from '../stored.js';
+import { assertFewStalls, handBackIfLeaving, hasAttemptsLeft, plainFailure, watch } from './attempts.js';
+import type { WorkerContext } from './context.js';
 import { Delivery, type RunKind } from './delivery.js';
 
 /** Core's remedies name the flags of a local extract. */
@@ -19,7 +15,7 @@ const SNAPSHOT_LOST_REMEDY =
 
 /** A run's job is the parent of its pages. It splits, waits for its children, and comes back as the finaliser. */
 export async function processRun(context: WorkerContext, route: string, kind: RunKind, job: Job): Promise<void> {
-  const { runId } = runJobSchema.pick({ runId: true }).parse(job.data);
+  const { runId } = runJobSchema.parse(job.data);
   const record = new RunRecord(context.redis, context.prefix, runId);
   if (!(await record.claim(job.id!, job.attemptsStarted))) return waitForChildren(job);
   const controller = linkedController(context.leaving);
@@ -60,10 +56,7 @@ async function split(
     if (!(await failureOf(record)))
       summary = await kind.split(delivery, { ...(await requestOf(delivery)), ...options });
   } catch (error) {
-    if (context.leaving.aborted) {
-      await job.moveToWait(job.token);
-      throw new WaitingError();
-    }
+    await handBackIfLeaving(context, job);
     await recordFailure(delivery, error);
   }
   if (summary) return summary;
@@ -106,13 +99,13 @@ async function finalise(delivery: Delivery, kind: RunKind, known: ExtractSummary
 }
 
 async function requestOf({ job, record }: Delivery): Promise<Request> {
-  parseStored(runJobSchema, JSON.stringify(job.data), 'The job');
+  assertKnownVersion(job);
   return parseRequest((await record.read('request')).request);
 }
 
 /** The first failure is the run's. */
-async function recordFailure({ record, own }: Delivery, error: unknown): Promise<void> {
-  await record.update({ ...own, error: '' }, { error: JSON.stringify(toPlainError(error)) });
+async function recordFailure({ context, record, own }: Delivery, error: unknown): Promise<void> {
+  await record.update({ ...own, error: '' }, { error: JSON.stringify(plainFailure(context, error)) });
 }
 
 async function failureOf(record: RunRecord): Promise<PlainError | undefined> {

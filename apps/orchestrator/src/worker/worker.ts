@@ -1,10 +1,10 @@
 import { messageOf, unlessAborted } from '@querybasket/core/internal';
 import { Worker as QueueWorker, type Job, type WorkerOptions as QueueWorkerOptions } from 'bullmq';
-import type { Redis, RedisOptions } from 'ioredis';
 import { Leases } from '../leases.js';
 import { queueName, Queues } from '../queues.js';
-import { connect, queueUnavailable } from '../redis.js';
+import { queueUnavailable } from '../redis.js';
 import type { Worker, WorkerOptions } from '../types.js';
+import { connectPatiently, RECONNECT_MS } from './connection.js';
 import type { WorkerContext } from './context.js';
 import { Monitor } from './monitor.js';
 import { readersOf, routesOf } from './routes.js';
@@ -14,24 +14,16 @@ import { slots } from './slots.js';
 
 /** A run's job mostly waits, so even a worker with one page slot takes a few. */
 const MIN_RUNS_AT_ONCE = 4;
-const RECONNECT_MS = 500;
+/** BullMQ sleeps through a rate limit, and a drain would wait for it. */
+const RATE_SLEEP_MS = 1_000;
 const HAND_BACK_MS = 4_000;
 
 /** Serves runs on the given databases and tasks until it is closed. It waits for Redis for as long as it takes. */
 export function createWorker(options: WorkerOptions): Worker {
   const settings = settingsOf(options);
   const { prefix, concurrency, lockDuration, pageRate, roots, listen } = settings;
-  let closed = false;
-  const redis = connect(settings.redis, {
-    maxRetriesPerRequest: null,
-    retryStrategy: () => (closed ? null : RECONNECT_MS),
-    disconnectTimeout: 0,
-  });
-  // BullMQ stops listening to its own copies while they may still be connecting, and ioredis would print their errors.
-  const duplicate = redis.duplicate.bind(redis);
-  redis.duplicate = (override?: RedisOptions): Redis => duplicate(override).on('error', () => undefined);
   const monitor = new Monitor(settings.onLog);
-  const refused = reportOutages(redis.setMaxListeners(0), monitor);
+  const { redis, refused, stopReconnecting } = connectPatiently(settings.redis, monitor);
   const leave = new AbortController();
   const queues = new Queues(redis, prefix);
   const context: WorkerContext = { redis, prefix, queues, lockDuration, roots, monitor, leaving: leave.signal };
@@ -46,9 +38,10 @@ export function createWorker(options: WorkerOptions): Worker {
       stalledInterval: lockDuration / 2,
       maxStalledCount: Number.MAX_SAFE_INTEGER,
       runRetryDelay: RECONNECT_MS,
+      maximumRateLimitDelay: RATE_SLEEP_MS,
       ...more,
     }).on('error', (error) => {
-      if (redis.status === 'ready') monitor.log('warn', 'queue.error', { queue: name, message: messageOf(error) });
+      if (redis.status === 'ready') monitor.queueError(messageOf(error), name);
     });
   const inSlot = slots(concurrency);
   const limiter = pageRate === undefined ? undefined : limiterOf(pageRate);
@@ -71,7 +64,10 @@ export function createWorker(options: WorkerOptions): Worker {
         routes.map(async ({ name }): Promise<[string, number]> => [name, await queues.get('pages', name).count()]),
       );
     const port = listen && (await monitor.listen(listen, health, waiting));
-    await unlessAborted(Promise.race([Promise.all(presence.map((lease) => lease.position())), refused]), leave.signal);
+    const serving = Promise.all([...runWorkers, ...pageWorkers].map((worker) => worker.waitUntilReady()))
+      .then(() => Promise.all(presence.map((lease) => lease.position())))
+      .catch((error: unknown) => Promise.reject(queueUnavailable(redis, error)));
+    await unlessAborted(Promise.race([serving, refused]), leave.signal);
     monitor.log('info', 'worker.ready', { routes: routes.map(({ name }) => name), concurrency, port });
     return { port };
   }
@@ -92,7 +88,7 @@ export function createWorker(options: WorkerOptions): Worker {
     await Promise.all([...databases.values()].map((readers) => readers.close()));
     for (const lease of presence) lease.release();
     if (redis.status === 'ready') await briefly(redis.ping());
-    closed = true;
+    stopReconnecting();
     await briefly(Promise.all([...runWorkers, ...pageWorkers].map((worker) => worker.close(true))));
     redis.disconnect();
     monitor.close();
@@ -118,25 +114,6 @@ async function finishJobs(workers: readonly QueueWorker[]): Promise<void> {
 
 async function briefly(work: Promise<unknown>): Promise<void> {
   await unlessAborted(work, AbortSignal.timeout(HAND_BACK_MS)).catch(() => undefined);
-}
-
-/** Logs each outage once. Rejects where waiting cannot help, as with a wrong password. */
-function reportOutages(redis: Redis, monitor: Monitor): Promise<never> {
-  let down = false;
-  redis.on('ready', () => {
-    if (down) monitor.log('info', 'redis.connected');
-    down = false;
-  });
-  const refused = new Promise<never>((_, reject) => {
-    redis.on('error', (cause) => {
-      const error = queueUnavailable(redis, cause);
-      if (!down) monitor.log('error', 'redis.unavailable', { message: error.message });
-      down = true;
-      if (!error.transient) reject(error);
-    });
-  });
-  refused.catch(() => undefined);
-  return refused;
 }
 
 function limiterOf(pagesPerSecond: number): QueueWorkerOptions['limiter'] {

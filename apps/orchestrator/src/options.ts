@@ -1,0 +1,19 @@
+import { parseOrThrow } from '@querybasket/core/internal';
+import { z } from 'zod';
+
+export const queueOptionsSchema = z.object({
+  redis: z.union([z.string(), z.looseObject({})], 'expected a URL, or the options of ioredis'),
+  prefix: z
+    .string()
+    .regex(/^[\w{}.-]{1,64}$/, 'expected up to 64 letters, digits, _, . or -')
+    .default('querybasket'),
+});
+
+export const retryOptionsSchema = z.strictObject({
+  consistency: z.literal('page').optional(),
+  overwrite: z.boolean().optional(),
+});
+
+export function checkOptions<T>(schema: z.ZodType<T>, options: unknown): T {
+  return parseOrThrow(schema, options, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
+}

@@ -1,0 +1,27 @@
+import { deserialize, serialize } from 'node:v8';
+import { parseOrThrow, QueryBasketError } from '@querybasket/core/internal';
+import type { z } from 'zod';
+
+/** Of requests and jobs. A release that changes their meaning raises it. */
+export const VERSION = 1;
+
+/** What comes out of Redis may have been put there by anyone, or by another release. */
+export function parseStored<T>(schema: z.ZodType<T>, text: string, what: string): T {
+  const remedy = 'Run the same release of querybasket on clients and workers.';
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw new QueryBasketError('INVALID_JOB', `${what} is not JSON.`, { remedy, cause });
+  }
+  return parseOrThrow(schema, json, 'INVALID_JOB', what, remedy);
+}
+
+/** Structured clone, because JSON would lose bigint, bytes, NaN and -0. */
+export function pack(value: unknown): string {
+  return serialize(value).toString('base64');
+}
+
+export function unpack(text: string): unknown {
+  return deserialize(Buffer.from(text, 'base64'));
+}

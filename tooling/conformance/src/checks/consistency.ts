@@ -11,6 +11,7 @@ const OPENING_BALANCE = 100;
 const TOTAL = ACCOUNTS * OPENING_BALANCE;
 
 interface Bank {
+  table: string;
   sql: string;
   /** Commits a move of one coin from an account in the first half to its mirror in the second. */
   transfer(): Promise<void>;
@@ -31,6 +32,7 @@ async function openBank(harness: Harness): Promise<Bank> {
   const writer = await harness.connect();
   let commits = 0;
   return {
+    table,
     sql: `SELECT id, balance FROM ${table}`,
     commits: () => commits,
     async transfer() {
@@ -122,6 +124,27 @@ export function describeConsistency(harness: Harness): void {
       const { total } = audit(await readBetweenTransfers(await openBank(harness), 'page'));
       expect(total).toBeGreaterThan(TOTAL);
     });
+
+    it.each(['snapshot', 'page'] as const)(
+      "'%s' gives no row twice when rows are added past the last boundary",
+      async (consistency) => {
+        const bank = await openBank(harness);
+        const writer = await harness.connect();
+        const pages = await harness.database().map(
+          bank.sql,
+          async (page) => {
+            const ids: number[] = [];
+            for await (const row of page.rows()) ids.push(Number(Object.values(row)[0]));
+            if (page.index === 0)
+              await writer.execute(`INSERT INTO ${bank.table} SELECT ${ACCOUNTS} + n, 0 FROM numbers`);
+            return ids;
+          },
+          { ...keyed, splitSize: 5_000, concurrency: 1, consistency },
+        );
+        const length = consistency === 'page' ? ACCOUNTS + NUMBERS : ACCOUNTS;
+        expect(pages.flat().sort((a, b) => a - b)).toEqual(Array.from({ length }, (_, id) => id));
+      },
+    );
 
     it('an extract says which consistency held', async () => {
       const { sql } = await openBank(harness);

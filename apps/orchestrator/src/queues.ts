@@ -1,9 +1,13 @@
+import { mapInGroups } from '@querybasket/core/internal';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { RETRIES, type childJob } from './jobs.js';
 import { isRedisError } from './redis.js';
 import type { Request } from './request.js';
 import { VERSION } from './stored.js';
+
+/** BullMQ removes a job's children in one script, which for 100,000 of them stops Redis for seconds. */
+const PAGES_A_SCRIPT = 1_000;
 
 /** Names what a worker needs in order to serve a run. Each route has its own queues, so no worker meets another's job. */
 export function routeOf(request: Pick<Request, 'database'> & { task?: string }): string {
@@ -58,7 +62,18 @@ export class Queues {
 
   /** Takes a run's pages off their queue, which wakes its finaliser once those in progress have ended. */
   async removePages(route: string, ticket: string): Promise<void> {
-    await (await this.get('runs', route).getJob(ticket))?.removeUnprocessedChildren();
+    const job = await this.get('runs', route).getJob(ticket);
+    if (!job) return;
+    const keys: string[] = [];
+    let cursor = 0;
+    do {
+      const found = await job.getDependencies({ unprocessed: { cursor, count: PAGES_A_SCRIPT } });
+      keys.push(...found.unprocessed!);
+      cursor = found.nextUnprocessedCursor ?? 0;
+    } while (cursor);
+    const ids = keys.slice(PAGES_A_SCRIPT).map((key) => key.slice(key.lastIndexOf(':') + 1));
+    await mapInGroups(ids, (id) => this.get('pages', route).remove(id));
+    await job.removeUnprocessedChildren();
   }
 
   /** Of every route that a run has taken. */

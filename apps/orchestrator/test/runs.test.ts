@@ -173,6 +173,18 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       },
     );
 
+    it('cancels more pages than one script may remove', async () => {
+      const { client, worker, queue } = fleet();
+      worker({ pageRate: 0.01 });
+      const queued = await client.enqueue({ ...ITEMS, task: 'ids', splitSize: 1, consistency: 'page' });
+      const waiting = async () =>
+        Number(await servers.redis.command('ZCARD', `${queue.prefix}:pages.db.ids:prioritized`));
+      await until(async () => (await waiting()) > 1500);
+      await queued.cancel();
+      await expect(queued.wait()).rejects.toMatchObject({ code: 'CANCELLED' });
+      expect(await waiting()).toBe(0);
+    });
+
     it('cancels a task that does not heed its signal', async () => {
       const { client, worker } = fleet();
       let started = false;

@@ -40,10 +40,10 @@ async function split(
   kind: RunKind,
   controller: AbortController,
 ): Promise<ExtractSummary | undefined> {
-  const { context, job, record } = delivery;
+  const { context, route, job, record } = delivery;
   // From here on, what an earlier delivery's pages report does not count.
   await delivery.update({ execution: '', step: '' });
-  await job.removeUnprocessedChildren();
+  await context.queues.removePages(route, job.id!);
   const { error: earlier, amendment } = await record.read('error', 'amendment');
   if (earlier && (JSON.parse(earlier) as PlainError).transient) {
     await record.update({ ...delivery.own, error: earlier }, { error: '' });
@@ -61,7 +61,7 @@ async function split(
   }
   if (summary) return summary;
   await delivery.update({ step: 'dispatched' });
-  if (await failureOf(record)) await job.removeUnprocessedChildren();
+  if (await failureOf(record)) await context.queues.removePages(route, job.id!);
   return undefined;
 }
 

@@ -13,7 +13,8 @@ import { asRecordBatches } from './run/task.js';
 import { Scope, type Operation } from './scope.js';
 import { isWritable } from './sink/stream.js';
 import { toStatement } from './sql/parameters.js';
-import { rowReader } from './values/index.js';
+import { giveBack, rowReader } from './values/index.js';
+import { arraysOf } from './values/vector.js';
 
 const scopes = new WeakMap<Database, Scope>();
 
@@ -75,6 +76,7 @@ function databaseOver(scope: Scope): Database {
         for await (const batch of reading.batches) {
           const rowAt = rowReader(reading.columns, batch);
           for (let row = 0; row < batch.rowCount; row++) yield rowAt(row);
+          batch.vectors.flatMap(arraysOf).forEach(giveBack);
         }
       } finally {
         await reading.close();

@@ -13,6 +13,7 @@ export * from './limits.js';
 export * from './values/index.js';
 
 // For dialects.
+export { recyclingSocket } from './connections/socket.js';
 export * from './database.js';
 export { hazardsOf } from './sql/hazards.js';
 export * from './sql/parameters.js';

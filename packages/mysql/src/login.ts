@@ -1,5 +1,6 @@
 // The only file that reaches under mysql2's public API: mysql2 logs in, and then gives up its socket.
 import type { Socket } from 'node:net';
+import { recyclingSocket } from '@querybasket/core/internal';
 import driver from 'mysql2';
 import type { Connection, DriverOptions } from './connection.js';
 import { loginError } from './errors.js';
@@ -41,6 +42,7 @@ function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
       // With no TLS on this machine's own loopback, nobody can stand between and swap the server's key.
       allowPublicKeyRetrieval: /^(localhost|127\.0\.0\.1|::1|)$/.test(options.host ?? '') && !options.stream,
       ...options,
+      stream: options.stream ?? openSocket,
       connectAttributes: { program_name: 'querybasket', ...options.connectAttributes },
       flags: [...REFUSED_FLAGS.map((flag) => `-${flag}`), 'PS_MULTI_RESULTS'],
       multipleStatements: false,
@@ -59,4 +61,12 @@ function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
       resolve({ socket, extendedMetadata: internals._mariadbExtendedMetadata });
     });
   });
+}
+
+/** As mysql2 opens its own. `config` has its defaults. */
+function openSocket({ config }: { config: DriverOptions }): Socket {
+  const socket = recyclingSocket();
+  if (config.socketPath) return socket.connect(config.socketPath);
+  socket.setNoDelay(true).setKeepAlive(config.enableKeepAlive, config.keepAliveInitialDelay);
+  return socket.connect(config.port!, config.host!);
 }

@@ -8,8 +8,12 @@ export interface Prepared {
   fields: Field[];
 }
 
-/** Takes one binary row, and gives true to ask for a pause. */
-export type RowHandler = (bytes: Buffer, start: number, end: number) => boolean;
+export interface RowHandler {
+  /** Takes one binary row where it lies. True asks for a pause. */
+  row(bytes: Buffer, start: number, end: number): boolean;
+  /** The bytes of the rows so far are about to be overwritten. */
+  flush(): void;
+}
 
 const REQUEST_FOR_FILE = 0xfb;
 
@@ -65,6 +69,7 @@ export class Reply {
     const { wire } = this;
     for (;;) {
       const stop = this.bufferedRows(onRow);
+      onRow.flush();
       if (stop === 'pause') return true;
       if (stop === 'end') break;
       await wire.fill();
@@ -83,7 +88,7 @@ export class Reply {
     const { wire } = this;
     while (wire.next()) {
       if (wire.bytes[wire.start] !== 0) return 'end';
-      if (onRow(wire.bytes, wire.start, wire.end)) return 'pause';
+      if (onRow.row(wire.bytes, wire.start, wire.end)) return 'pause';
     }
     return 'empty';
   }

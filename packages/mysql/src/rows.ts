@@ -24,7 +24,10 @@ export class RowDecoder {
   }
 
   /** Asks for a pause when the batch is full. */
-  readonly onRow: RowHandler = (bytes, start, end) => this.groups.add(bytes, start, start + this.headerBytes, end);
+  readonly onRow: RowHandler = {
+    row: (bytes, start, end) => this.groups.add(bytes, start, start + this.headerBytes, end),
+    flush: () => this.groups.flush(),
+  };
 
   finish(): Batch {
     const batch = this.groups.finish();

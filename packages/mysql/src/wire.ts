@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { QueryBasketError } from '@querybasket/core/internal';
+import { giveBack, type QueryBasketError } from '@querybasket/core/internal';
 import { connectionLost } from './errors.js';
 
 const HEADER_BYTES = 4;
@@ -21,6 +21,7 @@ export class Wire {
   private at = 0;
   private readonly queue: Buffer[] = [];
   private queued = 0;
+  private readonly spent: Buffer[] = [];
   /** The length of a packet whose header has been read, but not its body. */
   private awaited: number | undefined;
   private readonly parts: Buffer[] = [];
@@ -68,8 +69,9 @@ export class Wire {
     return this.nextAcrossChunks();
   }
 
-  /** Waits for more bytes. Call it only once `next` has given false. */
+  /** Waits for more bytes, which may overwrite earlier packets. Call it only once `next` has given false. */
   async fill(): Promise<void> {
+    this.spent.splice(0).forEach(giveBack);
     if (this.failure) throw this.failure;
     await new Promise<void>((resolve) => {
       this.wake = resolve;
@@ -115,6 +117,7 @@ export class Wire {
     const taken = Buffer.allocUnsafe(length);
     for (let filled = 0; filled < length;) {
       if (this.at === this.chunk.length) {
+        this.spent.push(this.chunk);
         this.chunk = this.queue.shift()!;
         this.queued -= this.chunk.length;
         this.at = 0;

@@ -1,6 +1,12 @@
-import { BatchBuilder, QueryBasketError, batchBytes, type Batch, type Column } from '@querybasket/core/internal';
-import { toRecordBatch } from '@querybasket/core/internal/arrow';
-import { RecordBatchStreamWriter } from 'apache-arrow';
+import {
+  BatchBuilder,
+  QueryBasketError,
+  batchBytes,
+  giveBack,
+  type Batch,
+  type Column,
+} from '@querybasket/core/internal';
+import { ipcStream, toRecordBatch } from '@querybasket/core/internal/arrow';
 import wasm from 'parquet-wasm/node';
 import { gainsByDictionary } from './dictionary.js';
 
@@ -43,11 +49,12 @@ export async function* rowGroupFiles(
 }
 
 function writeFile(columns: readonly Column[], group: readonly Batch[], compression: keyof typeof CODECS): Uint8Array {
-  const batches = group.map((batch) => toRecordBatch(columns, batch));
+  const stream = ipcStream(group.map((batch) => toRecordBatch(columns, batch)));
   const plain = columns.filter((_, at) => !gainsByDictionary(group[0]!.vectors[at]!));
   try {
     // Each call here takes over the WebAssembly objects that it is given, so none is left to free.
-    const table = wasm.Table.fromIPCStream(RecordBatchStreamWriter.writeAll(batches).toUint8Array(true));
+    const table = wasm.Table.fromIPCStream(stream);
+    giveBack(stream);
     let properties = new wasm.WriterPropertiesBuilder()
       .setCompression(CODECS[compression])
       .setStatisticsEnabled(wasm.EnabledStatistics.Chunk);

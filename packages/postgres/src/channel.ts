@@ -162,7 +162,7 @@ export class Channel {
 
 async function rowsOf(start: (onRow: RowHandler) => AsyncGenerator<Message, void>): Promise<TextRow[]> {
   const rows: TextRow[] = [];
-  const messages = start((bytes, _view, at) => (rows.push(textRow(bytes, at)), false));
+  const messages = start({ ...ignoreRows, row: (bytes, _view, at) => (rows.push(textRow(bytes, at)), false) });
   while (!(await messages.next()).done);
   return rows;
 }

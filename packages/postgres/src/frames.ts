@@ -1,3 +1,4 @@
+import { giveBack } from '@querybasket/core/internal';
 import { malformedRow } from './errors.js';
 
 const HEADER_BYTES = 5;
@@ -6,8 +7,12 @@ const DATA_ROW = 0x44;
 /** The server never allocates more for one message. */
 const MAX_MESSAGE_BYTES = 2 ** 30;
 
-/** Reads the body of a DataRow or CopyData message in place. True asks for a pause. */
-export type RowHandler = (bytes: Buffer, view: DataView, start: number, end: number) => boolean;
+export interface RowHandler {
+  /** Takes the body of a DataRow or CopyData message where it lies. True asks for a pause. */
+  row(bytes: Buffer, view: DataView, start: number, end: number): boolean;
+  /** The bytes of the rows so far are about to be overwritten. */
+  flush(): void;
+}
 
 /**
  * Divides the server's bytes into messages. A message inside one chunk is read where it lies, and one that spans
@@ -32,6 +37,7 @@ export class Frames {
       if (size < HEADER_BYTES || size > MAX_MESSAGE_BYTES) throw malformedRow();
       if (!this.gather(size)) break;
       const stop = this.readChunk(this.chunks[0]!, onRow);
+      onRow.flush();
       if (stop) return stop;
     }
     return 'starved';
@@ -49,16 +55,12 @@ export class Frames {
         at = end;
         const kind = bytes[start];
         if (kind !== COPY_DATA && kind !== DATA_ROW) return bytes.subarray(start, end);
-        if (onRow(bytes, view, start + HEADER_BYTES, end)) return 'paused';
+        if (onRow.row(bytes, view, start + HEADER_BYTES, end)) return 'paused';
       }
       return undefined;
     } finally {
       this.buffered -= at - this.at;
       this.at = at;
-      if (at === limit) {
-        this.chunks.shift();
-        this.at = 0;
-      }
     }
   }
 
@@ -66,6 +68,10 @@ export class Frames {
   private gather(size: number): boolean {
     if (this.buffered < size) return false;
     const { chunks } = this;
+    if (this.at === chunks[0]!.length) {
+      giveBack(chunks.shift()!);
+      this.at = 0;
+    }
     if (chunks[0]!.length - this.at >= size) return true;
     const joined = Buffer.allocUnsafe(size);
     let filled = chunks[0]!.copy(joined, 0, this.at);
@@ -77,7 +83,7 @@ export class Frames {
       if (copied === chunk.length) next++;
       else chunks[next] = chunk.subarray(copied);
     }
-    chunks.splice(0, next, joined);
+    chunks.splice(0, next, joined).forEach(giveBack);
     this.at = 0;
     return true;
   }

@@ -1,7 +1,7 @@
 import { isIP, type Socket } from 'node:net';
 import { userInfo } from 'node:os';
 import type { Duplex } from 'node:stream';
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError, recyclingSocket } from '@querybasket/core/internal';
 import pg, { type ClientConfig } from 'pg';
 import pgpass from 'pgpass';
 import { libpqSetting, type Connection } from './connection.js';
@@ -73,6 +73,7 @@ async function connect(connection: Connection, target: ClientConfig, onReached: 
     connectionTimeoutMillis: Number(libpqSetting(connection, 'connect_timeout') ?? CONNECT_SECONDS) * 1000,
     fallback_application_name: 'querybasket',
     enableChannelBinding: binding === 'require' || binding === 'prefer',
+    stream: recyclingSocket,
     ...driver,
     ...target,
     user: driver.user || process.env.PGUSER || userInfo().username,

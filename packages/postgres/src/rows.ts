@@ -26,13 +26,16 @@ export class RowDecoder {
   }
 
   /** Asks for a pause when the batch is full. */
-  readonly onRow: RowHandler = (bytes, view, start, end) => {
-    const at = this.headerDue ? this.skipHeader(bytes, start) : start;
-    if (at === end) return false;
-    const cells = view.getInt16(at);
-    if (cells === COPY_TRAILER) return false;
-    if (cells !== this.columnCount) throw malformedRow();
-    return this.groups.add(bytes, at, at + 2, end);
+  readonly onRow: RowHandler = {
+    row: (bytes, view, start, end) => {
+      const at = this.headerDue ? this.skipHeader(bytes, start) : start;
+      if (at === end) return false;
+      const cells = view.getInt16(at);
+      if (cells === COPY_TRAILER) return false;
+      if (cells !== this.columnCount) throw malformedRow();
+      return this.groups.add(bytes, at, at + 2, end);
+    },
+    flush: () => this.groups.flush(),
   };
 
   finish(): Batch {

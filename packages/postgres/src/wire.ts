@@ -26,7 +26,7 @@ export type Message =
   | { name: 'readyForQuery'; status: string }
   | { name: 'commandComplete' | 'copyInResponse' | 'error' | 'paused' };
 
-export const ignoreRows: RowHandler = () => false;
+export const ignoreRows: RowHandler = { row: () => false, flush: () => undefined };
 
 /**
  * The socket, taken over from pg once it has logged in. pg makes an object for every message and a string for every

@@ -36,12 +36,16 @@ function decode(bytes: Buffer, sizes: number[], batchRows: number, readEvery: nu
   const frames = new Frames();
   const decoder = new RowDecoder(COLUMNS, batchRows, true);
   const rows = [];
+  const chunks: Buffer[] = [];
   for (let at = 0, turn = 0; at < bytes.length; turn++) {
-    frames.push(bytes.subarray(at, (at += sizes[turn % sizes.length]!)));
+    chunks.push(Buffer.from(bytes.subarray(at, (at += sizes[turn % sizes.length]!))));
+    frames.push(chunks.at(-1)!);
     if (turn % readEvery > 0 && at < bytes.length) continue;
     for (let stop; (stop = frames.take(decoder.onRow)) !== 'starved';) {
       if (stop === 'paused') rows.push(...rowsOf(COLUMNS, decoder.finish()));
     }
+    // As the socket may, once they have been read.
+    if (frames.buffered === 0) for (const chunk of chunks.splice(0)) chunk.fill(0xaa);
   }
   return { rows: [...rows, ...rowsOf(COLUMNS, decoder.finish())], left: frames.buffered };
 }

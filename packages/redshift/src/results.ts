@@ -55,10 +55,13 @@ async function* fetchAll(
     const batches: Batch[] = [];
     let rows = 0;
     let bytes = 0;
-    const answers = channel.exchange(Array<Buffer[]>(fetches).fill(fetch).flat(), (buffer, view, start, end) => {
-      rows++;
-      bytes += end - start;
-      return decoder.onRow(buffer, view, start, end);
+    const answers = channel.exchange(Array<Buffer[]>(fetches).fill(fetch).flat(), {
+      ...decoder.onRow,
+      row(buffer, view, start, end) {
+        rows++;
+        bytes += end - start;
+        return decoder.onRow.row(buffer, view, start, end);
+      },
     });
     for await (const message of answers) {
       if (message.name === 'rowDescription') checkTypes(message.fields, fields);

@@ -2,9 +2,10 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Dialect } from '../contracts/dialect.js';
-import type { Batch, Vector } from '../contracts/values.js';
+import type { Batch } from '../contracts/values.js';
 import { QueryBasketError, toPlainError } from '../errors.js';
 import { unpackJob } from '../run/page.js';
+import { arraysOf } from '../values/vector.js';
 import { LocalReader } from './local-reader.js';
 import { isCloneable } from './recipe.js';
 import type { ThreadCalls, ThreadEvents } from './thread-protocol.js';
@@ -17,11 +18,6 @@ let toTransfer: ArrayBuffer[] = [];
 function nextSignal(): AbortSignal {
   current = new AbortController();
   return current.signal;
-}
-
-function buffersOf({ values, validity, offsets, child }: Vector): ArrayBuffer[] {
-  const own = [values, validity, offsets].flatMap((array) => (array ? [array.buffer as ArrayBuffer] : []));
-  return child ? [...own, ...buffersOf(child)] : own;
 }
 
 const calls: ThreadCalls = {
@@ -41,7 +37,7 @@ const calls: ThreadCalls = {
   async nextBatch() {
     const next = await batches!.next();
     if (next.done) return undefined;
-    toTransfer = [...new Set(next.value.vectors.flatMap(buffersOf))];
+    toTransfer = [...new Set(next.value.vectors.flatMap(arraysOf).map(({ buffer }) => buffer as ArrayBuffer))];
     return next.value;
   },
   async stopBatches() {

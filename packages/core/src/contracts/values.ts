@@ -41,7 +41,7 @@ export interface Vector {
   nullCount: number;
   /** A set bit marks a value. Absent when nullCount is 0. */
   validity?: Uint8Array;
-  /** Fixed-width values, a bitmap for bool, or the bytes that `offsets` index. Starts its ArrayBuffer. */
+  /** Fixed-width values, a bitmap for bool, or the bytes that `offsets` index. Starts its ArrayBuffer, which may be longer. */
   values: Uint8Array;
   /** For text, json, bare decimal, bytes and lists. */
   offsets?: Int32Array;

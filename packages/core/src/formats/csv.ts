@@ -4,8 +4,9 @@ import { APOSTROPHE, BACKSLASH, CARRIAGE_RETURN, COMMA, LINE_FEED, POINT, QUOTE,
 import { base64Writer, jsonWriter, printedWriter, type CellWriter } from '../values/json.js';
 import { isPlainDecimal } from '../values/number-text.js';
 import { Output } from '../values/output.js';
+import { MAX_PRINTED_BYTES, printerOf, type Printer } from '../values/printers.js';
 import { layoutOf } from '../values/types.js';
-import { isNullAt } from '../values/vector.js';
+import { hasBit, isNullAt } from '../values/vector.js';
 import { encodeLines } from './lines.js';
 
 export interface CsvOptions {
@@ -15,6 +16,8 @@ export interface CsvOptions {
 
 type FieldWriter = (source: Uint8Array, start: number, end: number) => void;
 
+const NOT_BARE = -1;
+const BARE_TEXT_BYTES = 2 * MAX_PRINTED_BYTES;
 const NEEDS_QUOTES = byteSet('",\r\n');
 /** In some locales a spreadsheet divides cells at these too. */
 const NEEDS_QUOTES_IN_SPREADSHEET = byteSet('",\r\n;\t');
@@ -44,24 +47,58 @@ export default csv;
 function headerOf(columns: readonly Column[], safe: boolean): Uint8Array {
   const out = new Output();
   const writeField = fieldWriter(out, safe);
-  const names = columns.map(({ name }) => Buffer.from(name));
-  const writers = names.map((name) => (): void => writeField(name, 0, name.length));
-  writeLine(writers, out, 0);
+  columns.forEach(({ name }, column) => {
+    if (column > 0) out.byte(COMMA);
+    writeField(Buffer.from(name), 0, Buffer.byteLength(name));
+  });
+  out.text('\r\n');
   return out.take();
 }
 
+/** Most cells go straight to a printer: passing each through its writer took twice as long. */
 function lineWriter({ vectors }: Batch, out: Output, safe: boolean): CellWriter {
+  const printers = vectors.map((vector) => (safe ? undefined : barePrinter(vector)));
   const writers = vectors.map((vector) => cellWriter(vector, out, safe));
-  return (row) => writeLine(writers, out, row);
+  const room = vectors.length * (BARE_TEXT_BYTES + 1) + 2;
+  return (row) => {
+    let bytes = out.reserve(room);
+    let { at } = out;
+    for (let column = 0; column < printers.length; column++) {
+      if (column > 0) bytes[at++] = COMMA;
+      const print = printers[column];
+      const end = print ? print(row, bytes, at) : NOT_BARE;
+      if (end === NOT_BARE) {
+        out.at = at;
+        writers[column]!(row);
+        bytes = out.reserve(room);
+        at = out.at;
+      } else at = end;
+    }
+    bytes[at] = CARRIAGE_RETURN;
+    bytes[at + 1] = LINE_FEED;
+    out.at = at + 2;
+  };
 }
 
-function writeLine(writers: readonly CellWriter[], out: Output, row: number): void {
-  for (let column = 0; column < writers.length; column++) {
-    if (column > 0) out.byte(COMMA);
-    writers[column]!(row);
-  }
-  out.byte(CARRIAGE_RETURN);
-  out.byte(LINE_FEED);
+/** Prints a short cell that needs no quotes, and gives NOT_BARE for any other. */
+function barePrinter(vector: Vector): Printer | undefined {
+  const { kind, width } = layoutOf(vector.type);
+  const { values, offsets, validity, misfits } = vector;
+  if (misfits || (width === 0 && kind !== 'text')) return undefined;
+  const print = offsets ? bareTextPrinter(values, offsets) : printerOf(vector);
+  return validity ? (row, bytes, at) => (hasBit(validity, row) ? print(row, bytes, at) : at) : print;
+}
+
+function bareTextPrinter(values: Uint8Array, offsets: Int32Array): Printer {
+  return (row, bytes, at) => {
+    const start = offsets[row]!;
+    const end = offsets[row + 1]!;
+    if (start === end || end - start > BARE_TEXT_BYTES || misreadWhenBare(values, start)) return NOT_BARE;
+    const needsQuotes = NEEDS_QUOTES;
+    let quoted = 0;
+    for (let from = start; from < end; from++) quoted |= needsQuotes[(bytes[at++] = values[from]!)]!;
+    return quoted === 0 ? at : NOT_BARE;
+  };
 }
 
 function cellWriter(vector: Vector, out: Output, safe: boolean): CellWriter {

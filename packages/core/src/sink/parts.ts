@@ -5,6 +5,8 @@ import type { Batch, Column } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { batchBytes } from '../values/index.js';
+import { SpentBuffers } from '../values/spare-buffers.js';
+import { arraysOf } from '../values/vector.js';
 import { layoutOfRun, partName } from './layout.js';
 
 export interface Part {
@@ -33,7 +35,10 @@ export function checksumText(crc: number): string {
   return `crc32:${crc.toString(16).padStart(8, '0')}`;
 }
 
-/** Writes a page under names of its own, then commits. Gives the parts of whichever attempt committed first. */
+/**
+ * Writes a page under names of its own, then commits. Gives the parts of whichever attempt committed first.
+ * It takes the batches over: their memory is used again.
+ */
 export async function writePage(page: PageToWrite, batches: AsyncGenerator<Batch>): Promise<Part[]> {
   const { destination, runId } = page;
   const { store } = destination;
@@ -96,11 +101,13 @@ async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, dr
     };
     const draft = `${index}-${attempt}-${drafts.length}.tmp`;
     drafts.push({ draft, part });
+    const spent = new SpentBuffers();
 
     async function* batchesOfPart(): AsyncGenerator<Batch> {
       for (let size = 0; !next.done && size < LIMITS.partBytes && part.rows < partRows; next = await batches.next()) {
         size += batchBytes(next.value);
         part.rows += next.value.rowCount;
+        for (const array of next.value.vectors.flatMap(arraysOf)) spent.add(array);
         yield next.value;
       }
     }
@@ -110,11 +117,14 @@ async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, dr
         // zlib takes an empty buffer as a request for the initial value.
         if (chunk.length > 0) crc = crc32(chunk, crc);
         part.bytes += chunk.length;
+        spent.add(chunk);
         yield chunk;
       }
       part.checksum = checksumText(crc);
     }
     await destination.store.write(layoutOfRun(destination, runId).work + draft, chunks());
+    // Only now is it sure that neither the format nor the store still reads them.
+    spent.giveBack();
   } while (!next.done);
 }
 

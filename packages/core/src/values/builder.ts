@@ -1,6 +1,7 @@
 import type { Batch, ColumnType, Vector } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
+import { borrowCopy } from './spare-buffers.js';
 import { layoutOf, type Layout } from './types.js';
 
 const FIRST_CAPACITY = 64;
@@ -116,7 +117,7 @@ export class VectorBuilder {
   finish(length: number = this.claimed): Vector {
     const { width } = this.layout;
     const vector: Vector = { type: this.type, length, nullCount: this.nullCount, values: this.copyValues(length) };
-    if (width === 0) vector.offsets = this.offsets.slice(0, length + 1);
+    if (width === 0) vector.offsets = this.copyOffsets(length + 1);
     if (this.child) vector.child = this.child.finish();
     if (this.misfits) vector.misfits = this.misfits;
     if (this.nullCount > 0) {
@@ -131,7 +132,11 @@ export class VectorBuilder {
   private copyValues(length: number): Uint8Array {
     if (this.type === 'bool') return packBits(this.bytes, length, 1);
     const size = this.child ? 0 : this.layout.width * length || this.used;
-    return new Uint8Array(this.bytes.buffer.slice(0, size));
+    return borrowCopy(this.bytes, size);
+  }
+
+  private copyOffsets(count: number): Int32Array {
+    return new Int32Array(borrowCopy(new Uint8Array(this.offsets.buffer), count * 4).buffer, 0, count);
   }
 
   /** Buffers are reused, and an earlier batch's value must not show through in the output's bytes. */

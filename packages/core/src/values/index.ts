@@ -7,6 +7,7 @@ export * from './parameters.js';
 export { dateText, timeText, timestampText } from './printers.js';
 export * from './readers.js';
 export * from './setters.js';
+export { giveBack } from './spare-buffers.js';
 export * from './types.js';
 export { firstMisfit, isNullAt } from './vector.js';
 export {

@@ -1,3 +1,5 @@
+import { borrowCopy } from './spare-buffers.js';
+
 const FIRST_BYTES = 1024;
 
 /** A growing buffer. Call `reserve`, then write into what it gives from `at`, and move `at` on. */
@@ -32,8 +34,7 @@ export class Output {
 
   /** Copies out what was written, and starts again. */
   take(): Uint8Array {
-    const chunk = Buffer.allocUnsafeSlow(this.at);
-    this.bytes.copy(chunk, 0, 0, this.at);
+    const chunk = borrowCopy(this.bytes, this.at);
     this.at = 0;
     return chunk;
   }

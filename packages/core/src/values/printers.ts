@@ -15,6 +15,12 @@ export const MAX_PRINTED_BYTES = 48;
 const BILLION = 1e9;
 const scratch = Buffer.alloc(MAX_PRINTED_BYTES);
 
+/** Over 22 years of days. A power of two. */
+export const CACHED_DATES = 8192;
+const DATE_BYTES = 10;
+const cachedDays = new Float64Array(CACHED_DATES).fill(NaN);
+const cachedDates = Buffer.alloc(CACHED_DATES * DATE_BYTES);
+
 /** For a vector of any fixed-width type. */
 export function printerOf(vector: Vector): Printer {
   const { kind, scale } = layoutOf(vector.type);
@@ -25,15 +31,16 @@ export function printerOf(vector: Vector): Printer {
       return (row, out, at) => printAscii(out, at, hasBit(vector.values, row) ? 'true' : 'false');
     case 'int16': {
       const values = viewOf(vector, Int16Array);
-      return (row, out, at) => printScaled(out, at, values[row]!, 0);
+      return (row, out, at) => printWord(out, at, values[row]!, 0);
     }
     case 'int32':
-      return (row, out, at) => printScaled(out, at, words[row]!, 0);
+      return (row, out, at) => printWord(out, at, words[row]!, 0);
     case 'int64':
     case 'uint64': {
       const values = kind === 'int64' ? viewOf(vector, BigInt64Array) : viewOf(vector, BigUint64Array);
       const least = kind === 'int64' ? -Infinity : 0;
       return (row, out, at) => {
+        if (words[row * 2 + 1] === 0 && words[row * 2]! >= 0) return printWord(out, at, words[row * 2]!, 0);
         const value = readInt64(words, row);
         return value >= least ? printScaled(out, at, value, 0) : printAscii(out, at, String(values[row]));
       };
@@ -48,6 +55,11 @@ export function printerOf(vector: Vector): Printer {
     }
     case 'decimal128':
       return (row, out, at) => {
+        const low = words[row * 4]!;
+        const sign = low >> 31;
+        if (words[row * 4 + 1] === sign && words[row * 4 + 2] === sign && words[row * 4 + 3] === sign) {
+          return printWord(out, at, low, scale);
+        }
         const unscaled = readDecimal(words, row);
         if (Number.isNaN(unscaled)) return printAscii(out, at, decimalText(readBigInt(words, row, 4), scale));
         return printScaled(out, at, unscaled, scale);
@@ -95,6 +107,30 @@ function printAscii(out: Uint8Array, at: number, text: string): number {
   return at;
 }
 
+/** Most numbers fit 32 bits, and integer arithmetic prints those in half the time. */
+function printWord(out: Uint8Array, at: number, unscaled: number, scale: number): number {
+  if (unscaled <= -BILLION || unscaled >= BILLION) return printScaled(out, at, unscaled, scale);
+  if (unscaled < 0) out[at++] = MINUS;
+  let rest = Math.abs(unscaled) | 0;
+  const digits = Math.max(scale + 1, digitCount(rest));
+  const end = scale === 0 ? at + digits : at + digits + 1;
+  const point = end - 1 - scale;
+  for (let to = end - 1; to >= at; to--) {
+    if (to === point && scale > 0) out[to--] = POINT;
+    const next = (rest / 10) | 0;
+    out[to] = ZERO + rest - next * 10;
+    rest = next;
+  }
+  return end;
+}
+
+/** Of a number below a billion. */
+function digitCount(value: number): number {
+  if (value < 10_000) return value < 100 ? (value < 10 ? 1 : 2) : value < 1000 ? 3 : 4;
+  if (value < 1_000_000) return value < 100_000 ? 5 : 6;
+  return value < 10_000_000 ? 7 : value < 100_000_000 ? 8 : 9;
+}
+
 function printScaled(out: Uint8Array, at: number, unscaled: number, scale: number): number {
   if (unscaled < 0) out[at++] = MINUS;
   const magnitude = Math.abs(unscaled);
@@ -132,12 +168,21 @@ function printField(out: Uint8Array, at: number, separator: number, value: numbe
 }
 
 function printDate(out: Uint8Array, at: number, days: number): number {
-  const { year, month, day } = civilFromDays(days);
-  if (year >= 0 && year <= 9999) at = printDigits(out, at, year, 4);
-  else {
-    out[at++] = year < 0 ? MINUS : PLUS;
-    at = printDigits(out, at, Math.abs(year), Math.abs(year) < 1e6 ? 6 : 7);
+  const slot = days & (CACHED_DATES - 1);
+  if (cachedDays[slot] !== days) {
+    const { year, month, day } = civilFromDays(days);
+    if (year < 0 || year > 9999) {
+      out[at] = year < 0 ? MINUS : PLUS;
+      return printMonthAndDay(out, printDigits(out, at + 1, Math.abs(year), Math.abs(year) < 1e6 ? 6 : 7), month, day);
+    }
+    printMonthAndDay(cachedDates, printDigits(cachedDates, slot * DATE_BYTES, year, 4), month, day);
+    cachedDays[slot] = days;
   }
+  for (let index = 0; index < DATE_BYTES; index++) out[at + index] = cachedDates[slot * DATE_BYTES + index]!;
+  return at + DATE_BYTES;
+}
+
+function printMonthAndDay(out: Uint8Array, at: number, month: number, day: number): number {
   return printField(out, printField(out, at, MINUS, month), MINUS, day);
 }
 

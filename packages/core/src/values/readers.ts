@@ -3,7 +3,7 @@ import type { Batch, Column, Row, Value, Vector } from '../contracts/values.js';
 import { asBuffer } from './ascii.js';
 import { jsonWriter } from './json.js';
 import { Output } from './output.js';
-import { dateText, printedText, printerOf } from './printers.js';
+import { CACHED_DATES, dateText, printedText, printerOf } from './printers.js';
 import { layoutOf } from './types.js';
 import { hasBit, isNullAt, viewOf } from './vector.js';
 import { POWERS_OF_TEN, readDecimal } from './words.js';
@@ -12,8 +12,6 @@ type Reader<Result> = (row: number) => Result;
 
 /** V8 copies a shorter substring. A longer one would keep its whole batch alive. */
 const COPIED_SUBSTRING = 13;
-/** Over 22 years of days. A power of two. */
-const CACHED_DATES = 8192;
 const cachedDays = new Float64Array(CACHED_DATES).fill(NaN);
 const cachedDates = new Array<string>(CACHED_DATES).fill('');
 /** By scale, each fraction's text with its point. */

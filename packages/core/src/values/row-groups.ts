@@ -26,7 +26,7 @@ export interface RowGroup {
 /** Sets one column of a group's rows, and moves their cursors on. */
 export type ColumnDecoder = (builder: VectorBuilder, group: RowGroup) => void;
 
-/** Notes where rows lie, and decodes them in groups. A chunk must not change once a row of it has been added. */
+/** Notes where rows lie, and decodes them in groups. A chunk must not change until its rows are flushed. */
 export class RowGroups {
   private readonly batch: BatchBuilder;
   private readonly ends = new Int32Array(GROUP_ROWS);
@@ -57,7 +57,7 @@ export class RowGroups {
     const { batch, group } = this;
     const newChunk = bytes !== group.bytes;
     if (newChunk) {
-      this.decodeGroup();
+      this.flush();
       group.bytes = bytes;
       group.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     }
@@ -66,16 +66,17 @@ export class RowGroups {
     group.cursors[group.count] = firstCell;
     this.ends[group.count++] = end;
     const groupFull = group.count === GROUP_ROWS || end - group.starts[0]! > GROUP_BYTES;
-    if (groupFull) this.decodeGroup();
+    if (groupFull) this.flush();
     return newChunk || groupFull ? batch.isFull() : batch.rowCount >= this.batchRows;
   }
 
   finish(): Batch {
-    this.decodeGroup();
+    this.flush();
     return this.batch.finish();
   }
 
-  private decodeGroup(): void {
+  /** Decodes the rows that wait. Their chunk may then change. */
+  flush(): void {
     const { batch, decoders, group, ends } = this;
     if (group.count === 0) return;
     group.first = batch.rowCount - group.count;

@@ -21,3 +21,9 @@ export function isNullAt({ validity }: Vector, row: number): boolean {
 export function firstMisfit({ misfits, child }: Vector): string | undefined {
   return misfits?.values().next().value ?? (child && firstMisfit(child));
 }
+
+/** All the memory that a vector's rows lie in. */
+export function arraysOf({ values, validity, offsets, child }: Vector): ArrayBufferView[] {
+  const own = [values, validity, offsets].filter((array) => array !== undefined);
+  return child ? [...own, ...arraysOf(child)] : own;
+}

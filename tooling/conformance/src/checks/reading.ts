@@ -6,7 +6,7 @@ import { FLIGHTS } from '../fixtures.js';
 import type { Harness } from '../harness.js';
 import { inAnyOrder, inOrder, judge } from '../judge.js';
 import { KEYED_FLIGHTS, KEYLESS_FLIGHTS } from '../queries.js';
-import { extractRows, quietly } from '../routes.js';
+import { extractRows, quietly, readRows } from '../routes.js';
 import summarisePage, { type PageSummary } from '../summarise-page.js';
 
 export function describeReading(harness: Harness): void {
@@ -27,6 +27,11 @@ export function describeReading(harness: Harness): void {
       judge(inOrder(await harness.reader.read(sql)), rows, 'read');
       expect(progress?.pages).toBeGreaterThan(1);
       expect(progress).toMatchObject({ rows: FLIGHTS, pagesDone: progress?.pages });
+    });
+
+    it('rows gives every row while other pages fill the same buffers', async () => {
+      const rows = await readRows(harness.database(), KEYED_FLIGHTS, { ...keyed, threads, concurrency: 3 });
+      judge(inAnyOrder(await harness.reader.read(KEYED_FLIGHTS)), rows, 'rows');
     });
 
     it('extract writes every row of a table that has no key', async () => {

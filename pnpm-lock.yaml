@@ -456,6 +456,9 @@ importers:
       '@querybasket/core':
         specifier: workspace:*
         version: link:../core
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
       better-sqlite3:
         specifier: ^12.11.1
         version: 12.11.1
@@ -466,9 +469,6 @@ importers:
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
-      '@types/better-sqlite3':
-        specifier: ^7.6.13
-        version: 7.6.13
 
   tooling/bench:
     dependencies:

@@ -12,12 +12,13 @@ const DEFAULT_SPLIT_SIZE = 100_000;
 const MAX_MILLISECONDS = 2 ** 31 - 1;
 
 const positive = z.int('expected a whole number').min(1, 'expected 1 or more');
+const upTo = (most: number): z.ZodInt => positive.max(most, `expected ${most} or less`);
 
 const databaseOptionsSchema = z.strictObject({
   session: sessionSchema.optional(),
   maxConnections: positive.optional(),
-  statementTimeout: positive.max(MAX_MILLISECONDS).optional(),
-  maxSnapshotAge: positive.max(MAX_MILLISECONDS).optional(),
+  statementTimeout: upTo(MAX_MILLISECONDS).optional(),
+  maxSnapshotAge: upTo(MAX_MILLISECONDS).optional(),
 });
 
 /** The options that are plain data. */
@@ -26,7 +27,7 @@ export const readOptionsSchema = z.object({
   key: z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]).optional(),
   strategy: z.enum(['auto', 'key', 'physical', 'offset', 'stream']).optional(),
   assumeRepeatable: z.boolean().optional(),
-  concurrency: positive.max(LIMITS.concurrency).optional(),
+  concurrency: upTo(LIMITS.concurrency).optional(),
   consistency: z.enum(['auto', 'snapshot', 'page']).optional(),
   threads: z.boolean().optional(),
   types: z.record(z.string(), columnTypeSchema).optional(),

@@ -78,7 +78,7 @@ const optionsSchema = z
     expect: z.enum(Object.keys(EXPECTATIONS)),
     allowWrites: z.boolean(),
     assumeRepeatable: z.boolean(),
-    batchSize: positive.max(LOOKUP_LIMITS.batchSize),
+    batchSize: positive.max(LOOKUP_LIMITS.batchSize, `expected ${LOOKUP_LIMITS.batchSize} or less`),
     flushAfter: z.int32().min(0),
     cache: z.strictObject({ size: positive, maxAge: positive.optional() }),
     onError: callable,

@@ -5,6 +5,7 @@ import {
   writeDecimal,
   type VectorBuilder,
 } from '@querybasket/core/internal';
+import { malformedRow } from './errors.js';
 
 // A binary numeric is four 16-bit fields (digit count, weight, sign, display scale), then digits in base 10,000.
 // The weight is the power of 10,000 that the first digit stands for.
@@ -22,7 +23,9 @@ export function numericText(view: DataView, at: number): string {
   const weight = view.getInt16(at + 2);
   const sign = view.getUint16(at + 4);
   const scale = view.getUint16(at + 6);
-  if (sign > NEGATIVE) return NOT_FINITE[sign]!;
+  const special = NOT_FINITE[sign];
+  if (special) return special;
+  if (sign !== 0 && sign !== NEGATIVE) throw malformedRow();
   const digit = (index: number): number =>
     index >= 0 && index < count ? view.getUint16(at + DIGITS_AT + 2 * index) : 0;
   let text = (sign === NEGATIVE ? '-' : '') + (weight < 0 ? 0 : digit(0));

@@ -26,7 +26,7 @@ const body = fc.oneof(
   fc.array(word, { maxLength: 4 }).map((element) => words([1, 0, 0, 1, 1, 4 * element.length, ...element])),
 );
 
-function fuzz(column: (typeof COLUMNS)[number]) {
+it.each(COLUMNS)('any bytes as $name give a row or one of our errors', (column) => {
   let decoded = 0;
   const property = fc.property(body, fc.option(word, { freq: 2 }), (cell, falseLength) => {
     const row = Buffer.concat([Buffer.of(0, 1), words([falseLength ?? cell.length]), cell]);
@@ -45,9 +45,4 @@ function fuzz(column: (typeof COLUMNS)[number]) {
   });
   fc.assert(property, { seed: 3, numRuns: 300 });
   expect(decoded).toBeGreaterThan(10);
-}
-
-const TITLE = 'any bytes as $name give a row or one of our errors';
-it.each(COLUMNS.filter(({ source }) => source.name !== 'numeric'))(TITLE, fuzz);
-// A known fault: a sign word that no server writes gives a TypeError.
-it.fails.each(COLUMNS.filter(({ source }) => source.name === 'numeric'))(TITLE, fuzz);
+});

@@ -52,6 +52,6 @@ it('takes a concurrency of 256, and no more', async () => {
   expect(await read(256)).toHaveLength(3);
   await expect(read(257)).rejects.toMatchObject({
     code: 'INVALID_OPTION',
-    message: expect.stringContaining('concurrency'),
+    message: expect.stringContaining('256 or less'),
   });
 });

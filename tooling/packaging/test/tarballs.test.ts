@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagesOf, pnpmThroughNpm, root } from '@querybasket/scripts';
 import { publint } from 'publint';
@@ -61,6 +61,14 @@ describe('installed from tarballs', () => {
   });
 
   itIsAWorkingCommand(project);
+
+  it('has declarations that compile, from ES modules and from CommonJS', async () => {
+    const files = ['uses.mts', 'uses.cts'];
+    const imports = libraries.map(({ name }, at) => `export * as library${at} from '${name}';\n`).join('');
+    for (const file of files) writeFileSync(join(project, file), imports);
+    const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
+    expect(await run(project, join(root, 'node_modules/.bin/tsc'), ...flags, ...files)).toBe('');
+  });
 
   const entries = libraries.flatMap(({ name, exports }) => Object.keys(exports).map((path) => name + path.slice(1)));
   it.each(entries.filter((entry) => !entry.endsWith('.json')))('%s loads from CommonJS', async (entry) => {

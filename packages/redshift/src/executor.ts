@@ -1,5 +1,6 @@
 import type { Executor, OpenOptions } from '@querybasket/core/internal';
 import { Channel, logIn, Wire, type Connection } from '@querybasket/postgres/internal';
+import { cancellingOf } from './cancelling.js';
 import { catalogOf } from './catalog.js';
 import { compare } from './comparison.js';
 import { streamByCursor } from './results.js';
@@ -19,6 +20,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
   try {
     const server = await meetServer(channel, options);
     const syntax = syntaxFor(server);
+    const cancelling = cancellingOf(channel);
     return {
       syntax: { ...syntax, compare: (column) => compare(column, server) },
       catalog: catalogOf({ channel, server, lexicon: syntax.lexicon }),
@@ -28,8 +30,8 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
       // A cluster has no identifier that every user may read, but its endpoint is its own.
       identity: async () => `${login.address}/${(await channel.query('SELECT current_database()'))[0]![0]}`,
       settings: () => recordedSettings(channel, server),
-      stream: (...request) => streamByCursor(channel, syntax.lexicon, ...request),
-      cancel: () => channel.cancel(),
+      stream: (...request) => cancelling.watch(streamByCursor(channel, syntax.lexicon, ...request)),
+      cancel: () => cancelling.cancel(),
       usable: () => channel.usable() && !aborted(),
       close: () => channel.close(),
     };

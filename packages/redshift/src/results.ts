@@ -10,6 +10,7 @@ import {
   type Results,
   type TextRow,
 } from '@querybasket/postgres/internal';
+import { explained } from './errors.js';
 import { columnOf, sourceOf } from './types.js';
 
 const CURSOR = 'querybasket_cursor';
@@ -55,6 +56,7 @@ async function* fetchAll(
     const batches: Batch[] = [];
     let rows = 0;
     let bytes = 0;
+    let ended = false;
     const answers = channel.exchange(Array<Buffer[]>(fetches).fill(fetch).flat(), {
       ...decoder.onRow,
       row(buffer, view, start, end) {
@@ -66,9 +68,11 @@ async function* fetchAll(
     for await (const message of answers) {
       if (message.name === 'rowDescription') checkTypes(message.fields, fields);
       else if (message.name === 'paused') batches.push(decoder.finish());
+      // A server may cut a fetch short, so only an empty one proves the end.
+      else if (message.name === 'commandComplete') [ended, rows] = [rows === 0, 0];
     }
     yield* batches;
-    if (rows < fetches * FETCH_ROWS) break;
+    if (ended) break;
     if (bytes < LIMITS.batchBytes / 4) fetches = Math.min(MOST_FETCHES_A_TRIP, fetches * 2);
   }
   if (decoder.rowCount > 0) yield decoder.finish();
@@ -94,6 +98,8 @@ export async function* streamByCursor(
     await channel.query(`DECLARE ${CURSOR} CURSOR FOR ${unterminated(sql, lexicon)}`);
     declared = true;
     yield* fetchAll(channel, CURSOR, fields, batchRows);
+  } catch (error) {
+    throw explained(error);
   } finally {
     // If this fails, so has the connection or its transaction, and it is no longer usable.
     if (own) await channel.end('ROLLBACK').catch(() => {});

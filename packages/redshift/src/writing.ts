@@ -6,14 +6,12 @@ import {
   type TableName,
   type Writing,
 } from '@querybasket/core/internal';
-import { cellText, quoteName, TRANSACTION_WORD, type Channel } from '@querybasket/postgres/internal';
+import { quoteName, TRANSACTION_WORD, type Channel } from '@querybasket/postgres/internal';
+import { valueLists } from './load.js';
 import { describe } from './results.js';
 import type { Server } from './server.js';
-import { bytesLiteral, quoteText } from './syntax.js';
 import { columnOf, sqlTypeFor } from './types.js';
 
-/** A statement may be 16 MB, but long lists of rows are slow to plan. */
-const INSERT_CHARACTERS = 512 * 1024;
 const TABLES = `
 SELECT c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 WHERE n.nspname = current_schema() AND c.relkind = 'r' ORDER BY 1`;
@@ -51,17 +49,9 @@ export function writingOf(channel: Channel, server: Server, aborted: () => boole
   async function insertAll(table: TableName, columns: readonly Column[], batches: AsyncIterable<Batch>): Promise<void> {
     const names = columns.map(({ name }) => quoteName(name)).join(', ');
     const targets = (await describe(channel, `SELECT ${names} FROM ${quoted(table)}`)).map(columnOf);
-    for await (const { rowCount, vectors } of batches) {
-      const cells = vectors.map((vector, at) => cellText(vector, columns[at]!.name, targets[at]!.native));
-      const literal = (text: string | null, at: number): string =>
-        text === null ? 'NULL' : (vectors[at]!.type === 'bytes' ? bytesLiteral : quoteText)(text, server);
-      let values = '';
-      for (let row = 0; row < rowCount; row++) {
-        values += `${values && ', '}(${cells.map((cell, at) => literal(cell(row), at)).join(', ')})`;
-        if (values.length < INSERT_CHARACTERS && row < rowCount - 1) continue;
-        await channel.query(`INSERT INTO ${quoted(table)} (${names}) VALUES ${values}`);
-        values = '';
-      }
+    const insert = `INSERT INTO ${quoted(table)} (${names}) VALUES `;
+    for await (const batch of batches) {
+      for (const list of valueLists(batch, targets, server)) await channel.query(insert + list);
     }
   }
 

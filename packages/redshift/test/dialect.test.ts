@@ -8,6 +8,7 @@ import { missing } from '@querybasket/servers';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { compare } from '../dist/comparison.js';
 import { connectionOf } from '../dist/connection.js';
+import { valueLists } from '../dist/load.js';
 import { columnOf, sourceOf } from '../dist/types.js';
 import { faultsOf } from './grammar.js';
 import { startStandIn } from './subject.js';
@@ -70,15 +71,28 @@ it('takes no boundary whose place depends on trailing blanks', () => {
   expect(['a ', 'a\tb', 'a b\\'].map((text) => key!.literal(text))).toEqual([undefined, undefined, "'a b\\\\'"]);
 });
 
+it('loads JSON into SUPER as a document, and refuses blanks that a length in bytes would drop', () => {
+  function listsOf(type, text: string, native: string) {
+    const builder = new BatchBuilder([{ type }]);
+    setText(builder.vectors[0], builder.addRow(), text);
+    return [...valueLists(builder.finish(), [{ name: 'v', native }], { isRedshift: true })];
+  }
+  expect(listsOf('json', '[1]', 'super')).toEqual(["(JSON_PARSE('[1]'))"]);
+  expect(listsOf('text', '[1]', 'super')).toEqual(["('[1]')"]);
+  expect(listsOf('text', 'é ', 'varchar(3)')).toEqual(["('é ')"]);
+  expect(() => listsOf('text', 'é ', 'varchar(2)')).toThrow('would cut');
+});
+
 describe.skipIf(await missing('postgres'))("on PostgreSQL that gives Redshift's version", () => {
   let engine: Awaited<ReturnType<typeof startStandIn>>;
   let run: (sql: string) => Promise<void>;
 
   beforeAll(async () => {
-    // PostgreSQL takes an unknown setting only if its name has a dot.
-    engine = await startStandIn((chunk) =>
-      Buffer.from(chunk.toString('latin1').replaceAll('enable_case_', 'enable.case_'), 'latin1'),
-    );
+    // PostgreSQL takes an unknown setting only if its name has a dot. Fetches are cut short, as by a lower limit.
+    engine = await startStandIn((chunk) => {
+      const text = chunk.toString('latin1').replaceAll('enable_case_', 'enable.case_');
+      return Buffer.from(text.replaceAll('FORWARD 1000', 'FORWARD  700'), 'latin1');
+    });
     const reader = await engine.connect();
     run = (sql) => reader.execute(sql);
     const { database } = engine.connection.driver;
@@ -110,6 +124,23 @@ describe.skipIf(await missing('postgres'))("on PostgreSQL that gives Redshift's 
     expect([...engine.sent].join()).not.toContain('COPY');
   });
 
+  it('does not take a short fetch for the last', async () => {
+    expect(await database().fetch('SELECT id FROM facts')).toHaveLength(5_000);
+  });
+
+  it.each([
+    ['1023', true],
+    ['1018', false],
+  ])('gives the detail of error %s, and marks it transient: %s', async (number, transient) => {
+    await run(`CREATE FUNCTION fail_${number}() RETURNS int LANGUAGE plpgsql
+      AS $$ BEGIN RAISE '${number}' USING ERRCODE = 'XX000', DETAIL = 'The cause'; END $$`);
+    const rows = (await executor()).stream(`SELECT fail_${number}() AS n`, [{ name: 'n', type: 'int32' }], 9);
+    await expect(rows[Symbol.asyncIterator]().next()).rejects.toMatchObject({
+      message: expect.stringContaining(`The cause (${number})`),
+      transient,
+    });
+  });
+
   it('never trusts a declared key', async () => {
     expect(await (await executor()).catalog.table(['FACTS'])).toMatchObject({ name: ['public', 'facts'], indexes: [] });
     const basket = await database().split('SELECT id FROM facts', { key: 'id', splitSize: 1_000 });
@@ -125,6 +156,19 @@ describe.skipIf(await missing('postgres'))("on PostgreSQL that gives Redshift's 
       await expect(db.fetch('SELECT 1 / (id - 1) FROM dim')).rejects.toMatchObject({ code: 'QUERY_FAILED' });
       await expect(db.fetch('SELECT id FROM dim')).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
     });
+  });
+
+  it.each([
+    [0.2, true],
+    [600, false],
+  ])('cancels a fetch of %d seconds, and keeps the snapshot: %s', async (seconds, kept) => {
+    await run(`CREATE OR REPLACE FUNCTION nap() RETURNS int LANGUAGE sql AS 'SELECT 1 FROM pg_sleep(${seconds})'`);
+    const reader = await executor();
+    await reader.snapshots.begin();
+    const rows = reader.stream('SELECT nap() AS n', [{ name: 'n', type: 'int32' }], 9)[Symbol.asyncIterator]();
+    const outcome = rows.next().catch((error: unknown) => error);
+    await reader.cancel();
+    expect([await outcome, reader.usable()]).toMatchObject([{ code: 'CANCELLED' }, kept]);
   });
 
   it('reads floats and timestamps exactly under any setting, and writes bytes and backslashes as Redshift takes them', async () => {

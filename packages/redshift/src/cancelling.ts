@@ -1,0 +1,43 @@
+import { setTimeout } from 'node:timers/promises';
+import { QueryBasketError, type Batch } from '@querybasket/core/internal';
+import type { Channel } from '@querybasket/postgres/internal';
+
+const GRACE_MS = 2_000;
+
+interface Cancelling {
+  /** Passes on a stream's batches, until a cancel. */
+  watch(batches: AsyncIterable<Batch>): AsyncGenerator<Batch, void>;
+  cancel(): Promise<void>;
+}
+
+/** A cancel on the server ends the transaction, so a stream in a snapshot is first given time to stop between fetches. */
+export function cancellingOf(channel: Channel): Cancelling {
+  let spared: { stopped: boolean; ended: AbortController } | undefined;
+
+  return {
+    async *watch(batches): AsyncGenerator<Batch, void> {
+      const stream = { stopped: false, ended: new AbortController() };
+      if (channel.inTransaction) spared = stream;
+      try {
+        for await (const batch of batches) {
+          if (stream.stopped) break;
+          yield batch;
+        }
+      } finally {
+        spared = undefined;
+        stream.ended.abort();
+      }
+      if (stream.stopped) {
+        throw new QueryBasketError('CANCELLED', 'The statement was cancelled.', { remedy: 'Run it again.' });
+      }
+    },
+    async cancel(): Promise<void> {
+      if (spared) {
+        spared.stopped = true;
+        const overdue = await setTimeout(GRACE_MS, true, { signal: spared.ended.signal }).catch(() => false);
+        if (!overdue) return;
+      }
+      await channel.cancel();
+    },
+  };
+}

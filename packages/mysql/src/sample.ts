@@ -17,7 +17,8 @@ import { tableOf } from './tables.js';
 
 /** Below these, counting the rows is cheaper than diving. */
 const LEAST = { tableRows: 5_000, pageRows: 200 };
-const PIECES_A_PAGE = 3;
+/** Enough to keep a page within a third of its target. Each piece costs the server about twenty reads from disk. */
+const PIECES_A_PAGE = 1.5;
 /** A round may gain only one character or one bit on a badly skewed key. */
 const MAX_ROUNDS = 200;
 const SELECTS_A_STATEMENT = 200;
@@ -100,15 +101,19 @@ class Sampler {
 
     const pageRows = total() / pages;
     const keys: Key[] = [];
+    let columnsNeeded = 1;
     let filled = nulls;
-    for (const piece of pieces) {
+    for (const [at, piece] of pieces.entries()) {
       if (filled > 0 && filled + piece.rows / 2 > pageRows) {
         keys.push(piece.low);
+        const before = pieces[at - 1]?.high ?? [];
+        columnsNeeded = Math.max(columnsNeeded, 1 + piece.low.findIndex((text, term) => text !== before[term]));
         filled = 0;
       }
       filled += piece.rows;
     }
-    return keys;
+    // The server tests a page's bounds on every row, so they name no more columns than it takes to tell pages apart.
+    return keys.map((key) => key.slice(0, columnsNeeded));
   }
 
   /** Only the server decides which side of a probe a key is on, so a poor probe costs a round and nothing more. */
@@ -116,8 +121,9 @@ class Sampler {
     const found = await this.seek(
       pieces.flatMap((piece) => {
         const { at, literal } = this.probeOf(piece)!;
-        const side = (operator: string): string =>
-          `${this.within(piece.low, piece.high)} AND ${this.terms[at]!.expression} ${operator} ${literal}`;
+        // Later columns cannot change a side, and each would add a range for the server to dive into.
+        const span = this.within(piece.low.slice(0, at + 1), piece.high.slice(0, at + 1));
+        const side = (operator: string): string => `${span} AND ${this.terms[at]!.expression} ${operator} ${literal}`;
         return [this.first(side('<'), at, 'DESC'), this.first(side('>='), at, 'ASC')];
       }),
     );

@@ -12,6 +12,8 @@ export interface Format {
   extension: string;
   /** Encoding costs next to nothing, so it is no reason for threads. */
   light?: boolean;
+  /** Loads what `encode` needs, so that it can be done while the server plans. */
+  preload?(): Promise<unknown>;
   /** Its options are plain JSON: a manifest records them. */
   recipe: Recipe;
   /** One whole file, also for no batches. A yielded chunk is never changed afterwards. */

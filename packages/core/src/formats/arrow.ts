@@ -6,6 +6,7 @@ export function arrow(): Format {
     name: 'arrow',
     extension: '.arrow',
     light: true,
+    preload: () => import('./arrow-file.js'),
     recipe: { module: import.meta.url },
     async *encode(columns, batches) {
       yield* (await import('./arrow-file.js')).encodeFile(columns, batches);

@@ -122,6 +122,8 @@ export async function openExtract(
   if (nothingLeft && earlier!.consistency.mode === 'page')
     continuedConsistency(earlier!, earlier!.consistency, options.consistency);
   if (nothingLeft && !earlier!.complete) await openOutput(destination, earlier!, true);
+  // A failure shows again where the format is used.
+  format.preload?.().catch(() => undefined);
   const starting = { ...resumeOptions(options, earlier), lightWork: format.light };
   const manifest = nothingLeft ? earlier! : await withRun(operation, earlier?.basket ?? query, starting, write);
   return { destination, format, manifest, resumedPages: finished.size };

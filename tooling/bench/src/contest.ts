@@ -24,7 +24,8 @@ export async function runContest(name: string, scenario: Scenario, setup: Setup)
   const contenders = contest.contenders.filter((contender) => !contender.absent && wanted.includes(contender));
   const runs: Runs = {};
   for (let round = 1; round <= rounds; round++) {
-    for (const contender of contenders) {
+    // A program is slower after one that touched little memory, so the order alternates.
+    for (const contender of round % 2 === 1 ? contenders : contenders.toReversed()) {
       const measurement = await measure(contender, contender.expected ?? contest.expected);
       (runs[contender.name] ??= []).push(measurement);
       console.error(`  run ${round}: ${contender.name} ${measurement.seconds.toFixed(2)} s`);

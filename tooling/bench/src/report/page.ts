@@ -8,7 +8,7 @@ import { runsTable, targetsTable } from './tables.js';
 const START = '<!-- benchmark: start -->';
 const END = '<!-- benchmark: end -->';
 
-const METHOD = `Each program runs as a whole process, in turn with the others, against a server that shares the machine, over
+const METHOD = `Each program runs as a whole process, in turn with the others and in reverse every other round, against a server that shares the machine, over
 loopback. Concurrency is 2 unless stated. A time ratio is the median of the ratios within rounds; memory and counts are
 the worst run's. CPU and memory are the program's own, without the server's. Every output is read back without
 querybasket, and its row count and sums are checked. [The benchmark's README](../tooling/bench/README.md) has each

@@ -1,7 +1,8 @@
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 export function digits(value: number): string {
-  return Math.round(value).toLocaleString('en-GB');
+  // toLocaleString would spend 15 ms on loading its tables.
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 export function count(value: number, noun: string): string {

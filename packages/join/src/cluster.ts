@@ -1,8 +1,17 @@
 import type { Database, ExtractOptions, Query, Row } from '@querybasket/core';
-import { asRecordBatches, asRows, checkReadOptions, invalidOption, scopeOf, warn } from '@querybasket/core/internal';
+import {
+  asRecordBatches,
+  asRows,
+  checkReadOptions,
+  invalidOption,
+  scopeOf,
+  warn,
+  type Batch,
+  type Column,
+} from '@querybasket/core/internal';
 import type { RecordBatch } from 'apache-arrow';
 import { checkLayout, type Layout } from './layout/layout.js';
-import type { Context, Databases } from './nodes.js';
+import { closeIdle, type Context, type Databases } from './nodes.js';
 import { STRATEGIES, type Explanation, type JoinPlan, type JoinRequest, type JoinStrategy } from './plan/plan.js';
 import { planJoin } from './plan/planner.js';
 import { sqlOf, type JoinQuery } from './query/parse.js';
@@ -48,6 +57,9 @@ export interface Cluster {
   distribute(source: Database, query: Query, options: DistributeOptions): Promise<DistributeSummary>;
 }
 
+/** Logging in costs more than most of a join's steps. */
+const LINGER_MS = 5_000;
+
 export function createCluster(cluster: ClusterOptions): Cluster {
   const { nodes = {}, tables, readOnly } = cluster ?? {};
   Object.values(nodes).forEach(scopeOf);
@@ -56,7 +68,7 @@ export function createCluster(cluster: ClusterOptions): Cluster {
   const contextOf = (options: JoinOptions): Context => {
     const { signal = new AbortController().signal, concurrency, onWarning } = options;
     checkReadOptions({ signal, concurrency, onWarning });
-    return { nodes, signal, concurrency, warn: (message) => warn({ onWarning }, message) };
+    return { nodes, signal, concurrency, lingerMs: LINGER_MS, warn: (message) => warn({ onWarning }, message) };
   };
   const prepare = async (query: JoinQuery, options: JoinOptions): Promise<[Context, JoinPlan]> => {
     const context = contextOf(options);
@@ -64,36 +76,45 @@ export function createCluster(cluster: ClusterOptions): Cluster {
     plan.warnings.forEach((warning) => context.warn(warning));
     return [context, plan];
   };
+  const closing = <Result>(work: () => Promise<Result>): Promise<Result> => work().finally(() => closeIdle(nodes));
+  async function* resultAs<Item>(
+    convert: (columns: readonly Column[], batches: AsyncGenerator<Batch>) => AsyncIterable<Item>,
+    query: JoinQuery,
+    options: JoinOptions,
+  ): AsyncGenerator<Item, void> {
+    try {
+      const [context, plan] = await prepare(query, options);
+      yield* convert(plan.result.columns, runPlan(context, plan, options.onMovement));
+    } finally {
+      await closeIdle(nodes);
+    }
+  }
 
   return {
-    explain: async (query, options = {}) =>
-      explanationOf(await planJoin(contextOf(options), requestOf(layout, query, options), false)),
-    async *read(query, options = {}) {
-      const [context, plan] = await prepare(query, options);
-      yield* asRecordBatches(plan.result.columns, runPlan(context, plan, options.onMovement));
-    },
-    async *rows(query, options = {}) {
-      const [context, plan] = await prepare(query, options);
-      yield* asRows(plan.result.columns, runPlan(context, plan, options.onMovement));
-    },
-    async extract(query, options) {
-      const { to, format, overwrite, signal, onMovement } = options;
-      const [context, plan] = await prepare(query, options);
-      const movements: Movement[] = [];
-      const batches = runPlan(context, plan, (movement) => {
-        movements.push(movement);
-        onMovement?.(movement);
-      });
-      return {
-        ...explanationOf(plan),
-        ...(await writeResult(plan, batches, { to, format, overwrite, signal })),
-        movements,
-      };
-    },
-    async distribute(source, query, options) {
-      checkReadOptions(options);
-      return distribute(contextOf({ ...options, strategy: undefined }), layout, source, query, options);
-    },
+    explain: (query, options = {}) =>
+      closing(async () => explanationOf(await planJoin(contextOf(options), requestOf(layout, query, options), false))),
+    read: (query, options = {}) => resultAs(asRecordBatches, query, options),
+    rows: (query, options = {}) => resultAs(asRows, query, options),
+    extract: (query, options) =>
+      closing(async () => {
+        const { to, format, overwrite, signal, onMovement } = options;
+        const [context, plan] = await prepare(query, options);
+        const movements: Movement[] = [];
+        const batches = runPlan(context, plan, (movement) => {
+          movements.push(movement);
+          onMovement?.(movement);
+        });
+        return {
+          ...explanationOf(plan),
+          ...(await writeResult(plan, batches, { to, format, overwrite, signal })),
+          movements,
+        };
+      }),
+    distribute: (source, query, options) =>
+      closing(async () => {
+        checkReadOptions(options);
+        return distribute(contextOf({ ...options, strategy: undefined }), layout, source, query, options);
+      }),
   };
 }
 

@@ -19,8 +19,8 @@ export interface Context {
   warn(message: string): void;
   /** Pages read at once from each node. */
   concurrency?: number;
-  /** Read-only connections that stay open, by node. */
-  kept?: Map<string, LocalReader>;
+  /** How long a connection waits for the next step. Whoever sets it calls `closeIdle` at the end. */
+  lingerMs?: number;
 }
 
 export function databaseOf({ nodes }: Context, node: string): Database {
@@ -35,31 +35,18 @@ export async function withExecutor<Result>(
   work: (executor: Executor) => Promise<Result>,
   writable = false,
 ): Promise<Result> {
-  const { signal } = context;
+  const { signal, lingerMs } = context;
   const { connections } = scopeOf(databaseOf(context, node));
   try {
-    const kept = writable ? undefined : context.kept;
-    const reader = kept?.get(node) ?? (await connections.openLocal({ signal, patient: false }, { writable }));
-    kept?.set(node, reader);
-    return await reader
-      .cancellable(signal, () => work(reader.executor))
-      .finally(() => (kept ? undefined : reader.close()));
+    const lend = (reader: LocalReader): Promise<Result> => reader.cancellable(signal, () => work(reader.executor));
+    return await connections.borrow({ signal, patient: false }, lend, { writable, lingerMs });
   } catch (error) {
     throw atNode(node, error);
   }
 }
 
-/** For a run of short questions, one at a time to each node: opening a connection costs more than most of them. */
-export async function keepingConnections<Result>(
-  context: Context,
-  work: (context: Context) => Promise<Result>,
-): Promise<Result> {
-  const kept = new Map<string, LocalReader>();
-  try {
-    return await work({ ...context, kept });
-  } finally {
-    await Promise.all([...kept.values()].map((reader) => reader.close()));
-  }
+export async function closeIdle(nodes: Databases): Promise<void> {
+  await Promise.all(Object.values(nodes).map((database) => scopeOf(database).connections.closeLingering()));
 }
 
 export function withWriting<Result>(

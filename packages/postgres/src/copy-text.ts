@@ -12,6 +12,7 @@ import { elementText, inputText } from './server-text.js';
 import { checkedText } from './syntax.js';
 
 const CHUNK_CHARACTERS = 256 * 1024;
+const ESCAPED = /[\\\n\r\t]/;
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 type CellText = (row: number) => string | null;
@@ -26,12 +27,19 @@ export async function* copyText(
     const cells = vectors.map((vector, at) => cellText(vector, columns[at]!.name, natives[at]!));
     let text = '';
     for (let row = 0; row < rowCount; row++) {
-      text += `${cells.map((cell) => cell(row)?.replace(/[\\\n\r\t]/g, (mark) => ESCAPES[mark]!) ?? '\\N').join('\t')}\n`;
+      for (let at = 0; at < cells.length; at++) text += (at > 0 ? '\t' : '') + escaped(cells[at]!(row));
+      text += '\n';
       if (text.length < CHUNK_CHARACTERS && row < rowCount - 1) continue;
       yield Buffer.from(checkedText(text));
       text = '';
     }
   }
+}
+
+function escaped(text: string | null): string {
+  if (text === null) return '\\N';
+  // Testing first is several times quicker where nothing needs it.
+  return ESCAPED.test(text) ? text.replace(new RegExp(ESCAPED, 'g'), (mark) => ESCAPES[mark]!) : text;
 }
 
 /** A vector's values as the server reads them. It throws for one that a column of type `native` would alter. */

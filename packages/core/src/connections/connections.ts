@@ -1,6 +1,7 @@
 import type { DatabaseOptions } from '../contracts/database.js';
 import type { Dialect, OpenOptions, Session } from '../contracts/dialect.js';
 import { throwIfAborted } from '../errors.js';
+import { Lingering } from './lingering.js';
 import { LocalReader } from './local-reader.js';
 import type { Reader } from './reader.js';
 import { isCloneable } from './recipe.js';
@@ -15,8 +16,11 @@ export interface ReaderRequest {
   signal: AbortSignal;
 }
 
-/** Long enough for a loop over pages to log in once, and too short to delay an exit or to go stale. */
-const LINGER_MS = 250;
+interface Loan {
+  writable?: boolean;
+  /** For a caller that will call `closeLingering` when it is done. */
+  lingerMs?: number;
+}
 
 /** Opens a database's connections, within its limit. */
 export class Connections {
@@ -25,7 +29,7 @@ export class Connections {
   /** Private in the language's own way, so that inspecting or logging a database cannot show a password. */
   readonly #connection: unknown;
   private free: number;
-  private lingering: { reader: LocalReader; timer: NodeJS.Timeout } | undefined;
+  private readonly lingering = { reading: new Lingering(), writing: new Lingering() };
   private readonly changes = new Changes();
 
   constructor(dialect: Dialect, connection: unknown, options: DatabaseOptions) {
@@ -47,23 +51,26 @@ export class Connections {
   }
 
   /** Lends a connection with the database's own session, and keeps it a moment for the next call. */
-  async borrow<T>(wait: Wait, work: (reader: LocalReader) => Promise<T>): Promise<T> {
-    if (!this.lingering?.reader.executor.usable()) await this.closeLingering();
-    const reader = this.takeLingering() ?? (await this.openLocal(wait));
-    let keep = false;
+  async borrow<T>(
+    wait: Wait,
+    work: (reader: LocalReader) => Promise<T>,
+    { writable, lingerMs }: Loan = {},
+  ): Promise<T> {
+    const lingering = this.lingering[writable ? 'writing' : 'reading'];
+    const reader = (await lingering.take()) ?? (await this.openLocal(wait, { writable }));
+    let kept = false;
     try {
       const result = await work(reader);
       // Under a limit, another call may be waiting for its place.
-      keep = !this.lingering && this.free === Infinity && reader.executor.usable();
+      kept = this.free === Infinity && lingering.keep(reader, lingerMs);
       return result;
     } finally {
-      if (keep) this.lingering = { reader, timer: setTimeout(() => void this.closeLingering(), LINGER_MS).unref() };
-      else await reader.close();
+      if (!kept) await reader.close();
     }
   }
 
   async closeLingering(): Promise<void> {
-    await this.takeLingering()?.close();
+    await Promise.all(Object.values(this.lingering).map((lingering) => lingering.close()));
   }
 
   async open(request: ReaderRequest & Wait): Promise<Reader> {
@@ -105,13 +112,6 @@ export class Connections {
       void opening.then((executor) => executor.close()).then(release, release);
       throw error;
     }
-  }
-
-  private takeLingering(): LocalReader | undefined {
-    const { reader, timer } = this.lingering ?? {};
-    clearTimeout(timer);
-    this.lingering = undefined;
-    return reader;
   }
 
   private openOptions(session: Session | undefined): OpenOptions {

@@ -106,6 +106,10 @@ function presentTextReader(vector: Vector): Reader<string> {
       return (row) => bytes.toString('hex', offsets[row], offsets[row + 1]);
     case 'list':
       return listTextReader(vector);
+    case 'int32': {
+      const view = viewOf(vector, Int32Array);
+      return (row) => String(view[row]);
+    }
     case 'date':
       return dateReader(viewOf(vector, Int32Array));
     case 'decimal128':

@@ -1,6 +1,6 @@
 import { engineOf } from '../engines.js';
 import { spreadOf } from '../layout/placement.js';
-import { keepingConnections, type Context } from '../nodes.js';
+import { together, type Context } from '../nodes.js';
 import { bind, type BoundQuery } from '../query/bind.js';
 import { fieldsOf, type Expression, type Field } from '../query/expression.js';
 import { Operators } from '../query/operators.js';
@@ -31,14 +31,11 @@ export async function planJoin(context: Context, request: JoinRequest, probe: bo
   const { sql, layout, strategy, exactText } = request;
   const warnings = new Set<string>();
   const parsed = await parseQuery(sql);
-  const { sites, facts } = await keepingConnections(context, async (context) => {
-    const warn = (text: string): void => void warnings.add(text);
-    const tables = await surveyTables(context, layout, parsed.from, { exactText, warn });
-    const sites = [...new Set(tables.flatMap(({ shards }) => shards.map(({ site }) => site)))];
-    const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))], warn);
-    const gathered = await gatherFacts(context, tables, bind(parsed, tables, operators));
-    return { sites, facts: { ...gathered, operators, strategy } };
-  });
+  const warn = (text: string): void => void warnings.add(text);
+  const tables = await surveyTables(context, layout, parsed.from, { exactText, warn });
+  const sites = [...new Set(tables.flatMap(({ shards }) => shards.map(({ site }) => site)))];
+  const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))], warn);
+  const facts = { ...(await gatherFacts(context, tables, bind(parsed, tables, operators))), operators, strategy };
 
   const scratch = newScratchPrefix();
   const refusals = new Map(layout.readOnly?.map((node) => [node, 'the cluster marks it read-only']));
@@ -57,10 +54,11 @@ export async function planJoin(context: Context, request: JoinRequest, probe: bo
       continue;
     }
     const targets = new Set(plan.moves.flatMap((move) => move.targets.map(({ node }) => node)));
-    for (const node of targets) {
-      if (!probe || probed.has(node)) continue;
+    const untried = [...targets].filter((node) => probe && !probed.has(node));
+    const answers = await together(context, untried, (node, context) => writeRefusal(context, node, scratch));
+    for (const [at, node] of untried.entries()) {
       probed.add(node);
-      const refusal = await writeRefusal(context, node, scratch);
+      const refusal = answers[at];
       if (refusal === undefined) continue;
       refusals.set(node, refusal);
       warnings.add(`${node} is only read, as ${refusal}.`);

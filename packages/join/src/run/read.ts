@@ -1,10 +1,13 @@
 import {
   Changes,
   convertBatch,
+  isTransient,
+  LIMITS,
   linkedController,
   QueryBasketError,
   scopeOf,
   startReading,
+  toStatement,
   type Batch,
   type Column,
   type Vector,
@@ -25,26 +28,27 @@ export async function readNode(
   { columns, done }: { columns: readonly Column[]; done: readonly Moved[] },
   take: (batch: Batch) => Promise<void>,
 ): Promise<void> {
-  const { signal, concurrency } = context;
+  const { signal } = context;
   const database = databaseOf(context, node);
   const tableOf = (move: string): Moved['tables'][number] =>
     done[Number(move)]!.tables.find((table) => table.node === node)!;
+  const query = sql.replace(SCRATCH_MARKS, (_, move: string) => tableOf(move).name);
+  const threads = estimatedRows >= THREADS_FROM_ROWS && (split || engineOf(database.dialect).blocks === true);
+  const takeTyped = (batch: Batch): Promise<void> => take(withTypes(batch, columns));
   try {
-    const reading = await startReading(
-      scopeOf(database),
-      sql.replace(SCRATCH_MARKS, (_, move: string) => tableOf(move).name),
-      {
+    if (threads || !(await readAtOnce(context, node, query, takeTyped))) {
+      const reading = await startReading(scopeOf(database), query, {
         signal,
-        concurrency,
+        concurrency: context.concurrency,
         strategy: split ? 'auto' : 'stream',
-        threads: estimatedRows >= THREADS_FROM_ROWS && (split || engineOf(database.dialect).blocks === true),
+        threads,
         onWarning: (message) => context.warn(`On ${node}: ${message}`),
-      },
-    );
-    try {
-      for await (const batch of reading.batches) await take(withTypes(batch, columns));
-    } finally {
-      await reading.close();
+      });
+      try {
+        for await (const batch of reading.batches) await takeTyped(batch);
+      } finally {
+        await reading.close();
+      }
     }
     // A server that crashes may come back with its scratch tables emptied.
     for (const [, move] of sql.matchAll(SCRATCH_MARKS)) {
@@ -57,6 +61,45 @@ export async function readNode(
     }
   } catch (error) {
     throw atNode(node, error);
+  }
+}
+
+/**
+ * One statement on the connection that planning left open, which spares a small read a login and a plan. False where
+ * nothing was read, and the splitter's snapshots or retries are needed.
+ */
+async function readAtOnce(
+  context: Context,
+  node: string,
+  sql: string,
+  take: (batch: Batch) => Promise<void>,
+): Promise<boolean> {
+  const scope = scopeOf(databaseOf(context, node));
+  if (scope.snapshot) return false;
+  const page = toStatement(sql);
+  let begun = false;
+  try {
+    return await scope.operate({ signal: context.signal, yields: true }, (operation) =>
+      scope.connections.borrow(
+        operation,
+        async (reader) => {
+          if (!reader.executor.snapshots.perStatement) return false;
+          const schema = await reader.describe(page, operation.signal);
+          for await (const batch of reader.batches(
+            { page, schema, columns: schema, batchRows: LIMITS.batchRows },
+            operation.signal,
+          )) {
+            begun = true;
+            await take(batch);
+          }
+          return true;
+        },
+        { lingerMs: context.lingerMs },
+      ),
+    );
+  } catch (error) {
+    if (begun || !isTransient(error)) throw error;
+    return false;
   }
 }
 

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { createCluster } from '@querybasket/join';
 import { postgres } from '@querybasket/postgres';
-import { missing } from '@querybasket/servers';
+import { missing, startProxy } from '@querybasket/servers';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { databasesOf, run, scratchTables, serverNode, sqliteNode } from './nodes.js';
 import { checkSeed } from './property.js';
@@ -142,6 +142,29 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('Post
     await expect(run(createCluster({ ...given, readOnly: ['SYSB', 'SYSC'] }), sql)).rejects.toMatchObject({
       code: 'PERMISSION_DENIED',
       message: expect.stringContaining('permission denied for schema'),
+    });
+  });
+
+  describe('through a proxy', () => {
+    const sql = 'SELECT o.id FROM customers c JOIN orders o ON o.customer = c.id ORDER BY 1';
+    async function proxied(readOnly) {
+      const proxy = await startProxy({ target: nodes.SYSA.server });
+      const db = postgres(`${proxy.url}?sslmode=disable`);
+      onTestFinished(() => db.close().then(() => proxy.stop()));
+      return { proxy, cluster: createCluster({ nodes: { ...databasesOf(nodes), SYSA: db }, tables: shop, readOnly }) };
+    }
+
+    it('logs in once to read and once to write, and leaves neither open', async () => {
+      const { proxy, cluster } = await proxied(['SYSB', 'SYSC']);
+      expect((await run(cluster, sql)).rows).toEqual([[1], [2], [3]]);
+      expect(proxy.stats.opened).toBe(2);
+      await expect.poll(() => proxy.stats.open, { timeout: 3_000 }).toBe(0);
+    });
+
+    it('goes on when its idle connections are cut between two steps', async () => {
+      const { proxy, cluster } = await proxied(['SYSB', 'SYSC']);
+      expect((await run(cluster, sql, { onMovement: () => proxy.cut() })).rows).toEqual([[1], [2], [3]]);
+      expect(await scratchTables(nodes)).toEqual([]);
     });
   });
 

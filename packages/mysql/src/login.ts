@@ -42,7 +42,7 @@ function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
       // With no TLS on this machine's own loopback, nobody can stand between and swap the server's key.
       allowPublicKeyRetrieval: /^(localhost|127\.0\.0\.1|::1|)$/.test(options.host ?? '') && !options.stream,
       ...options,
-      stream: options.stream ?? openSocket,
+      stream: (options.stream as unknown) ?? openSocket,
       connectAttributes: { program_name: 'querybasket', ...options.connectAttributes },
       flags: [...REFUSED_FLAGS.map((flag) => `-${flag}`), 'PS_MULTI_RESULTS'],
       multipleStatements: false,

@@ -28,7 +28,7 @@ it.each(FIELDS)('any bytes as $name with flags $flags give a row or one of our e
     const decoder = new RowDecoder([field], columns, 10, 0);
     let batch;
     try {
-      decoder.onRow(row, 0, row.length);
+      decoder.onRow.row(row, 0, row.length);
       batch = decoder.finish();
     } catch (error) {
       if (error instanceof QueryBasketError) return;

@@ -33,7 +33,7 @@ it.each(COLUMNS)('any bytes as $name give a row or one of our errors', (column) 
     const decoder = new RowDecoder([column], 10, false);
     let batch;
     try {
-      decoder.onRow(row, new DataView(row.buffer, row.byteOffset, row.length), 0, row.length);
+      decoder.onRow.row(row, new DataView(row.buffer, row.byteOffset, row.length), 0, row.length);
       batch = decoder.finish();
     } catch (error) {
       if (error instanceof QueryBasketError) return;

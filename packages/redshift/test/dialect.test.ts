@@ -62,7 +62,7 @@ it('reads VARBYTE from hex, and SUPER as JSON', () => {
     false,
   );
   const row = Buffer.from('\0\x02\0\0\0\x0400ff\0\0\0\x03[1]', 'latin1');
-  decoder.onRow(row, new DataView(row.buffer, row.byteOffset, row.length), 0, row.length);
+  decoder.onRow.row(row, new DataView(row.buffer, row.byteOffset, row.length), 0, row.length);
   expect(rowsOf(columns, decoder.finish())).toEqual([{ c6551: new Uint8Array([0, 255]), c4000: '[1]' }]);
 });
 

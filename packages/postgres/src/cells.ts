@@ -1,4 +1,5 @@
 import { SECONDS_A_DAY, type VectorBuilder } from '@querybasket/core/internal';
+import { malformedRow } from './errors.js';
 import { isFiniteNumeric, numericText, setDecimal } from './numeric.js';
 import { EPOCH_DAYS, INT32_MAX, serverText } from './server-text.js';
 import type { Encoding } from './types.js';
@@ -40,8 +41,11 @@ export const DECODERS: Record<Encoding, CellDecoder> = {
   float64: (builder, row, _bytes, view, at) => setWords(builder, row, view, at),
   text: (builder, row, bytes, _view, at, end) => builder.setBytes(row, bytes, at, end),
   bytes: (builder, row, bytes, _view, at, end) => builder.setBytes(row, bytes, at, end),
-  // The first byte is the format's version.
-  jsonb: (builder, row, bytes, _view, at, end) => builder.setBytes(row, bytes, at + 1, end),
+  jsonb(builder, row, bytes, _view, at, end) {
+    // The first byte is the format's version.
+    if (at === end) throw malformedRow();
+    builder.setBytes(row, bytes, at + 1, end);
+  },
   date: setDate,
   timestamp: timestampDecoder('timestamp'),
   timestamptz: timestampDecoder('timestamptz'),

@@ -38,6 +38,18 @@ describe.skipIf(await missing('postgres'))('planning', () => {
     expect((await db.split(`SELECT a, ${literal}::timestamptz FROM u`, options)).reason).toMatch(/present time/);
   });
 
+  it('gives pages of a composite key that the planner knows to be small', async () => {
+    await server.sql(`
+      CREATE TABLE lines AS SELECT g / 4 AS a, g % 4 AS b, md5(g::text) AS c FROM generate_series(1, 40000) g;
+      ALTER TABLE lines ADD PRIMARY KEY (a, b); ANALYZE lines`);
+    const { queries } = await db.split('SELECT * FROM lines', { splitSize: 1_001 });
+    const plans = await server.sql(queries.map((query) => `EXPLAIN ${query};`).join('\n'));
+    const estimates = [...plans.matchAll(/^\w.* rows=(\d+)/gm)].map(([, rows]) => Number(rows));
+    expect(estimates).toHaveLength(40);
+    expect(Math.max(...estimates)).toBeLessThan(2_000);
+    expect(plans).not.toContain('Seq Scan');
+  });
+
   it('takes a parameter in a slice', async () => {
     const query = { sql: 'SELECT a, (ARRAY[7, 8, 9])[1:$1] AS part FROM u ORDER BY a', params: [2] };
     expect((await read(query, { key: 'a' }))[199]).toEqual({ a: 200, part: [7, 8] });

@@ -45,12 +45,15 @@ function side(terms: readonly RangeTerm[], bound: Bound, after: boolean, rowComp
   const uniform = terms.every(
     (term, at) => term.nulls === 'none' && term.descending === lead.descending && bound[at] !== null,
   );
+  // The lead's limit again, as a plain range. Every optimiser can seek that, and can tell how few rows lie between
+  // two of them. One that takes two row comparisons for unrelated conditions scans the table for each page.
+  const leadLimit = compare(lead, bound[0]!, after, true);
   if (rowComparison && uniform) {
-    return `(${terms.map(({ expression }) => expression).join(', ')}) ${operator(lead, after, after)} (${bound.join(', ')})`;
+    const row = terms.map(({ expression }) => expression).join(', ');
+    return and(`(${row}) ${operator(lead, after, after)} (${bound.join(', ')})`, leadLimit);
   }
-  // The first part restates the lead's limit as a plain range, which every optimiser can seek.
   return and(
-    compare(lead, bound[0]!, after, true),
+    leadLimit,
     or(
       compare(lead, bound[0]!, after, false),
       and(equal(lead, bound[0]!), side(terms.slice(1), bound.slice(1), after, rowComparison)),

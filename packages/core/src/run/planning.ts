@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import type { Connections } from '../connections/connections.js';
 import type { Reader } from '../connections/reader.js';
 import type { Plan } from '../contracts/basket.js';
@@ -12,6 +13,8 @@ const THREADS_FROM_ROWS = 50_000;
 
 /** One thread decodes about as fast as two server processes send. */
 const LIGHT_CONNECTIONS_A_THREAD = 2;
+/** Light work is so quick that it takes this many rows to repay a core for starting one thread. */
+const LIGHT_ROWS_A_START = 1_000_000;
 
 export interface StartOptions extends ReadOptions {
   /** Pages will be read by other processes. */
@@ -31,9 +34,11 @@ export function wantsThreads(
   { pages, estimatedRows = Infinity }: Plan,
   options: StartOptions,
 ): boolean {
-  const connectionsAThread = options.lightWork && !dialect.blocking ? LIGHT_CONNECTIONS_A_THREAD : 1;
-  const parallel = Math.min(pages.length, concurrencyOf(options)) > connectionsAThread;
-  return options.threads ?? (parallel && estimatedRows >= THREADS_FROM_ROWS);
+  if (options.threads !== undefined) return options.threads;
+  const readers = Math.min(pages.length, concurrencyOf(options));
+  if (!options.lightWork || dialect.blocking) return readers > 1 && estimatedRows >= THREADS_FROM_ROWS;
+  const startsACore = Math.ceil(readers / availableParallelism());
+  return readers > LIGHT_CONNECTIONS_A_THREAD && estimatedRows >= startsACore * LIGHT_ROWS_A_START;
 }
 
 /** A queue's worker must keep renewing its locks, so there a blocking driver plans on a thread. */

@@ -11,6 +11,12 @@ import {
 const [MINUS, POINT, ZERO] = [0x2d, 0x2e, 0x30];
 /** With a sign or a point among them, this many characters are still a safe integer. */
 const SHORT_DECIMAL = 15;
+/** The days of a date that is not in the calendar, such as 0000-00-00. */
+const NO_DATE = 2 ** 30 - 1;
+/** Sixteen years of dates, as the server packs them, and their days. */
+const CACHED_DATES = 16 << 9;
+const cachedDates = new Int32Array(CACHED_DATES);
+const cachedDays = new Int32Array(CACHED_DATES).fill(NO_DATE);
 
 function int32At(bytes: Buffer, at: number): number {
   return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
@@ -40,13 +46,18 @@ function partAt(bytes: Buffer, at: number, end: number): number {
   return at < end ? bytes[at]! : 0;
 }
 
-/** NaN for a date that is not in the calendar, such as 0000-00-00. */
 function daysOf(bytes: Buffer, at: number, end: number): number {
-  if (at === end) return NaN;
+  if (at === end) return NO_DATE;
   const year = bytes[at]! | (bytes[at + 1]! << 8);
   const month = bytes[at + 2]!;
   const day = bytes[at + 3]!;
-  return isCivilDate(year, month, day) ? daysFromCivil(year, month, day) : NaN;
+  const slot = ((year << 9) | (month << 5) | day) & (CACHED_DATES - 1);
+  const packed = year | (month << 16) | (day << 24);
+  if (cachedDates[slot] !== packed) {
+    cachedDates[slot] = packed;
+    cachedDays[slot] = isCivilDate(year, month, day) ? daysFromCivil(year, month, day) : NO_DATE;
+  }
+  return cachedDays[slot]!;
 }
 
 function secondsOf(bytes: Buffer, at: number, end: number): number {
@@ -59,7 +70,7 @@ function microsecondsOf(bytes: Buffer, at: number, end: number): number {
 
 export function setDate(builder: VectorBuilder, row: number, bytes: Buffer, at: number, end: number): void {
   const days = daysOf(bytes, at, end);
-  if (Number.isNaN(days)) builder.setMisfit(row, dateText(bytes, at, end));
+  if (days === NO_DATE) builder.setMisfit(row, dateText(bytes, at, end));
   else builder.int32[row] = days;
 }
 
@@ -75,7 +86,7 @@ export function setDateTime(
   const days = daysOf(bytes, at, end);
   const seconds = secondsOf(bytes, at + 4, end);
   const microseconds = microsecondsOf(bytes, at + 7, end);
-  if (Number.isNaN(days)) builder.setMisfit(row, `${dateText(bytes, at, end)} ${clockText(seconds, microseconds)}`);
+  if (days === NO_DATE) builder.setMisfit(row, `${dateText(bytes, at, end)} ${clockText(seconds, microseconds)}`);
   else writeTicks(builder.int32, row, days * SECONDS_A_DAY + seconds - offset, microseconds, 1e6);
 }
 

@@ -1,5 +1,4 @@
 import {
-  copyCell,
   textSetter,
   writeInt64,
   type ColumnDecoder,
@@ -156,8 +155,7 @@ function decodeDate(builder: VectorBuilder, group: RowGroup, bit: NullBit): void
 }
 
 function decodeBytes(builder: VectorBuilder, group: RowGroup, bit: NullBit): void {
-  for (let row = 0; row < group.count; row++) {
-    const at = nextValue(builder, group, row, bit, COUNTED);
-    if (at > 0) copyCell(builder, group, row, at);
-  }
+  const { bytes, cursors, marks, count, first } = group;
+  for (let row = 0; row < count; row++) marks[row] = nextValue(builder, group, row, bit, COUNTED) || cursors[row]!;
+  builder.setSpans(first, count, bytes, marks, cursors);
 }

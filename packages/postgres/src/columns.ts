@@ -1,5 +1,4 @@
 import {
-  copyCell,
   textSetter,
   type ColumnDecoder,
   type ColumnType,
@@ -89,10 +88,7 @@ function decodeDecimal(builder: VectorBuilder, { view, cursors, count, first }: 
   }
 }
 
-function decodeBytes(builder: VectorBuilder, group: RowGroup): void {
-  const { view, cursors, count, first } = group;
-  for (let row = 0; row < count; row++) {
-    const at = nextValue(builder, view, cursors, row, first);
-    if (at > 0) copyCell(builder, group, row, at);
-  }
+function decodeBytes(builder: VectorBuilder, { bytes, view, cursors, marks, count, first }: RowGroup): void {
+  for (let row = 0; row < count; row++) marks[row] = nextValue(builder, view, cursors, row, first) || cursors[row]!;
+  builder.setSpans(first, count, bytes, marks, cursors);
 }

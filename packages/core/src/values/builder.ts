@@ -7,6 +7,8 @@ import { layoutOf, type Layout } from './types.js';
 const FIRST_CAPACITY = 64;
 /** Below this, a loop copies bytes faster than making a view for `set`. */
 const SHORT_COPY_BYTES = 64;
+/** The same for a loop that copies four bytes at a time. */
+const WORD_COPY_BYTES = 128;
 
 /**
  * Fills one column, row by row in ascending order. Decoders write fixed-width values straight into the view that
@@ -82,15 +84,30 @@ export class VectorBuilder {
     this.offsets[row + 1] = this.used += length;
   }
 
-  /**
-   * Copies four bytes at a time, so it may touch three past the end: the source must have them, and `reserveBytes`
-   * must have made room.
-   */
-  setShortBytes(row: number, source: DataView, start: number, end: number): void {
-    const { view, used } = this;
-    for (let from = start, to = used; from < end; from += 4, to += 4)
-      view.setInt32(to, source.getInt32(from, true), true);
-    this.offsets[row + 1] = this.used = used + end - start;
+  /** Sets rows from `first` to the `count` spans of `source`. Short ones are copied four bytes at a time. */
+  setSpans(first: number, count: number, source: Buffer, starts: Int32Array, ends: Int32Array): void {
+    const words = new DataView(source.buffer, source.byteOffset, source.length);
+    // A copy may touch three bytes past its end, on either side.
+    const lastEnd = source.length - 4;
+    const { offsets } = this;
+    let { view, used } = this;
+    let lastStart = view.byteLength - WORD_COPY_BYTES - 4;
+    for (let row = 0; row < count; row++) {
+      const start = starts[row]!;
+      const end = ends[row]!;
+      if (end - start <= WORD_COPY_BYTES && end <= lastEnd && used <= lastStart) {
+        for (let from = start, to = used; from < end; from += 4, to += 4)
+          view.setInt32(to, words.getInt32(from, true), true);
+        offsets[first + row + 1] = used += end - start;
+        continue;
+      }
+      this.used = used;
+      this.setBytes(first + row, source, start, end);
+      this.reserveBytes(WORD_COPY_BYTES + 4);
+      ({ view, used } = this);
+      lastStart = view.byteLength - WORD_COPY_BYTES - 4;
+    }
+    this.used = used;
   }
 
   reserveBytes(more: number): void {

@@ -6,8 +6,6 @@ import { BatchBuilder, type VectorBuilder } from './builder.js';
 /** A group stays in the processor's nearest cache while each of its columns is read. */
 const GROUP_ROWS = 128;
 const GROUP_BYTES = 24 * 1024;
-/** Above this, `set` copies faster than a loop. */
-const SHORT_TEXT_BYTES = 128;
 const NO_BYTES = Buffer.alloc(0);
 
 /** Rows that lie in one chunk from the network. */
@@ -18,6 +16,8 @@ export interface RowGroup {
   starts: Int32Array;
   /** Where each row's next cell is. */
   cursors: Int32Array;
+  /** For a decoder to note where one column's values start. */
+  marks: Int32Array;
   count: number;
   /** The first row's number in its batch. */
   first: number;
@@ -35,6 +35,7 @@ export class RowGroups {
     view: new DataView(NO_BYTES.buffer),
     starts: new Int32Array(GROUP_ROWS),
     cursors: new Int32Array(GROUP_ROWS),
+    marks: new Int32Array(GROUP_ROWS),
     count: 0,
     first: 0,
   };
@@ -88,16 +89,5 @@ export class RowGroups {
     }
     for (let row = 0; row < group.count; row++) if (group.cursors[row] !== ends[row]) throw this.malformed();
     group.count = 0;
-  }
-}
-
-/** Copies a cell that ends at its row's cursor. */
-export function copyCell(builder: VectorBuilder, group: RowGroup, row: number, at: number): void {
-  const end = group.cursors[row]!;
-  if (end - at <= SHORT_TEXT_BYTES && end + 4 <= group.bytes.length) {
-    builder.reserveBytes(SHORT_TEXT_BYTES + 4);
-    builder.setShortBytes(group.first + row, group.view, at, end);
-  } else {
-    builder.setBytes(group.first + row, group.bytes, at, end);
   }
 }

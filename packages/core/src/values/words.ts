@@ -9,7 +9,7 @@ export const POWERS_OF_TEN: readonly number[] = Array.from({ length: 23 }, (_, p
 /** `value` is a safe integer. */
 export function writeInt64(words: Int32Array, row: number, value: number): void {
   words[row * 2] = value;
-  words[row * 2 + 1] = Math.floor(value / WORD);
+  words[row * 2 + 1] = value === (value | 0) ? value >> 31 : Math.floor(value / WORD);
 }
 
 /** `unscaled` is a safe integer: 12.50 at scale 2 is 1250. */

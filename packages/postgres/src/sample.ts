@@ -11,6 +11,8 @@ const MOST_OF_TABLE = 0.08;
 const SAMPLES_A_PAGE = 40;
 /** Evenly spaced blocks do as well with far fewer, where neighbouring rows have neighbouring keys. */
 const FEWEST_BLOCKS_A_PAGE = 4;
+/** The share of a page by which a boundary may move, to where its first column's value begins. */
+const MOST_SHIFT = 0.05;
 
 /**
  * Samples rows rather than reading the histogram, which may be stale, leaves out common values, and knows nothing of
@@ -32,15 +34,19 @@ export async function sampleKeys(channel: Channel, server: Server, sample: KeySa
   const matchingBlocks = heap.blocks * Math.min(1, rows / (table.estimatedRows ?? rows));
   const sampled = sampleSql(heap, { select, qualifier, filter }, matchingBlocks / pages, rows / pages);
   const names = key.map((_, at) => `k${at}`);
-  const keys = await channel.query<TextRow>(`
-    SELECT ${key.map((part, at) => part.toText(names[at]!)).join(', ')}
+  const found = await channel.query<TextRow>(`
+    SELECT (n - lead_start) * ${pages} < total * ${MOST_SHIFT}, ${key.map((part, at) => part.toText(names[at]!)).join(', ')}
     FROM (
-      SELECT *, pg_catalog.row_number() OVER (ORDER BY ${names.join(', ')}) - 1 AS n, pg_catalog.count(*) OVER () AS total
+      SELECT *, pg_catalog.row_number() OVER (ORDER BY ${names.join(', ')}) - 1 AS n, pg_catalog.count(*) OVER () AS total,
+        pg_catalog.rank() OVER (ORDER BY k0) - 1 AS lead_start
       FROM (${sampled}) sampled (${names.join(', ')})
     ) numbered
     WHERE total >= ${(pages * SAMPLES_A_PAGE) / 2} AND n > 0 AND n * ${pages} / total > (n - 1) * ${pages} / total
     ORDER BY n`);
-  if (keys.length === 0) return undefined;
+  if (found.length === 0) return undefined;
+  // The server tests a page's bounds on every row, and one column is cheaper than several.
+  const columns = found.every(([leadSuffices]) => leadSuffices === 't') ? 1 : key.length;
+  const keys = found.map((row) => row.slice(1, 1 + columns));
   return keys.filter((texts, at) => at === 0 || texts.some((text, part) => text !== keys[at - 1]![part]));
 }
 

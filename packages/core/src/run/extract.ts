@@ -6,6 +6,7 @@ import { LIMITS } from '../limits.js';
 import type { Operation } from '../scope.js';
 import { formatRecord, total, withParts, type Manifest } from '../sink/manifest.js';
 import { assertVacant, finishOutput, openOutput, stopOutput } from '../sink/output.js';
+import type { Part } from '../sink/parts.js';
 import { resolveDestination, resolveFormat } from '../sink/resolve.js';
 import { pageRead, runInLanes } from './lanes.js';
 import type { PageJob } from './page.js';
@@ -31,9 +32,16 @@ export function extractToStore(
   options: StoredExtractOptions,
 ): Promise<ExtractSummary> {
   return withOpenExtract(operation, query, options, ({ run, destination, format, manifest, pages }) =>
-    runInLanes(run, { pages, rowsDone: manifest.rows }, async ({ reader, page, number, ...hooks }) => {
+    runInLanes(run, { pages, rowsDone: manifest.rows, overlap: true }, async ({ reader, page, number, ...hooks }) => {
       const job = writeJob(run, page, { destination, format, runId: manifest.runId, splitSize: options.splitSize });
-      await reader.run({ ...job, attempt: number }, hooks);
+      let counted = 0;
+      const onRows = (count: number): void => {
+        counted += count;
+        hooks.onRows(count);
+      };
+      const rows = total((await reader.run({ ...job, attempt: number }, { ...hooks, onRows })) as Part[], 'rows');
+      // An attempt that finds an earlier one's commit reads nothing.
+      if (rows !== counted) hooks.onRows(rows - counted);
     }),
   );
 }

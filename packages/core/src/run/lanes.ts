@@ -27,6 +27,8 @@ export interface LaneOptions {
   rowsDone?: number;
   /** Later pages keep their readers until earlier ones are done. */
   inOrder?: boolean;
+  /** A reader begins its next page while its last is still being flushed and committed. */
+  overlap?: boolean;
 }
 
 export function pageRead(
@@ -44,7 +46,7 @@ export async function runInLanes(
   work: (attempt: Attempt) => Promise<void>,
 ): Promise<void> {
   const { operation, instant, plan, threaded } = run;
-  const { pages = plan.pages, rowsDone = 0, inOrder } = options;
+  const { pages = plan.pages, rowsDone = 0, inOrder, overlap } = options;
   const { signal } = operation;
   const progress = {
     rows: rowsDone,
@@ -55,6 +57,8 @@ export async function runInLanes(
   let failure: { error: unknown } | undefined;
   let firstPassing: QueryBasketError | undefined;
   let next = 0;
+  /** Pages that failed for a passing reason after their lane had moved on. */
+  const late: Page[] = [];
 
   const fail = (error: unknown): void => {
     failure ??= { error };
@@ -70,14 +74,19 @@ export async function runInLanes(
     }
   };
 
-  const attempt = async (reader: Reader, position: number, number: number): Promise<void> => {
+  const attempt = async (
+    reader: Reader,
+    position: number,
+    number: number,
+    onRead: Attempt['onRead'],
+  ): Promise<void> => {
     let rows = 0;
     const onRows = (count: number): void => {
       rows += count;
       report(count);
     };
     try {
-      await work({ reader, page: pages[position]!, position, number, signal, onRows });
+      await work({ reader, page: pages[position]!, position, number, signal, onRows, onRead });
       report(0, 1);
     } catch (error) {
       progress.rows -= rows;
@@ -86,10 +95,33 @@ export async function runInLanes(
     }
   };
 
+  /** Ends once the reader is free and the lane's page `before` is finished. `finishing` never rejects. */
+  const readPage = async (
+    reader: Reader,
+    position: number,
+    number: number,
+    before?: Promise<void>,
+  ): Promise<{ finishing: Promise<void> }> => {
+    let free: () => void;
+    const read = new Promise<void>((resolve) => (free = resolve));
+    const whole = attempt(reader, position, number, async () => {
+      if (!overlap) return;
+      await before;
+      throwIfAborted(signal);
+      free();
+    });
+    await Promise.race([whole, read]);
+    await before;
+    return {
+      finishing: whole.catch((error: unknown) => (isTransient(error) ? void late.push(pages[position]!) : fail(error))),
+    };
+  };
+
   // A lane claims a page only once it has a reader. Behind a pooler, one may never come until the others are done.
   const lane = async (essential: boolean): Promise<void> => {
     let position: number | undefined;
     let attempts = 0;
+    let finishing: Promise<void> | undefined;
     for (let failures = 0; position !== undefined || next < pages.length;) {
       const need = position === undefined ? (essential ? 'wait' : 'spare') : inOrder ? 'now' : 'wait';
       let reader: Reader | undefined;
@@ -106,15 +138,16 @@ export async function runInLanes(
         while (position !== undefined || next < pages.length) {
           throwIfAborted(signal);
           position ??= next++;
-          await attempt(reader, position, ++attempts);
+          ({ finishing } = await readPage(reader, position, ++attempts, finishing));
           position = undefined;
           failures = attempts = 0;
         }
       } catch (error) {
-        if (!isTransient(error) || ++failures === MAX_ATTEMPTS) throw error;
+        if (!isTransient(error) || ++failures === MAX_ATTEMPTS) return fail(error);
         if (!reader && need === 'spare') return;
         firstPassing ??= error as QueryBasketError;
       } finally {
+        await finishing;
         if (reader) await instant.give(reader);
       }
       if (failures > 0) await pause(FIRST_RETRY_DELAY_MS * 2 ** (failures - 1), signal);
@@ -126,7 +159,7 @@ export async function runInLanes(
     lane(at === 0).catch(fail),
   );
   await Promise.all(lanes);
-  if (!failure) return;
+  if (!failure) return late.length > 0 ? runInLanes(run, { pages: late, rowsDone: progress.rows }, work) : undefined;
   throw hasCode(failure.error, 'SNAPSHOT_LOST') ? explainLoss(failure.error, plan, firstPassing) : failure.error;
 }
 

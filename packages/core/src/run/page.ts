@@ -29,6 +29,8 @@ export type PackedJob = PageJob<WriteWork<Recipe, Recipe> | TaskWork>;
 export interface PageHooks {
   signal: AbortSignal;
   onRows?: (count: number) => void;
+  /** The reader is free again, although the page is not yet finished. A thread does not say. */
+  onRead?: () => Promise<void>;
 }
 
 /** Runs one page, wherever it runs. Gives its committed parts, or its task's result. */
@@ -49,6 +51,7 @@ export async function* countedBatches(
     hooks.onRows?.(batch.rowCount);
     yield batch;
   }
+  await hooks.onRead?.();
 }
 
 /** Undefined where the job holds something that only this thread has. */

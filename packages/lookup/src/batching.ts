@@ -66,8 +66,8 @@ export async function planBatching(subject: BatchSubject): Promise<Batching | st
   }
   const arm = armOf(subject);
   if (!arm) return 'a batch cannot restate its ORDER BY';
-  for (const batching of [lateral(arm, subject), union(arm, subject)]) {
-    if (!batching || batching.maxSets < 2) continue;
+  for (const batching of [...lateral(arm, subject), union(arm, subject)]) {
+    if (batching.maxSets < 2) continue;
     const blank = Array<Parameter>(parameterCount).fill({ type: 'text', text: null });
     const checked = await unlessRejected(
       executor.statements.check(batching.sql(2), batching.bind([blank, blank]).length),
@@ -102,27 +102,29 @@ function armOf(subject: BatchSubject): Arm | undefined {
 }
 
 /** A column stands for a parameter only with the type that the server gave it, and with no length to cut it to. */
-function lateral({ sql, ranked }: Arm, { executor, parameterTypes: types }: BatchSubject): Batching | undefined {
+function lateral({ sql, ranked }: Arm, { executor, parameterTypes: types }: BatchSubject): Batching[] {
   const { syntax } = executor;
-  if (!syntax.lateral || !syntax.derivedColumnList || !types || types.some((type) => type.includes('(')))
-    return undefined;
+  if (!syntax.lateral || !syntax.derivedColumnList || !types || types.some((type) => type.includes('('))) return [];
   const select = `SELECT ${sql.fill((at) => `qb_sets.qb_value_${at}`)}`;
   // The offset keeps the query apart, so that each set gets the plan, and so the order of rows, that it would alone.
   const inner = ranked ? select : syntax.slice(select, { offset: 0 }, []);
+  const names = types.map((_, at) => `qb_value_${at}`).join(', ');
+  const joinedTo = (sets: string): string =>
+    `SELECT qb_sets.qb_set, qb_found.* FROM (${sets}) qb_sets (qb_set, ${names}) ${syntax.lateral!} (${inner}) qb_found`;
   const row = (set: number): string => {
     const marks = types.map((_, at) => syntax.placeholder(set * types.length + at + 1));
     return `(${set}, ${(set > 0 ? marks : marks.map((mark, at) => `CAST(${mark} AS ${types[at]!})`)).join(', ')})`;
   };
-  const names = types.map((_, at) => `qb_value_${at}`).join(', ');
-  return {
+  const listed: Batching = {
     ranked,
     maxSets: Math.floor(syntax.maxParameters / types.length),
-    sql: (sets) =>
-      `SELECT qb_sets.qb_set, qb_found.* FROM (VALUES ${Array.from({ length: sets }, (_, set) => row(set)).join(', ')})` +
-      ` qb_sets (qb_set, ${names}) ${syntax.lateral!} (${inner}) qb_found`,
+    sql: (sets) => joinedTo(`VALUES ${Array.from({ length: sets }, (_, set) => row(set)).join(', ')}`),
     // Several times as fast as flat().
     bind: (sets) => ([] as Parameter[]).concat(...sets),
   };
+  const bound = syntax.boundRows?.(types);
+  if (!bound) return [listed];
+  return [{ ranked, maxSets: Infinity, sql: () => joinedTo(bound.select), bind: (sets) => bound.bind(sets) }, listed];
 }
 
 function union({ sql, ranked }: Arm, { executor: { syntax } }: BatchSubject): Batching {

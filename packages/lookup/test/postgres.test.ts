@@ -75,6 +75,40 @@ describe.skipIf(await missing('postgres'))('PostgreSQL', () => {
     expect(found).toMatchObject({ statements: 1, rows: [{ m: 1 }, { m: 12 }, { m: 12 }] });
   });
 
+  test.each(['text', 'varchar', 'bpchar', 'name'])('%s that looks like array syntax stays one value', async (type) => {
+    const texts = [
+      'NULL',
+      'null',
+      '',
+      ' a ',
+      'a,b',
+      '{a}',
+      '"',
+      '\\',
+      '\\"',
+      '","',
+      '[1:2]={a}',
+      '\t\n\v\f\r',
+      '\u00a0é',
+      null,
+    ];
+    const inputs = texts.map((text, at) => ({ text, at }));
+    const found = await lookUp(db, `SELECT {text}::${type} AS text, {at}::int4 AS at`, inputs, { output: ['table.*'] });
+    expect(found).toMatchObject({ statements: 1, rows: inputs });
+  });
+
+  test('a batch of a plain type has one parameter for all of its inputs, and other types are batched too', async () => {
+    const sent = async (type, ...values) => {
+      const sql = `SELECT {n}::${type}::text AS v, current_query() AS sent`;
+      const { rows, statements } = await lookUp(db, sql, numbers(...values), { assumeRepeatable: true });
+      expect([statements, rows.map(({ v }) => v)]).toEqual([1, values]);
+      return rows[0].sent.match(/\$\d+/g);
+    };
+    expect(await sent('int4', '1', '2', '3')).toEqual(['$1']);
+    expect(await sent('box', '(2,2),(1,1)', '(4,4),(3,3)')).toEqual(['$1', '$2']);
+    expect(await sent('t', '(1,abcd)', '(2,efgh)')).toEqual(['$1', '$2']);
+  });
+
   test('one bad input in a batch rejects only itself', async () => {
     const inputs = numbers(...Array.from({ length: 100 }, (_, at) => at + 1));
     const found = await lookUp(db, 'SELECT 100 / (n - 37) AS q FROM t WHERE n = {n}', inputs);

@@ -1,4 +1,5 @@
 import type { Executor, OpenOptions } from '@querybasket/core/internal';
+import { boundRows } from './bound-rows.js';
 import { catalogOf } from './catalog.js';
 import { Channel } from './channel.js';
 import { compare } from './comparison.js';
@@ -21,7 +22,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     await channel.close();
     throw error;
   });
-  const syntax = { ...syntaxFor(server.standardStrings), compare };
+  const syntax = { ...syntaxFor(server.standardStrings), compare, boundRows };
   const reading: Reading = { channel, types: new TypeRegistry(channel), lexicon: syntax.lexicon };
   return {
     syntax,

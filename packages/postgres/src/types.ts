@@ -70,6 +70,10 @@ export function withoutModifier(native: string): string {
   return native.replace(/\([\d,-]+\)(?=(\[\])?$)/, '');
 }
 
+export function isDecodedScalar(native: string): boolean {
+  return DECODED.some(([name]) => name === native);
+}
+
 export function isEnum(native: string): boolean {
   return native.startsWith(ENUM_PREFIX);
 }

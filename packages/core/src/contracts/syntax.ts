@@ -41,6 +41,13 @@ export interface Comparison {
   exactOrder?(expression: string): string[];
 }
 
+/** A table made of parameters, whose SQL is the same for any number of rows. */
+export interface BoundRows {
+  /** Gives each row's number, from 0, and then its values. */
+  select: string;
+  bind(rows: readonly (readonly Parameter[])[]): Parameter[];
+}
+
 export interface Syntax {
   lexicon: Lexicon;
   quoteName(name: string): string;
@@ -64,6 +71,8 @@ export interface Syntax {
   maxParameters: number;
   /** How a subquery in FROM sees the row before it, where it can. */
   lateral?: 'CROSS JOIN LATERAL' | 'CROSS APPLY';
+  /** Where the engine has a cheaper way than VALUES to be sent rows of these types, which are its own. */
+  boundRows?(types: readonly string[]): BoundRows | undefined;
   /** What a SELECT of no table needs after its list, with a leading space. */
   fromNothing?: string;
 }

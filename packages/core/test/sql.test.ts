@@ -69,6 +69,10 @@ describe('one query', () => {
     ['SELECT 1 SELECT 2', /several/],
     ['SELECT 1 /*! ; DELETE FROM t */', /several/],
     ["SELECT 1 /*!999999 ' */ INTO OUTFILE x -- ' */", /ends inside/],
+    ['SELECT\u00a0id FROM t', /no-break.* line 1/],
+    ['SELECT id FROM t\nWHERE\u3000id > 1', /special space.* line 2/],
+    ['-- ids\rSELECT id FROM t', /carriage return.* line 2/],
+    ['SELECT id\rFROM t -- one tenant\rWHERE tenant = 1\n', /carriage return.* line 3/],
     ['SELECT 1 EXEC evil', /EXEC/],
     ['delete from t', /begins with delete/],
     ['WITH a AS (SELECT 1) DELETE FROM t', /begins with DELETE/],
@@ -82,6 +86,7 @@ describe('one query', () => {
 
   it.each([
     'VALUES (1)',
+    `SELECT "a\u00a0b", '\u00a0\r' /* one\rtwo */\r-- a\u00a0note\r\nFROM t`,
     '(SELECT 1) UNION ALL (SELECT 2)',
     'SELECT t.into, 1 AS update, count(merge) FROM t',
     'WITH replace AS (SELECT 1) SELECT * FROM replace',

@@ -1,4 +1,4 @@
-import { QueryBasketError, tokenise, type Lexicon, type Token } from '@querybasket/core/internal';
+import { QueryBasketError, tokenise, tokeniseAsShown, type Lexicon, type Token } from '@querybasket/core/internal';
 
 const MARKER = /^:qb_parameter_(\d+)$/;
 
@@ -15,7 +15,7 @@ export function parseTemplate(text: string, lexicon: Lexicon): Template {
   let sql = '';
   let copied = 0;
   let opening: Token | undefined;
-  tokenise(text, lexicon).forEach((token, at, tokens) => {
+  tokeniseAsShown(text, lexicon).forEach((token, at, tokens) => {
     const previous = tokens[at - 1];
     if (opening) {
       if (token.keyword !== '}') return;

@@ -81,6 +81,7 @@ describe('the check', () => {
     ['SELECT id}', {}, 'INVALID_QUERY'],
     ['SELECT ?', {}, 'INVALID_QUERY'],
     ['', { allowWrites: true }, 'INVALID_QUERY'],
+    ['UPDATE parts SET size = {id} -- one part\rWHERE id = {id}', { allowWrites: true }, 'INVALID_QUERY'],
     ['SELECT {}', {}, 'INVALID_OPTION'],
     ['SELECT {table.id}', {}, 'INVALID_OPTION'],
     ['SELECT {nothing}', {}, 'UNKNOWN_COLUMN'],

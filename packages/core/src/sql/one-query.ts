@@ -1,6 +1,6 @@
 import type { Lexicon } from '../contracts/syntax.js';
 import { QueryBasketError } from '../errors.js';
-import { tokenise, type Token } from './tokenise.js';
+import { tokeniseAsShown, type Token } from './tokenise.js';
 
 const QUERY_WORDS = new Set(['SELECT', 'VALUES', 'TABLE']);
 const WRITE_WORDS = new Set(['INSERT', 'UPDATE', 'DELETE', 'MERGE', 'REPLACE']);
@@ -16,7 +16,7 @@ export interface OneQuery {
 
 /** Refuses anything but one query that only reads. */
 export function oneQuery(sql: string, lexicon: Lexicon): OneQuery {
-  const all = tokenise(sql, lexicon);
+  const all = tokeniseAsShown(sql, lexicon);
   const tokens = all.slice(0, all.findLastIndex(({ keyword }) => keyword !== ';') + 1);
   if (tokens.length === 0) throw refusal('is empty');
   if (tokens.some(({ keyword }) => keyword === ';')) throw refusal('holds several statements');

@@ -16,6 +16,7 @@ export interface Token {
 }
 
 const SPACE = /\s+/y;
+const LONE_RETURN = /\r(?!\n)/g;
 const WORD = /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y;
 const NUMBER = /0x[\da-f]+|0[bo]\d+|(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
 const NAMED_PLACEHOLDER = /:[\p{L}_][\p{L}\p{N}_]*/uy;
@@ -38,6 +39,18 @@ export function tokenise(sql: string, lexicon: Lexicon): Token[] {
   const unclosed = depth > 0 ? tokens.findLast((token) => token.text === '(' && token.depth < depth) : undefined;
   if (unclosed) throw malformed(sql, unclosed.start, 'a bracket that is never closed');
   return tokens;
+}
+
+/** The tokens of what a person wrote. It refuses text that the engine would not read as an editor shows it. */
+export function tokeniseAsShown(sql: string, lexicon: Lexicon): Token[] {
+  const tokens = tokenise(sql, lexicon);
+  const joined = tokens.find(({ kind, text }) => kind === 'word' && /\s/.test(text));
+  if (joined) throw malformed(sql, joined.start, 'a no-break or other special space', 'Type an ordinary space there.');
+  const shown = sql.replace(LONE_RETURN, '\n');
+  const hidden = shown !== sql && tokenise(shown, lexicon).find(({ start }, at) => start !== tokens[at]?.start);
+  if (!hidden) return tokens;
+  const fault = 'text that this engine takes for part of the comment above, which ends in a lone carriage return';
+  throw malformed(shown, hidden.start, fault, 'Save it with LF or CRLF line ends.');
 }
 
 export function isName(token: Token | undefined): boolean {
@@ -117,11 +130,9 @@ function commentEnd(sql: string, start: number, lexicon: Lexicon): number | unde
   return marks.lastIndex;
 }
 
-function malformed(sql: string, at: number, fault: string): QueryBasketError {
+function malformed(sql: string, at: number, fault: string, remedy = 'Correct the SQL.'): QueryBasketError {
   const line = sql.slice(0, at).split('\n').length;
-  return new QueryBasketError('INVALID_QUERY', `The SQL has ${fault}, on line ${line}.`, {
-    remedy: 'Correct the SQL.',
-  });
+  return new QueryBasketError('INVALID_QUERY', `The SQL has ${fault}, on line ${line}.`, { remedy });
 }
 
 function pastLimit(fault: string): QueryBasketError {

@@ -15,17 +15,31 @@ export async function readTextFile(path: string, what: string): Promise<string> 
 export async function readJsonFile(path: string, what: string): Promise<unknown> {
   const text = await readTextFile(path, what);
   if (!text.trim()) throw usageError(`${path} is empty.`, 'Fill it in, or name another file.');
+  const value = parseJson(text, path);
+  // JSON.parse keeps the last of two equal names, which would choose a database or a table unremarked.
+  (await import('lossless-json')).parse(text, null, {
+    onDuplicateKey({ position }) {
+      throw usageError(`${path} gives one name twice${lineAt(text, position)}.`, 'Rename or remove one of the two.');
+    },
+  });
+  return value;
+}
+
+function parseJson(text: string, path: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
     // The parser's message quotes the text around the fault, so only the position is taken from it.
     const position = /JSON at position (\d+)/.exec((error as Error).message)?.[1];
-    const where = position ? ` (line ${text.slice(0, Number(position)).split('\n').length})` : '';
     throw usageError(
-      `${path} is not valid JSON${where}.`,
+      `${path} is not valid JSON${position ? lineAt(text, Number(position)) : ''}.`,
       'Use double quotes, write a backslash twice, and remove comments and trailing commas.',
     );
   }
+}
+
+function lineAt(text: string, position: number): string {
+  return ` (line ${text.slice(0, position).split('\n').length})`;
 }
 
 /** Throws the system's reason in words. */

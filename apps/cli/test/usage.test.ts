@@ -83,6 +83,7 @@ describe('a password is not printed', async () => {
   test.each([
     ['not valid JSON', `{"databases": {"prod": {"url": hunter2}}}`],
     ['not valid JSON (line 2)', `{"databases":\n{"prod": "${url}",}}`],
+    ['one name twice (line 2)', `{"databases": {"prod": "${url}",\n"prod": "sqlite:test.db"}}`],
     ['databases.prod.urlEnv', JSON.stringify({ databases: { prod: { urlEnv: url } } })],
     ['the urlFile of "prod"', JSON.stringify({ databases: { prod: { urlFile: url } } })],
     ['"password"', JSON.stringify({ databases: { prod: { url, password: 'hunter2' } } })],

@@ -104,6 +104,15 @@ describe('resume', () => {
     await expect(extract({ resume: true, consistency: 'snapshot' })).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
   });
 
+  it("does not pass a finished run off as another database's", async () => {
+    await extract();
+    await driver.backup(join(folder, 'other.db'));
+    const other = sqlite(join(folder, 'other.db')).extract(QUERY, { to: out, resume: true });
+    await expect(other).rejects.toThrow(/has another database/);
+    driver.exec('DROP TABLE leg');
+    expect(await extract({ resume: true })).toMatchObject({ rows: 40, resumedPages: 4 });
+  });
+
   it('replaces one file only if the first run was allowed to', async () => {
     const to = join(folder, 'legs.csv');
     await stopAfterTwoPages({ to });

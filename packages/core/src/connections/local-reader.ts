@@ -41,10 +41,12 @@ export class LocalReader implements Reader {
 
   async check({ schema, query, key }: Plan, signal: AbortSignal): Promise<string | undefined> {
     assertSameSchema(schema, await this.describe(query, signal));
-    return this.cancellable(signal, async () => {
-      if (key) await assertKeyUnchanged(this.executor, key, query.params);
-      return this.executor.identity?.();
-    });
+    if (key) await this.cancellable(signal, () => assertKeyUnchanged(this.executor, key, query.params));
+    return this.identity(signal);
+  }
+
+  identity(signal: AbortSignal): Promise<string | undefined> {
+    return this.cancellable(signal, async () => this.executor.identity?.());
   }
 
   async begin(

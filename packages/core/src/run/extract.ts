@@ -10,7 +10,7 @@ import type { Part } from '../sink/parts.js';
 import { resolveDestination, resolveFormat } from '../sink/resolve.js';
 import { pageRead, runInLanes } from './lanes.js';
 import type { PageJob } from './page.js';
-import { continuedConsistency, earlierRun, resumeMismatch, resumeOptions } from './resume.js';
+import { assertSameDatabase, assertStillWanted, continuedConsistency, earlierRun, resumeOptions } from './resume.js';
 import type { StartOptions } from './planning.js';
 import { withRun, type Run } from './start.js';
 
@@ -102,8 +102,7 @@ export async function openExtract(
 
   const write = async (run: Run): Promise<Manifest> => {
     const { held } = run.instant;
-    const database = earlier?.basket.database;
-    if (database !== undefined && database !== run.plan.database) throw resumeMismatch(destination, 'database');
+    if (earlier) assertSameDatabase(destination, earlier, run.plan.database);
     const manifest = withParts(
       {
         version: 1,
@@ -127,9 +126,10 @@ export async function openExtract(
 
   // Inside withSnapshot even a finished output is checked, as the other queries are about to be read at this instant.
   const nothingLeft = earlier?.basket.pages.every(({ index }) => finished.has(index)) && !operation.scope.snapshot;
-  if (nothingLeft && earlier!.consistency.mode === 'page')
-    continuedConsistency(earlier!, earlier!.consistency, options.consistency);
-  if (nothingLeft && !earlier!.complete) await openOutput(destination, earlier!, true);
+  if (nothingLeft) {
+    await assertStillWanted(operation, destination, earlier!, options);
+    if (!earlier!.complete) await openOutput(destination, earlier!, true);
+  }
   // A failure shows again where the format is used.
   format.preload?.().catch(() => undefined);
   const starting = { ...resumeOptions(options, earlier), lightWork: format.light };

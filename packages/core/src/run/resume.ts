@@ -68,7 +68,27 @@ export function resumeOptions(options: StartOptions, earlier: EarlierRun | undef
   return { ...options, token, consistency: needsSnapshot ? 'auto' : options.consistency };
 }
 
-export function resumeMismatch({ store, file = '' }: Destination, what: string): QueryBasketError {
+export function assertSameDatabase(destination: Destination, { basket }: EarlierRun, now: string | undefined): void {
+  if (basket.database !== undefined && basket.database !== now) throw resumeMismatch(destination, 'database');
+}
+
+/** A run with no page left is not started again, but must not pass for an extract of something else. */
+export async function assertStillWanted(
+  operation: Operation,
+  destination: Destination,
+  earlier: EarlierRun,
+  { consistency }: ReadOptions,
+): Promise<void> {
+  if (earlier.consistency.mode === 'page') continuedConsistency(earlier, earlier.consistency, consistency);
+  const reader = await operation.scope.connections.openLocal(operation);
+  try {
+    assertSameDatabase(destination, earlier, await reader.identity(operation.signal));
+  } finally {
+    await reader.close();
+  }
+}
+
+function resumeMismatch({ store, file = '' }: Destination, what: string): QueryBasketError {
   return new QueryBasketError('RESUME_MISMATCH', `The run at ${store.locate(file)} has another ${what}.`, {
     remedy: 'Resume with what the first run was given, or start over with --overwrite.',
   });

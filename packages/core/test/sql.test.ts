@@ -71,6 +71,7 @@ describe('one query', () => {
     ["SELECT 1 /*!999999 ' */ INTO OUTFILE x -- ' */", /ends inside/],
     ['SELECT\u00a0id FROM t', /no-break.* line 1/],
     ['SELECT id FROM t\nWHERE\u3000id > 1', /special space.* line 2/],
+    ['SELECT * FROM t\n\u00a0\u00a0LEFT JOIN u USING (id)', /no-break.* line 2/],
     ['-- ids\rSELECT id FROM t', /carriage return.* line 2/],
     ['SELECT id\rFROM t -- one tenant\rWHERE tenant = 1\n', /carriage return.* line 3/],
     ['SELECT 1 EXEC evil', /EXEC/],
@@ -93,6 +94,7 @@ describe('one query', () => {
     'WITH RECURSIVE a (n) AS NOT MATERIALIZED (SELECT 1), b AS (SELECT 2) (SELECT * FROM a)',
   ])('takes %j', (sql) => {
     expect(shape(`-- why\n${sql} ; ; -- end`).text).toBe(sql);
+    expect(shape(`\ufeff${sql};\u00a0`).text).toBe(sql);
   });
 });
 

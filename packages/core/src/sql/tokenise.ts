@@ -17,6 +17,7 @@ export interface Token {
 
 const SPACE = /\s+/y;
 const LONE_RETURN = /\r(?!\n)/g;
+const SPECIAL_SPACE = /[^\S\t-\r ]/g;
 const WORD = /[A-Za-z_\u0080-\uffff][\w$\u0080-\uffff]*/y;
 const NUMBER = /0x[\da-f]+|0[bo]\d+|(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
 const NAMED_PLACEHOLDER = /:[\p{L}_][\p{L}\p{N}_]*/uy;
@@ -44,13 +45,24 @@ export function tokenise(sql: string, lexicon: Lexicon): Token[] {
 /** The tokens of what a person wrote. It refuses text that the engine would not read as an editor shows it. */
 export function tokeniseAsShown(sql: string, lexicon: Lexicon): Token[] {
   const tokens = tokenise(sql, lexicon);
-  const joined = tokens.find(({ kind, text }) => kind === 'word' && /\s/.test(text));
-  if (joined) throw malformed(sql, joined.start, 'a no-break or other special space', 'Type an ordinary space there.');
+  assertPlainSpaces(sql, tokens, lexicon);
   const shown = sql.replace(LONE_RETURN, '\n');
   const hidden = shown !== sql && tokenise(shown, lexicon).find(({ start }, at) => start !== tokens[at]?.start);
   if (!hidden) return tokens;
   const fault = 'text that this engine takes for part of the comment above, which ends in a lone carriage return';
   throw malformed(shown, hidden.start, fault, 'Save it with LF or CRLF line ends.');
+}
+
+/** Most engines take such a space for a letter, so that a LEFT after it is an alias, and its join an inner one. */
+function assertPlainSpaces(sql: string, tokens: readonly Token[], lexicon: Lexicon): void {
+  // As a symbol, each one outside strings, names and comments is a token. What is around all tokens is never sent.
+  const marked = sql.replace(SPECIAL_SPACE, '~');
+  if (marked === sql) return;
+  const [first, last] = [tokens[0]?.start ?? 0, tokens.at(-1)?.end ?? 0];
+  const found = tokenise(marked, lexicon).find(
+    ({ start }) => marked[start] !== sql[start] && start > first && start < last,
+  );
+  if (found) throw malformed(sql, found.start, 'a no-break or other special space', 'Type an ordinary space there.');
 }
 
 export function isName(token: Token | undefined): boolean {

@@ -6,7 +6,7 @@ import {
   messageOf,
   QueryBasketError,
   SINGLE_QUOTED,
-  tokenise,
+  tokeniseAsShown,
   toStatement,
   type Lexicon,
   type Parameter,
@@ -93,7 +93,7 @@ export function sqlOf(query: JoinQuery): string {
 
 export async function parseQuery(sql: string): Promise<Parsed> {
   if (sql.includes('\0')) throw invalidQuery('The SQL holds the NUL character.');
-  const tokens = tokenise(sql, LEXICON);
+  const tokens = tokeniseAsShown(sql, LEXICON);
   if (tokens.filter(({ keyword }) => /^([^\w,.)]+|NOT|IS|CASE|JOIN|UNION)$/.test(keyword)).length > MOST.operators) {
     throw pastLimit(`${MOST.operators} operators`);
   }

@@ -52,6 +52,15 @@ describe.skipIf(await missing('postgres', { local: true }))('a run that is inter
     expect(await written(to)).toEqual(await truth(context.server, gated('heap')));
   });
 
+  it("knows a finished run's database again under its basket's role, which sees less of it", async () => {
+    await sql('CREATE ROLE narrow; REVOKE EXECUTE ON FUNCTION pg_control_system FROM public');
+    onTestFinished(async () => void (await sql('GRANT EXECUTE ON FUNCTION pg_control_system TO public')));
+    const basket = await database(context.server.url, { session: { role: 'narrow' } }).split('TABLE purse', PAGES);
+    const [db, to] = [database(context.server.url), await scratch()];
+    const { pages } = await db.extract(basket, { to });
+    expect(await db.extract(basket, { to, resume: true })).toMatchObject({ rows: ROWS, resumedPages: pages });
+  });
+
   it('never resumes ctid pages of a table that was rewritten', async () => {
     await sql('DELETE FROM heap WHERE id <= 500');
     const { to, again } = await stopHalfWay('heap');

@@ -80,7 +80,7 @@ export async function assertStillWanted(
   { consistency }: ReadOptions,
 ): Promise<void> {
   if (earlier.consistency.mode === 'page') continuedConsistency(earlier, earlier.consistency, consistency);
-  const reader = await operation.scope.connections.openLocal(operation);
+  const reader = await operation.scope.connections.openLocal(operation, { session: earlier.basket.session });
   try {
     assertSameDatabase(destination, earlier, await reader.identity(operation.signal));
   } finally {

@@ -97,6 +97,13 @@ describe.skipIf(await missing('postgres'))('PostgreSQL', () => {
     expect(found).toMatchObject({ statements: 1, rows: inputs });
   });
 
+  test('a null in a batch stays null where arrays have none', async () => {
+    const legacy = postgres(server.url, { session: { settings: { array_nulls: 'off' } } });
+    const found = await lookUp(legacy, 'SELECT {n}::text AS v', numbers(null, 'NULL'), { output: ['v'] });
+    await legacy.close();
+    expect(found).toMatchObject({ statements: 1, rows: [{ v: null }, { v: 'NULL' }] });
+  });
+
   test('a batch of a plain type has one parameter for all of its inputs, and other types are batched too', async () => {
     const sent = async (type, ...values) => {
       const sql = `SELECT {n}::${type}::text AS v, current_query() AS sent`;

@@ -75,7 +75,9 @@ export class Channel {
   /** Runs a COPY FROM STDIN, all or nothing. */
   async copyIn(sql: string, chunks: AsyncIterable<Buffer>): Promise<void> {
     const { opening, closing, undo } = this.bracket();
-    for await (const { name } of this.converse(opening, statementMessages(sql), ignoreRows, undo, true)) {
+    // With that setting off, a null in a list would be stored as the word NULL.
+    const messages = ['SET LOCAL array_nulls = on', sql].flatMap((each) => statementMessages(each));
+    for await (const { name } of this.converse(opening, messages, ignoreRows, undo, true)) {
       if (name !== 'copyInResponse') continue;
       for await (const chunk of chunks) if (!(await this.wire.send(serialize.copyData(chunk)))) break;
       this.wire.finish([serialize.copyDone(), ...closing]);

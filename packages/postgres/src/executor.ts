@@ -22,7 +22,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     await channel.close();
     throw error;
   });
-  const syntax = { ...syntaxFor(server.standardStrings), compare, boundRows };
+  const syntax = { ...syntaxFor(server.standardStrings), compare, ...(server.arrayNulls && { boundRows }) };
   const reading: Reading = { channel, types: new TypeRegistry(channel), lexicon: syntax.lexicon };
   return {
     syntax,

@@ -30,13 +30,15 @@ const RESERVED_SETTING =
 
 const FACTS = `
 SELECT pg_catalog.current_setting('server_version_num'), pg_catalog.current_setting('standard_conforming_strings'),
-  pg_catalog.current_setting('lock_timeout'),
+  pg_catalog.current_setting('array_nulls'), pg_catalog.current_setting('lock_timeout'),
   EXISTS (SELECT FROM pg_catalog.pg_proc WHERE proname = 'pg_control_system' AND has_function_privilege(oid, 'EXECUTE'))`;
 
 export interface Server {
   /** Such as 150004. 0 for a look-alike. */
   version: number;
   standardStrings: boolean;
+  /** NULL in an array's text is a null, and not that word. */
+  arrayNulls: boolean;
   showsSystemIdentifier: boolean;
   splitRefusal?: string;
 }
@@ -70,9 +72,9 @@ export async function meetServer(channel: Channel, options: OpenOptions): Promis
   if (LOOK_ALIKE.test(banner) || !banner.startsWith('PostgreSQL ')) {
     const product = LOOK_ALIKE.exec(banner)?.[0].replace('-YB-', 'YugabyteDB') ?? banner.split(' ')[0];
     const splitRefusal = `the server is ${product}, whose snapshots and ordering are not known to match PostgreSQL's`;
-    return { version: 0, standardStrings: true, showsSystemIdentifier: false, splitRefusal };
+    return { version: 0, standardStrings: true, arrayNulls: false, showsSystemIdentifier: false, splitRefusal };
   }
-  const [version, standardStrings, lockTimeout, showsIdentifier] = (await channel.query(FACTS))[0]!;
+  const [version, standardStrings, arrayNulls, lockTimeout, showsIdentifier] = (await channel.query(FACTS))[0]!;
   if (Number(version) < OLDEST_VERSION) {
     throw new QueryBasketError('UNSUPPORTED', `The server is ${banner.split(' ', 2).join(' ')}, which is too old.`, {
       remedy: 'Use PostgreSQL 13 or later.',
@@ -87,6 +89,7 @@ export async function meetServer(channel: Channel, options: OpenOptions): Promis
   return {
     version: Number(version),
     standardStrings: standardStrings === 'on',
+    arrayNulls: arrayNulls === 'on',
     showsSystemIdentifier: showsIdentifier === 't',
   };
 }

@@ -60,8 +60,8 @@ describe.skipIf(await missing('postgres'))('statements and writing', () => {
     ]);
   });
 
-  it('loads what it read, unchanged', async () => {
-    const executor = await open({ writable: true });
+  it.each([{}, { array_nulls: 'off' }])('loads what it read, unchanged, under %j', async (settings) => {
+    const executor = await open({ writable: true, session: { settings } });
     const query = `SELECT E'a\\tb\\n\\\\N' AS "o""dd", '' AS e, NULL::int AS n, '\\x005c'::bytea AS b, 'NaN'::numeric(4,1) AS d,
       '0044-03-15 BC'::date AS bc, '12345-01-01 00:00:00.000001+00'::timestamptz AS far, 'infinity'::date AS i, '-0'::float8 AS z,
       ARRAY['a "b"', NULL, 'NULL', E'\\\\'] AS l, ARRAY['\\x00'::bytea] AS lb, '{{1},{2}}'::int[] AS grid, '{"a": 1.0}'::json AS j`;

@@ -16,13 +16,23 @@ export async function readJsonFile(path: string, what: string): Promise<unknown>
   const text = await readTextFile(path, what);
   if (!text.trim()) throw usageError(`${path} is empty.`, 'Fill it in, or name another file.');
   const value = parseJson(text, path);
-  // JSON.parse keeps the last of two equal names, which would choose a database or a table unremarked.
-  (await import('lossless-json')).parse(text, null, {
-    onDuplicateKey({ position }) {
-      throw usageError(`${path} gives one name twice${lineAt(text, position)}.`, 'Rename or remove one of the two.');
-    },
-  });
+  await refuseRepeatedNames(text, path);
   return value;
+}
+
+/** JSON.parse keeps the last of two equal names, which would choose a database or a table unremarked. */
+async function refuseRepeatedNames(text: string, path: string): Promise<void> {
+  const { parse } = await import('lossless-json');
+  try {
+    parse(text, null, {
+      onDuplicateKey({ position }) {
+        throw usageError(`${path} gives one name twice${lineAt(text, position)}.`, 'Rename or remove one of the two.');
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw usageError(`${path} is nested too deeply.`, 'Check that it is the file you meant.');
+  }
 }
 
 function parseJson(text: string, path: string): unknown {

@@ -90,6 +90,7 @@ describe('a password is not printed', async () => {
     ['exactly one of', JSON.stringify({ databases: { prod: { url, urlEnv: 'A' } } })],
     ['QUERYBASKET_UNSET is not set', JSON.stringify({ databases: { prod: { urlEnv: 'QUERYBASKET_UNSET' } } })],
     ['names (test)', JSON.stringify({ databases: { test: url } })],
+    ['config.json is nested too deeply', `${'['.repeat(100_000)}"${url}"${']'.repeat(100_000)}`],
     ['config.json is empty', '\n'],
     ['not UTF-8', Buffer.from(`\ufeff${JSON.stringify({ databases: { prod: url } })}`, 'utf16le')],
   ])('from a config file whose fault is: %s', async (words, content) => {

@@ -11,10 +11,10 @@ import {
 } from '@querybasket/core/internal';
 import { planBatching, type Batching } from './batching.js';
 import type { Field } from './fields.js';
-import { unlessRejected } from './link.js';
+import { isRejection, unlessRejected } from './link.js';
 import { whyUnrepeatable } from './repeatable.js';
 import { fieldsOf } from './results.js';
-import { MarkedSql, parseTemplate } from './template.js';
+import { MarkedSql, parseTemplate, withHintOnBraces } from './template.js';
 
 export interface Plan {
   /** For one input, with the engine's placeholders. */
@@ -45,7 +45,9 @@ export async function planLookup(executor: Executor, text: string, request: Plan
   const shape = request.allowWrites ? undefined : queryOrCall(marked, syntax.lexicon);
   const statement = new MarkedSql(shape?.text ?? withoutOuterComments(marked, syntax.lexicon), syntax.lexicon);
   const sql = statement.fill((at) => syntax.placeholder(at + 1));
-  const { columns, parameterTypes } = await statements.check(sql, expressions.length);
+  const { columns, parameterTypes } = await statements.check(sql, expressions.length).catch((error: unknown) => {
+    throw isRejection(error) ? withHintOnBraces(error, marked, syntax.lexicon) : error;
+  });
   const plan: Omit<Plan, 'batching'> = {
     sql,
     expressions,

@@ -40,6 +40,14 @@ export function parameterAt({ kind, text }: Token): number | undefined {
   return number === undefined ? undefined : Number(number);
 }
 
+/** An extract's parameters are written `:name`. Only the server's refusal shows that one here was no part of the SQL. */
+export function withHintOnBraces(error: QueryBasketError, marked: string, lexicon: Lexicon): QueryBasketError {
+  const named = tokenise(marked, lexicon).find((token) => token.kind === 'placeholder' && !MARKER.test(token.text));
+  if (!named) return error;
+  const remedy = `${error.remedy} If ${named.text} is a parameter, write it as {${named.text.slice(1)}}.`;
+  return new QueryBasketError(error.code, error.message, { remedy, cause: error });
+}
+
 /** SQL cut at its markers. */
 export class MarkedSql {
   /** The parameter at each marker, from left to right. */

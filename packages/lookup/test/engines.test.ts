@@ -151,6 +151,11 @@ for (const [engine, connect, start, random] of ENGINES) {
       expect(read.rows.map(({ kept }) => kept)).toEqual(notes);
     });
 
+    test('a parameter written as for an extract is refused with its spelling here', async () => {
+      const run = lookup(db, 'SELECT id FROM orders WHERE id = :id', [{ id: 1 }]);
+      await expect(collect(run)).rejects.toMatchObject({ remedy: expect.stringContaining('write it as {id}.') });
+    });
+
     test('braces in strings and comments are left alone', async () => {
       const sql = `SELECT '{"a":1}' AS doc /* {nothing} */ FROM orders WHERE id = {"order id"} -- {`;
       expect((await lookUp(db, sql, [{ 'order id': 1 }])).rows).toEqual([{ 'order id': 1, doc: '{"a":1}' }]);

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { ResultCache } from './cache.js';
 import type { Answer, Fetcher } from './fetcher.js';
 import type { LookupOptions } from './options.js';
@@ -63,6 +64,8 @@ export async function* oneAhead<Input>(
     for (let next = await answered.next(); !next.done;) {
       const pending = next.value.streams ? undefined : answered.next();
       pending?.catch(() => undefined);
+      // Sending takes several promise steps, which the caller's work would otherwise get ahead of.
+      await setImmediate();
       yield next.value;
       next = await (pending ?? answered.next());
     }

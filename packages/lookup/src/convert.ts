@@ -85,7 +85,7 @@ export function convert(value: Value, from: ColumnType | undefined, to: ColumnTy
 /** What a caller's row holds, as a value and the type that its JavaScript type does not show. */
 export function fromCaller(given: unknown): { value: Value; type?: ColumnType } {
   if (given === undefined || given === null) return { value: null };
-  if (types.isDate(given)) {
+  if (typeof given === 'object' && types.isDate(given)) {
     if (Number.isNaN(given.getTime())) throw invalidInput('It is an invalid Date.', 'Give a valid Date, or null.');
     return { value: given.toISOString(), type: 'timestamptz' };
   }

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Parameter, type Value } from '@querybasket/core/internal';
+import { QueryBasketError, valueReader, type Parameter } from '@querybasket/core/internal';
 import type { Batching } from './batching.js';
 import { isFaultOfInput } from './errors.js';
 import type { Field } from './fields.js';
@@ -98,12 +98,14 @@ export class Fetcher {
         this.ceiling = 1;
         return undefined;
       }
-      const places = rowsOf(piece, 0, first);
+      const [setOf, rankOf] = piece.batch.vectors.slice(0, first).map(valueReader);
+      const rowBytes = Math.ceil(bytes / piece.batch.rowCount);
       rowsOf(piece, first, first + fields.length).forEach((row, at) => {
-        const [set, rank] = places[at] as [Value, Value?];
-        const result = results[Number(set)]!;
-        result.rows[rank === undefined ? result.rows.length : Number(rank) - 1] = row;
-        result.bytes += bytes / places.length;
+        const result = results[Number(setOf!(at))]!;
+        // Growing an empty array reserves room for many rows, and most results have one.
+        if (!rankOf && result.rows.length === 0) result.rows = [row];
+        else result.rows[rankOf ? Number(rankOf(at)) - 1 : result.rows.length] = row;
+        result.bytes += rowBytes;
       });
     }
     this.grow(total);

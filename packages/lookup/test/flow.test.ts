@@ -165,6 +165,11 @@ describe('the source', () => {
     expect(closed).toBe(true);
   });
 
+  test('has its next batch under way before the outputs of the last are made', async () => {
+    const run = lookup(db, BY_ID, ids(1, 2, 3, 1, 2, 3), { batchSize: 2, output: () => run.summary.statements });
+    expect(await collect(run)).toEqual([2, 2, 3, 3, 3, 3]);
+  });
+
   test('may fail, after what it gave is answered', async () => {
     function* broken() {
       yield { id: 1 };

@@ -36,7 +36,7 @@ export { taskReference } from './run/map.js';
 export type { PageJob } from './run/page.js';
 export { continuedConsistency, resumeOptions } from './run/resume.js';
 export type { StartOptions } from './run/planning.js';
-export { withRun, type Run } from './run/start.js';
+export { withReader, withRun, type Run } from './run/start.js';
 export { asRecordBatches, asRows } from './run/task.js';
 export type { Operation, Scope } from './scope.js';
 export { readManifest, type Manifest } from './sink/manifest.js';

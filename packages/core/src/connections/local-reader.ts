@@ -1,7 +1,8 @@
 import type { Basket, Plan, Statement } from '../contracts/basket.js';
 import type { SourceColumn } from '../contracts/catalog.js';
 import type { Executor, Session } from '../contracts/dialect.js';
-import type { Batch } from '../contracts/values.js';
+import type { StatementRows } from '../contracts/statements.js';
+import type { Batch, Parameter } from '../contracts/values.js';
 import { throwIfAborted } from '../errors.js';
 import { runPage, type PageHooks, type PageJob } from '../run/page.js';
 import { planQuery } from '../split/plan.js';
@@ -82,6 +83,15 @@ export class LocalReader implements Reader {
       }
     } finally {
       await stopWatching();
+    }
+  }
+
+  async *runBound(sql: string, parameters: readonly Parameter[], signal: AbortSignal): AsyncGenerator<StatementRows> {
+    const results = this.executor.statements.run(sql, parameters)[Symbol.asyncIterator]();
+    try {
+      for (let next; !(next = await this.cancellable(signal, () => results.next())).done;) yield next.value;
+    } finally {
+      await results.return?.();
     }
   }
 

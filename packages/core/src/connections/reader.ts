@@ -1,6 +1,7 @@
 import type { Basket, Plan, Statement } from '../contracts/basket.js';
 import type { SourceColumn } from '../contracts/catalog.js';
-import type { Batch, Column } from '../contracts/values.js';
+import type { StatementRows } from '../contracts/statements.js';
+import type { Batch, Column, Parameter } from '../contracts/values.js';
 import type { PageHooks, PageJob } from '../run/page.js';
 import type { PlanRequest } from '../split/subject.js';
 
@@ -25,6 +26,8 @@ export interface Reader {
   begin(token: string | undefined, queries: readonly Statement[], signal: AbortSignal): Promise<string | undefined>;
   guard(queries: readonly Statement[], signal: AbortSignal): Promise<void>;
   batches(read: PageRead, signal: AbortSignal): AsyncIterable<Batch>;
+  /** Streams a statement with bound parameters. */
+  runBound(sql: string, parameters: readonly Parameter[], signal: AbortSignal): AsyncIterable<StatementRows>;
   run(job: PageJob, hooks: PageHooks): Promise<unknown>;
   usable(): Promise<boolean>;
   /** Never rejects. */

@@ -1,7 +1,8 @@
 import type { Basket, Plan, Statement } from '../contracts/basket.js';
 import type { SourceColumn } from '../contracts/catalog.js';
 import type { OpenOptions } from '../contracts/dialect.js';
-import type { Batch } from '../contracts/values.js';
+import type { StatementRows } from '../contracts/statements.js';
+import type { Batch, Parameter } from '../contracts/values.js';
 import type { PlainError } from '../errors.js';
 import type { PackedJob } from '../run/page.js';
 import type { PlanRequest } from '../split/subject.js';
@@ -19,6 +20,9 @@ export interface ThreadCalls {
   startBatches(read: PageRead): void;
   nextBatch(): Promise<Batch | undefined>;
   stopBatches(): Promise<void>;
+  startBound(sql: string, parameters: readonly Parameter[]): void;
+  nextBound(): Promise<StatementRows | undefined>;
+  stopBound(): Promise<void>;
   run(job: PackedJob): Promise<unknown>;
   usable(): Promise<boolean>;
   /** Aborts the call in progress. */

@@ -3,7 +3,8 @@ import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { Basket, Plan, Statement } from '../contracts/basket.js';
 import type { SourceColumn } from '../contracts/catalog.js';
-import type { Batch } from '../contracts/values.js';
+import type { StatementRows } from '../contracts/statements.js';
+import type { Batch, Parameter } from '../contracts/values.js';
 import { fromPlainError, messageOf, QueryBasketError, throwIfAborted } from '../errors.js';
 import { packJob, runPage, type PageHooks, type PageJob } from '../run/page.js';
 import type { PlanRequest } from '../split/subject.js';
@@ -70,6 +71,15 @@ export class ThreadReader implements Reader {
       for (let batch; (batch = await this.call(signal, () => this.thread.nextBatch()));) yield batch;
     } finally {
       if (!this.stopped) await this.call(undefined, () => this.thread.stopBatches());
+    }
+  }
+
+  async *runBound(sql: string, parameters: readonly Parameter[], signal: AbortSignal): AsyncGenerator<StatementRows> {
+    await this.call(signal, () => this.thread.startBound(sql, parameters));
+    try {
+      for (let rows; (rows = await this.call(signal, () => this.thread.nextBound()));) yield rows;
+    } finally {
+      if (!this.stopped) await this.call(undefined, () => this.thread.stopBound());
     }
   }
 

@@ -2,6 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Dialect } from '../contracts/dialect.js';
+import type { StatementRows } from '../contracts/statements.js';
 import type { Batch } from '../contracts/values.js';
 import { QueryBasketError, toPlainError } from '../errors.js';
 import { unpackJob } from '../run/page.js';
@@ -13,6 +14,7 @@ import type { ThreadCalls, ThreadEvents } from './thread-protocol.js';
 let reader: LocalReader;
 let current = new AbortController();
 let batches: AsyncGenerator<Batch> | undefined;
+let bound: AsyncGenerator<StatementRows> | undefined;
 let toTransfer: ArrayBuffer[] = [];
 
 function nextSignal(): AbortSignal {
@@ -42,6 +44,16 @@ const calls: ThreadCalls = {
   },
   async stopBatches() {
     await batches?.return(undefined);
+  },
+  startBound(sql, parameters) {
+    bound = reader.runBound(sql, parameters, nextSignal());
+  },
+  async nextBound() {
+    const next = await bound!.next();
+    return next.done ? undefined : next.value;
+  },
+  async stopBound() {
+    await bound?.return(undefined);
   },
   async run(job) {
     const signal = nextSignal();

@@ -8,6 +8,12 @@ export interface CheckedStatement {
   parameterTypes?: string[];
 }
 
+/** The next rows of a statement's result. */
+export interface StatementRows {
+  columns: DescribedColumn[];
+  batch: Batch;
+}
+
 /** Statements of any kind with bound parameters, marked as `Syntax.placeholder` marks them. */
 export interface Statements {
   /** Has the server check a statement without running it. */
@@ -16,7 +22,7 @@ export interface Statements {
    * Streams the first result set, or the cursor that a procedure returns. Outside a transaction a write commits by
    * itself. A failed statement leaves the connection usable.
    */
-  run(sql: string, parameters: readonly Parameter[]): AsyncIterable<{ columns: DescribedColumn[]; batch: Batch }>;
+  run(sql: string, parameters: readonly Parameter[]): AsyncIterable<StatementRows>;
 }
 
 export interface NewColumn extends Column {

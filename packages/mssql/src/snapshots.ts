@@ -1,10 +1,17 @@
-import { hasCode, QueryBasketError, type Snapshots, type StartTogether } from '@querybasket/core/internal';
+import {
+  hasCode,
+  QueryBasketError,
+  type Snapshots,
+  type StartOutcome,
+  type StartTogether,
+} from '@querybasket/core/internal';
 import type { Link } from './describe.js';
 import { inspectQuery } from './inspect.js';
 import { quoted } from './syntax.js';
 
 /** Writers queue behind a lock that is waiting, so the waits for all of a query's tables share this time. */
 const LOCK_WAIT_MILLISECONDS = 2_000;
+const ADVICE = "To read on several connections, use consistency: 'snapshot', which briefly locks the query's tables.";
 
 /** The smallest table with rows that this user can read. */
 const ANCHOR = `
@@ -69,13 +76,13 @@ export function snapshotsOf(link: Link): Snapshots {
 }
 
 /** While a shared lock is held on every table, nothing is committed to them, so snapshots begun meanwhile agree. */
-async function startTogether(link: Link, request: StartTogether): Promise<string | undefined> {
+async function startTogether(link: Link, request: StartTogether): Promise<StartOutcome> {
   const { channel, server } = link;
-  if (!request.mayLock || !request.queries) return undefined;
+  if (!request.mayLock || !request.queries) return { advice: ADVICE };
   const tables = new Set<string>();
   for (const sql of request.queries) {
     const findings = await inspectQuery(link, sql);
-    if (findings.incomplete || findings.outsideSnapshots) return undefined;
+    if (findings.incomplete || findings.outsideSnapshots) return { advice: ADVICE };
     for (const table of findings.tables) tables.add(quoted(table));
   }
   // Readers do their slower first begin while no writer is held up.
@@ -88,9 +95,9 @@ async function startTogether(link: Link, request: StartTogether): Promise<string
     await request.start();
     // Had the connection been lost meanwhile, its locks would have gone with it, and this would fail.
     await channel.commit();
-    return 'writers were held up while the readers began';
+    return { proof: 'writers were held up while the readers began' };
   } catch (error) {
-    if (hasCode(error, 'TIMEOUT', 'PERMISSION_DENIED', 'QUERY_FAILED')) return undefined;
+    if (hasCode(error, 'TIMEOUT', 'PERMISSION_DENIED', 'QUERY_FAILED')) return { advice: ADVICE };
     throw error;
   } finally {
     await channel.rollBack();

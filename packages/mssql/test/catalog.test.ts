@@ -247,12 +247,13 @@ describe('readers that start together', () => {
   async function start(queries: string[] | undefined, mayLock: boolean, answers?: Answers) {
     const { executor, sent } = await serving(answers);
     let before: string[] = [];
-    const how = await executor.snapshots.startTogether!({
+    const outcome = await executor.snapshots.startTogether!({
+      keep: () => Promise.resolve(),
       queries,
       mayLock,
       start: () => Promise.resolve(((before = sent()), [])),
     });
-    return { how, before, after: sent().slice(before.length) };
+    return { how: 'proof' in outcome ? outcome.proof : undefined, before, after: sent().slice(before.length) };
   }
   const locks = (statements: string[]) =>
     statements.flatMap((sql) => /\[(\w+)\] WITH \(TABLOCK, HOLDLOCK\)/.exec(sql)?.[1] ?? []);

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Snapshots, type StartTogether } from '@querybasket/core/internal';
+import { QueryBasketError, type Snapshots, type StartOutcome, type StartTogether } from '@querybasket/core/internal';
 import { startUnderLock } from './locks.js';
 import { Positions } from './position.js';
 import type { Server } from './server.js';
@@ -38,14 +38,18 @@ export function snapshotsOf(server: Server): Snapshots {
       if (!guarded.has(sql)) await guardTables(server, sql);
       guarded.add(sql);
     },
-    async startTogether(request: StartTogether): Promise<string | undefined> {
+    async startTogether(request: StartTogether): Promise<StartOutcome> {
       for (let attempt = 0; attempt < ATTEMPTS_WITHOUT_LOCK; attempt++) {
         if ((await positions.now()) === undefined) continue;
         const [first, ...others] = await request.start();
         if (first !== undefined && others.every((other) => other === first))
-          return 'nothing was written while they began';
+          return { proof: 'nothing was written while they began', position: first };
       }
-      return request.mayLock ? startUnderLock(server, request) : undefined;
+      const proof = request.mayLock ? await startUnderLock(server, request) : undefined;
+      if (proof) return { proof };
+      return {
+        advice: "To read on several connections, grant RELOAD or LOCK TABLES, and use consistency: 'snapshot'.",
+      };
     },
   };
 }

@@ -1,10 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, QueryBasketError, type Snapshots, type StartTogether } from '@querybasket/core/internal';
+import {
+  hasCode,
+  QueryBasketError,
+  type Snapshots,
+  type StartOutcome,
+  type StartTogether,
+} from '@querybasket/core/internal';
 import type { Access } from './connection.js';
 import { Handle, type Call } from './handle.js';
 import { fileState } from './position.js';
 
 const ATTEMPTS_WITHOUT_LOCK = 5;
+const ADVICE = "To read on several connections, use consistency: 'snapshot' with write access to the file.";
 /** How long `begin` waits for a file that has just been written, in order to give a position. */
 const LONGEST_SETTLING_MILLISECONDS = 50;
 
@@ -75,27 +82,31 @@ async function aside<Result>(
   }
 }
 
-function startTogether(handle: Handle, request: StartTogether): Promise<string | undefined> {
+function startTogether(handle: Handle, request: StartTogether): Promise<StartOutcome> {
   return aside(handle, 'read', async (watcher) => {
     const version = (): Promise<unknown> => watcher.ask(() => watcher.value('PRAGMA data_version'));
+    let position: string | undefined;
     const startsUnchanged = async (): Promise<boolean> => {
       const before = await version();
-      await request.start();
+      const positions = await request.start();
+      position = new Set(positions).size === 1 ? positions[0] : undefined;
       return before === (await version());
     };
     for (let attempt = 0; attempt < ATTEMPTS_WITHOUT_LOCK; attempt++) {
-      if (await startsUnchanged()) return 'nothing was committed while the readers began';
+      if (await startsUnchanged()) return { proof: 'nothing was committed while the readers began', position };
     }
-    if (!request.mayLock) return undefined;
+    if (!request.mayLock) return { advice: ADVICE };
     return aside(handle, 'write', async (locker) => {
       try {
         await locker.ask(() => locker.db.exec('BEGIN IMMEDIATE'));
       } catch (error) {
-        if (hasCode(error, 'TIMEOUT', 'PERMISSION_DENIED')) return undefined;
+        if (hasCode(error, 'TIMEOUT', 'PERMISSION_DENIED')) return { advice: ADVICE };
         throw error;
       }
       // On a file that this user cannot write, BEGIN IMMEDIATE succeeds and locks nothing, so the proof is still needed.
-      return (await startsUnchanged()) ? 'writers were held up while the readers began' : undefined;
+      return (await startsUnchanged())
+        ? { proof: 'writers were held up while the readers began', position }
+        : { advice: ADVICE };
     });
   });
 }

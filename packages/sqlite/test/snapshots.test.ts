@@ -66,7 +66,7 @@ describe('startTogether', () => {
       }
       return [first, await readers[1].snapshots.begin()];
     };
-    const how = await executor.snapshots.startTogether({ start, mayLock });
+    const { proof: how } = await executor.snapshots.startTogether({ start, mayLock });
     direct.exec(BUMP);
     const [first, second] = await Promise.all(readers.map((reader) => firstColumn(reader, 'SELECT n FROM t')));
     return { how, agree: first[0] === second[0] };

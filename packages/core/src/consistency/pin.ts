@@ -111,20 +111,26 @@ async function pinTogether(request: PinRequest): Promise<Instant | undefined> {
       await closeAll(readers);
       return await pinAlone(request);
     }
-    let positions: (string | undefined)[] = [];
-    const start = async (): Promise<typeof positions> => {
-      const begun = readers.map((reader) => reader.begin(undefined, [], signal));
+    const start = async (token?: string): Promise<(string | undefined)[]> => {
+      const begun = readers.map((reader) => reader.begin(token, [], signal));
       await Promise.allSettled(begun);
-      return (positions = await Promise.all(begun));
+      return Promise.all(begun);
+    };
+    const keep = (kept: readonly number[]): Promise<void> => {
+      const all = readers.splice(0);
+      readers.push(...all.filter((_, at) => kept.includes(at)));
+      return closeAll(all.filter((_, at) => !kept.includes(at)));
     };
     const texts = queries?.map((query) => lead.textOf(query));
-    const how = await lead.cancellable(signal, () => snapshots.startTogether!({ start, mayLock, queries: texts }));
-    if (how === undefined) return undefined;
+    const outcome = await lead.cancellable(signal, () =>
+      snapshots.startTogether!({ start, keep, mayLock, queries: texts }),
+    );
+    if ('advice' in outcome) return undefined;
     for (const reader of readers) await reader.guard(queries ?? [], signal);
     if (request.plan) await readers[0]!.check(request.plan, signal);
     await lead.close();
-    const position = new Set(positions).size === 1 ? positions[0] : undefined;
-    const reason = `Readers began their snapshots at one instant: ${how}.`;
+    const { proof, position } = outcome;
+    const reason = `Readers began their snapshots at one instant: ${proof}.`;
     return new FixedInstant(readers.splice(0), { mode: 'snapshot', reason, position }, request.session, {
       reserved,
       queries,

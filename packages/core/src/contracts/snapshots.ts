@@ -1,11 +1,28 @@
 export interface StartTogether {
-  /** Makes every reader `begin` afresh, and gives their positions. May be called again. */
-  start(): Promise<(string | undefined)[]>;
+  /**
+   * Makes every reader `begin` afresh, and gives what each call gave. May be called again. The token reaches `begin`
+   * unchanged: it is how a dialect tells its own readers to begin in another way.
+   */
+  start(token?: string): Promise<(string | undefined)[]>;
+  /** Leaves out every reader but these, by their places in what `start` gave. At most once, after the last `start`. */
+  keep(readers: readonly number[]): Promise<void>;
   /** Writers may be held up briefly. */
   mayLock: boolean;
   /** What will be read, where that is known. */
   queries?: readonly string[];
 }
+
+export type StartOutcome =
+  | {
+      /** How the readers are known to share a snapshot, as a clause. */
+      proof: string;
+      /** That of the shared snapshot, as `begin` would give it. */
+      position?: string;
+    }
+  | {
+      /** A sentence that names the grant, setting or option that would let several connections share a snapshot. */
+      advice: string;
+    };
 
 /** An engine shares an instant by `export`, by `startTogether`, or not at all. */
 export interface Snapshots {
@@ -26,9 +43,6 @@ export interface Snapshots {
    * one already has been, and SNAPSHOT_UNAVAILABLE if one does not take part in snapshots.
    */
   guard?(sql: string): Promise<void>;
-  /**
-   * Called on a connection that reads no pages. Gives how the readers are known to share an instant, as a clause,
-   * or undefined where they are not.
-   */
-  startTogether?(request: StartTogether): Promise<string | undefined>;
+  /** Tries to begin several readers at one snapshot. Called on a connection that reads no pages. */
+  startTogether?(request: StartTogether): Promise<StartOutcome>;
 }

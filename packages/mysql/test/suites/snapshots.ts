@@ -11,6 +11,7 @@ export function describeSnapshots(context: Context): void {
     lead.snapshots.startTogether!({
       mayLock,
       queries: [PURSES],
+      keep: () => Promise.resolve(),
       async start() {
         const positions = [];
         for (const reader of readers) {
@@ -19,7 +20,7 @@ export function describeSnapshots(context: Context): void {
         }
         return positions;
       },
-    });
+    }).then((outcome) => ('proof' in outcome ? outcome.proof : undefined));
   /** InnoDB's own background work, such as saving statistics, also counts as writing. */
   const position = async (executor: Executor) => {
     let found: string | undefined;

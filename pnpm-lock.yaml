@@ -80,6 +80,9 @@ importers:
       '@querybasket/sqlite':
         specifier: workspace:*
         version: link:../../packages/sqlite
+      '@querybasket/xlsx':
+        specifier: workspace:*
+        version: link:../../packages/xlsx
       apache-arrow:
         specifier: ^21.2.0
         version: 21.2.0
@@ -135,6 +138,9 @@ importers:
       '@querybasket/s3':
         specifier: workspace:*
         version: link:../../packages/s3
+      '@querybasket/xlsx':
+        specifier: workspace:*
+        version: link:../../packages/xlsx
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)(pg@8.23.1)
@@ -469,6 +475,22 @@ importers:
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
+
+  packages/xlsx:
+    dependencies:
+      '@querybasket/core':
+        specifier: workspace:*
+        version: link:../core
+      hucre:
+        specifier: 1.0.0
+        version: 1.0.0
+    devDependencies:
+      '@querybasket/servers':
+        specifier: workspace:*
+        version: link:../../tooling/servers
+      '@querybasket/sqlite':
+        specifier: workspace:*
+        version: link:../sqlite
 
   tooling/bench:
     dependencies:
@@ -2231,6 +2253,10 @@ packages:
   https-proxy-agent@7.0.6:
     resolution: {integrity: sha512-vK9P5/iUfdl95AI+JVyUuIcVtd4ofvtrOr3HNtM2yxC9bnMbEdp3x01OhQNnjb8IJYi38VlTE3mBXwcfvywuSw==}
     engines: {node: '>= 14'}
+
+  hucre@1.0.0:
+    resolution: {integrity: sha512-+K5H8z3P8/oAxPpHgvzWbTcsae2X+XoeXk9YqxAvYsuuIoXMK8PMAxmsbeRb3MuHA4fgJlBBCY/G016eQkNokA==}
+    hasBin: true
 
   human-id@4.2.2:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
@@ -5284,6 +5310,8 @@ snapshots:
       debug: 4.4.3
     transitivePeerDependencies:
       - supports-color
+
+  hucre@1.0.0: {}
 
   human-id@4.2.2: {}
 

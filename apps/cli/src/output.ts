@@ -4,7 +4,7 @@ import { Option, type Command } from 'commander';
 import type { Place } from './destination.js';
 import { usageError } from './refusal.js';
 
-const FORMATS = ['parquet', 'arrow', 'csv', 'jsonl'] as const;
+const FORMATS = ['parquet', 'arrow', 'csv', 'jsonl', 'xlsx'] as const;
 type FormatName = (typeof FORMATS)[number];
 
 export interface OutputFlags {
@@ -26,7 +26,7 @@ export function formatNameOf(place: Place, flags: OutputFlags): FormatName {
   if (flags.spreadsheetSafe && name !== 'csv') {
     throw usageError(`--spreadsheet-safe is for CSV, and the format is ${name}.`, 'Add --format csv, or leave it out.');
   }
-  if (place.kind === 'stdout' && process.stdout.isTTY && (name === 'parquet' || name === 'arrow')) {
+  if (place.kind === 'stdout' && process.stdout.isTTY && name !== 'csv' && name !== 'jsonl') {
     throw usageError(`${name} is binary, and stdout is a terminal.`, 'Redirect it, or give --to a file.');
   }
   return name;
@@ -35,6 +35,7 @@ export function formatNameOf(place: Place, flags: OutputFlags): FormatName {
 export async function loadFormat(place: Place, flags: OutputFlags): Promise<ExtractOptions['format']> {
   const name = formatNameOf(place, flags);
   if (name === 'parquet') return (await import('@querybasket/parquet')).parquet();
+  if (name === 'xlsx') return (await import('@querybasket/xlsx')).xlsx();
   return flags.spreadsheetSafe ? (await import('@querybasket/core')).csv({ spreadsheetSafe: true }) : name;
 }
 

@@ -37,7 +37,7 @@ export const placeSchema = z
 /** Formats and destinations are names, so that no request can make a worker load a module. */
 export const outputSchema = z.object({
   to: placeSchema,
-  format: z.enum(['csv', 'jsonl', 'arrow', 'parquet']).optional(),
+  format: z.enum(['csv', 'jsonl', 'arrow', 'parquet', 'xlsx']).optional(),
   spreadsheetSafe: z.boolean().optional(),
   overwrite: z.boolean().optional(),
 });

@@ -29,7 +29,7 @@ export interface ExtractRequest extends RunRequest {
   /** A directory (`out/`), a file or an `s3://` URL, as the workers see it. */
   to: string;
   /** Default: by the file's extension, else csv. */
-  format?: 'csv' | 'jsonl' | 'arrow' | 'parquet';
+  format?: 'csv' | 'jsonl' | 'arrow' | 'parquet' | 'xlsx';
   spreadsheetSafe?: boolean;
   resume?: boolean;
   overwrite?: boolean;

@@ -44,6 +44,7 @@ export { assertVacant, finishOutput, stopOutput } from './sink/output.js';
 export type { Part } from './sink/parts.js';
 export * from './sink/groups.js';
 export * from './sink/resolve.js';
+export * from './sink/row-limit.js';
 export * from './sink/stream.js';
 export * from './sink/write-batches.js';
 export * from './split/basket.js';

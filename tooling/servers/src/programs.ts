@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -39,6 +40,13 @@ const sources = {
   s3: { programs: ['minio'], conda: ['minio-server'] },
   sqlite3: { programs: ['sqlite3'], debian: ['sqlite3'], conda: ['sqlite'] },
   openssl: { programs: ['openssl'], debian: ['openssl'], conda: ['openssl'] },
+  openpyxl: {
+    programs: ['python3'],
+    debian: ['python3-openpyxl'],
+    conda: ['openpyxl'],
+    directories: (): string[] => ['/usr/bin'],
+    accepts: (realPath): boolean => spawnSync(realPath, ['-c', 'import openpyxl']).status === 0,
+  },
 } satisfies Record<string, Source>;
 
 export type Product = keyof typeof sources;

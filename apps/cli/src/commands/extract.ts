@@ -24,7 +24,7 @@ interface Flags extends DatabaseFlags, ReadFlags, OutputFlags {
 }
 
 export function addExtract(program: Command): void {
-  const command = program.command('extract').description("write a query's rows as Parquet, Arrow, CSV or JSONL");
+  const command = program.command('extract').description("write a query's rows as Parquet, Arrow, CSV, JSONL or XLSX");
   addDatabaseArgument(command);
   command
     .argument('<sql...>', 'a query, or @file; several files share one snapshot and get a subdirectory each')

@@ -1,4 +1,5 @@
 import {
+  assertRowsFit,
   finishOutput,
   openExtract,
   QueryBasketError,
@@ -54,7 +55,9 @@ export function extractKind({ roots }: WorkerContext, readers: Readers): RunKind
 
     async prepare(execution, request) {
       const output = { ...(await outputOf(request, roots)), runId: execution.outputId!, splitSize: request.splitSize };
+      const limited = output.destination.file !== undefined && output.format.maxRows !== undefined;
       return {
+        assertRoom: limited ? (rows) => assertRowsFit(output.format, rows) : undefined,
         jobOf: (page) => writeJob(execution, page, output),
         // An earlier attempt may have committed the page, so the parts are counted and not what was read.
         outcomeOf: (parts) => ({ rows: (parts as Part[]).reduce((sum, { rows }) => sum + rows, 0), result: '' }),

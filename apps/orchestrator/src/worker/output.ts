@@ -20,13 +20,17 @@ export async function outputOf(
   roots: readonly string[] | undefined,
 ): Promise<{ destination: Destination; format: Format }> {
   const destination = to.startsWith(S3) ? await inBucket(to, roots) : await onDisk(to, roots);
-  const isParquet = format ? format === 'parquet' : extname(destination.file ?? '').toLowerCase() === '.parquet';
-  const chosen = isParquet
-    ? (await import('@querybasket/parquet')).parquet()
-    : resolveFormat(format as Exclude<typeof format, 'parquet'>, destination.file);
+  const chosen = await loadFormat(format, destination.file);
   if (!spreadsheetSafe) return { destination, format: chosen };
   if (chosen.name === 'csv') return { destination, format: csv({ spreadsheetSafe }) };
   throw invalidOption(`spreadsheetSafe is for CSV, and the format is ${chosen.name}.`, 'Use CSV, or leave it out.');
+}
+
+async function loadFormat(format: z.output<typeof outputSchema>['format'], file = ''): Promise<Format> {
+  const name = format ?? extname(file).slice(1).toLowerCase();
+  if (name === 'parquet') return (await import('@querybasket/parquet')).parquet();
+  if (name === 'xlsx') return (await import('@querybasket/xlsx')).xlsx();
+  return resolveFormat(format as Exclude<typeof format, 'parquet' | 'xlsx'>, file);
 }
 
 async function inBucket(to: string, roots: readonly string[] | undefined): Promise<Destination> {

@@ -24,6 +24,8 @@ interface PageWork {
   jobOf(page: Page): PageJob;
   /** What to record of the page, given what it gave and the rows that this attempt read. */
   outcomeOf(result: unknown, rowsRead: number): { rows: number; result: string };
+  /** Throws where the run's output cannot hold so many rows. */
+  assertRoom?: (runRows: number) => void;
 }
 
 export interface PageKind<Asked extends Request = Request> {
@@ -71,6 +73,7 @@ export class PageJobs {
         reader.run(pageJob, { signal, onRows }),
       );
       const { rows, result } = prepared.outcomeOf(given, progress.rows);
+      prepared.assertRoom?.(Number((await record.read('rows')).rows) + rows);
       const total = await record.pageDone(execution, page, rows, result);
       monitor.pageDone(this.route, rows, (performance.now() - started) / 1000);
       if (total > QUEUE_LIMITS.allResultsBytes) await this.stopOversizedRun(job, record, execution);

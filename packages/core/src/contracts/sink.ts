@@ -12,13 +12,17 @@ export interface Format {
   extension: string;
   /** Encoding costs next to nothing, so it is no reason for threads. */
   light?: boolean;
+  /** The most rows that one file holds. A directory begins another part, and one file fails as soon as it has more. */
+  maxRows?: number;
   /** Loads what `encode` needs, so that it can be done while the server plans. */
   preload?(): Promise<unknown>;
   /** Its options are plain JSON: a manifest records them. */
   recipe: Recipe;
   /** One whole file, also for no batches. A yielded chunk is never changed afterwards. */
   encode(columns: readonly Column[], batches: AsyncIterable<Batch>): AsyncIterable<Uint8Array>;
-  /** One whole file from one or more files that `encode` wrote, each given whole. */
+  /** For a format whose files are costly to read again: writes the parts of one file in a form that only `join` reads. */
+  encodeForJoin?(columns: readonly Column[], batches: AsyncIterable<Batch>): AsyncIterable<Uint8Array>;
+  /** One whole file from one or more parts that `encodeForJoin`, or else `encode`, wrote, each given whole. */
   join(columns: readonly Column[], parts: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
 }
 

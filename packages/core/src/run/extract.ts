@@ -8,6 +8,7 @@ import { formatRecord, total, withParts, type Manifest } from '../sink/manifest.
 import { assertVacant, finishOutput, openOutput, stopOutput } from '../sink/output.js';
 import type { Part } from '../sink/parts.js';
 import { resolveDestination, resolveFormat } from '../sink/resolve.js';
+import { assertRowsFit } from '../sink/row-limit.js';
 import { pageRead, runInLanes } from './lanes.js';
 import type { PageJob } from './page.js';
 import { assertSameDatabase, assertStillWanted, continuedConsistency, earlierRun, resumeOptions } from './resume.js';
@@ -31,19 +32,25 @@ export function extractToStore(
   query: Query,
   options: StoredExtractOptions,
 ): Promise<ExtractSummary> {
-  return withOpenExtract(operation, query, options, ({ run, destination, format, manifest, pages }) =>
-    runInLanes(run, { pages, rowsDone: manifest.rows, overlap: true }, async ({ reader, page, number, ...hooks }) => {
-      const job = writeJob(run, page, { destination, format, runId: manifest.runId, splitSize: options.splitSize });
-      let counted = 0;
-      const onRows = (count: number): void => {
-        counted += count;
-        hooks.onRows(count);
-      };
-      const rows = total((await reader.run({ ...job, attempt: number }, { ...hooks, onRows })) as Part[], 'rows');
-      // An attempt that finds an earlier one's commit reads nothing.
-      if (rows !== counted) hooks.onRows(rows - counted);
-    }),
-  );
+  return withOpenExtract(operation, query, options, ({ run, destination, format, manifest, pages }) => {
+    let committed = manifest.rows;
+    return runInLanes(
+      run,
+      { pages, rowsDone: manifest.rows, overlap: true },
+      async ({ reader, page, number, ...hooks }) => {
+        const job = writeJob(run, page, { destination, format, runId: manifest.runId, splitSize: options.splitSize });
+        let counted = 0;
+        const onRows = (count: number): void => {
+          counted += count;
+          hooks.onRows(count);
+        };
+        const rows = total((await reader.run({ ...job, attempt: number }, { ...hooks, onRows })) as Part[], 'rows');
+        // An attempt that finds an earlier one's commit reads nothing.
+        if (rows !== counted) hooks.onRows(rows - counted);
+        if (destination.file !== undefined) assertRowsFit(format, (committed += rows));
+      },
+    );
+  });
 }
 
 export function writeJob(

@@ -132,7 +132,7 @@ async function joinParts(
       yield chunk;
     }
   }
-  if (parts.length > 1) await replaceFile(destination, allWork, file, joined());
+  if (parts.length > 1 || format.encodeForJoin) await replaceFile(destination, allWork, file, joined());
   else if (await store.move(root + parts[0]!.name, file)) bytes = parts[0]!.bytes;
   else throw outputDamaged(store.locate(file), [`${parts[0]!.name} is missing`], RESUME);
   await store.remove(root);

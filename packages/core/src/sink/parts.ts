@@ -8,6 +8,7 @@ import { batchBytes } from '../values/index.js';
 import { SpentBuffers } from '../values/spare-buffers.js';
 import { arraysOf } from '../values/vector.js';
 import { layoutOfRun, partName } from './layout.js';
+import { assertRowsFit } from './row-limit.js';
 
 export interface Part {
   page: number;
@@ -90,6 +91,9 @@ export async function publish(destination: Destination, runId: string, commit: C
 async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, drafts: Commit): Promise<void> {
   const { index, columns, destination, format, runId, partRows = Infinity } = page;
   const attempt = randomUUID();
+  const oneFile = destination.file !== undefined;
+  const encoding = oneFile && format.encodeForJoin ? 'encodeForJoin' : 'encode';
+  let pageRows = 0;
   let next = await batches.next();
   do {
     const part: Part = {
@@ -105,6 +109,8 @@ async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, dr
 
     async function* batchesOfPart(): AsyncGenerator<Batch> {
       for (let size = 0; !next.done && size < LIMITS.partBytes && part.rows < partRows; next = await batches.next()) {
+        if (oneFile) assertRowsFit(format, (pageRows += next.value.rowCount));
+        else if (part.rows > 0 && part.rows + next.value.rowCount > (format.maxRows ?? Infinity)) return;
         size += batchBytes(next.value);
         part.rows += next.value.rowCount;
         for (const array of next.value.vectors.flatMap(arraysOf)) spent.add(array);
@@ -113,7 +119,7 @@ async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, dr
     }
     async function* chunks(): AsyncGenerator<Uint8Array> {
       let crc = 0;
-      for await (const chunk of format.encode(columns, batchesOfPart())) {
+      for await (const chunk of format[encoding]!(columns, batchesOfPart())) {
         // zlib takes an empty buffer as a request for the initial value.
         if (chunk.length > 0) crc = crc32(chunk, crc);
         part.bytes += chunk.length;

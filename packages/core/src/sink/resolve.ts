@@ -19,7 +19,10 @@ const FORMAT_OF_EXTENSION = new Map([
   ['.arrow', 'arrow'],
   ['.feather', 'arrow'],
   ['.parquet', 'parquet'],
+  ['.xlsx', 'xlsx'],
 ]);
+/** CSV under one of these names would be opened by a spreadsheet, which then guesses at every value. */
+const OTHER_SPREADSHEET = /\.(xls[bm]?|xlt[mx]?|f?ods|ots|numbers)$/i;
 
 /** A path is a directory if it ends in a slash, is one already, or is new and has no extension. */
 export async function resolveDestination(to: string | Destination): Promise<Destination> {
@@ -40,11 +43,17 @@ export async function resolveDestination(to: string | Destination): Promise<Dest
 
 export function resolveFormat(format: ExtractOptions['format'], file = ''): Format {
   if (typeof format === 'object') return format;
+  if (format === undefined && OTHER_SPREADSHEET.test(file)) {
+    throw invalidOption(
+      `querybasket does not write ${extname(file)} files.`,
+      'For a spreadsheet, end the name in .xlsx and use the xlsx format.',
+    );
+  }
   const name = format ?? FORMAT_OF_EXTENSION.get(extname(file).toLowerCase()) ?? 'csv';
   const build = FORMATS.get(name);
   if (build) return build();
   throw invalidOption(
     `The format "${name}" is not built in.`,
-    "Pass 'csv', 'jsonl' or 'arrow', or parquet() from @querybasket/parquet.",
+    "Pass 'csv', 'jsonl', 'arrow', parquet() from @querybasket/parquet, or xlsx() from @querybasket/xlsx.",
   );
 }

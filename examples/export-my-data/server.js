@@ -7,7 +7,7 @@ import { createClient } from '@querybasket/orchestrator';
 
 const { QUERYBASKET_REDIS_URL: redis, EXPORTS = 'exports', PORT = 8080 } = process.env;
 const client = createClient({ redis });
-const fileOf = (runId) => resolve(EXPORTS, `${runId}.csv`);
+const fileOf = (runId) => resolve(EXPORTS, `${runId}.xlsx`);
 
 /** Stands in for your own sign-in: here a proxy in front is trusted to set the header. */
 const customerOf = (request) => /^\d+$/.exec(request.headers['x-customer'])?.[0];
@@ -23,18 +23,21 @@ async function answer(request, response) {
     // The customer is part of the run's id, so nobody can ask after another's export.
     const runId = `${customer}-${id}`;
     const query = { sql: 'SELECT * FROM orders WHERE customer = :customer ORDER BY id', params: { customer } };
-    await client.enqueue({ database: 'prod', query, runId, to: fileOf(runId), spreadsheetSafe: true });
+    await client.enqueue({ database: 'prod', query, runId, to: fileOf(runId) });
     return json(202, { progress: `/exports/${id}` });
   }
 
-  const [, id, download] = /^\/exports\/([\da-f-]{36})(\.csv)?$/.exec(request.url) ?? [];
+  const [, id, download] = /^\/exports\/([\da-f-]{36})(\.xlsx)?$/.exec(request.url) ?? [];
   if (!id) return json(404, { error: 'Not found.' });
   const run = client.run(`${customer}-${id}`);
   const { state, rows, pagesDone, pages } = await run.status();
-  const file = state === 'completed' ? `/exports/${id}.csv` : undefined;
+  const file = state === 'completed' ? `/exports/${id}.xlsx` : undefined;
   if (!download) return json(200, { state, rows, pagesDone, pages, file });
   if (!file) return json(409, { state });
-  response.writeHead(200, { 'content-type': 'text/csv', 'content-disposition': 'attachment; filename="orders.csv"' });
+  response.writeHead(200, {
+    'content-type': 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+    'content-disposition': 'attachment; filename="orders.xlsx"',
+  });
   await pipeline(createReadStream(fileOf(run.id)), response);
 }
 

@@ -4,13 +4,16 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { missing } from '@querybasket/servers';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readCsv } from '../dist/input/csv.js';
 import { wholeLines } from '../dist/input/lines.js';
+import { readSheet } from '../../../packages/xlsx/test/openpyxl.js';
 import { BIN, duckdb, expectFailure, until, workspace } from './command.js';
 
 const example = (path) => fileURLToPath(new URL(`../../../examples/${path}`, import.meta.url));
+const noOpenpyxl = await missing('openpyxl');
 const SQL = 'SELECT name FROM products WHERE code = {code}';
 
 function shop() {
@@ -214,19 +217,20 @@ describe('the examples', () => {
     expect(flights.map((flight) => [flight.origin, flight.origin_name, flight.destination_name])).toEqual(expected);
   });
 
-  test.skipIf(process.platform === 'win32')('enrich a spreadsheet', async () => {
+  test.skipIf(process.platform === 'win32' || noOpenpyxl)('enrich a spreadsheet', async () => {
     const { path, read } = shop();
     mkdirSync(path('bin'));
     symlinkSync(BIN, path('bin', 'querybasket'));
     const env = { ...process.env, PATH: path('bin') + delimiter + process.env.PATH };
     await execute(example('lookup-spreadsheet/enrich.sh'), ['sqlite:shop.db'], { cwd: path(), env });
-    expect(read('priced.csv').split('\r\n')).toEqual([
-      'Order,Product code,Quantity,Ordered on,Product,Total',
-      '1001,000042,2.5,2025-03-03,"Coffee, per kg",47.25',
-      '1002,000007,1200,2025-03-14,Paper bag,60.00',
-      '1003,000099,4,2025-03-15,,',
-      '',
-    ]);
+    expect(await readSheet(path('priced.xlsx'))).toMatchObject({
+      header: ['Order', 'Product code', 'Quantity', 'Ordered on', 'Product', 'Total'],
+      rows: [
+        ['1001', '000042', 2.5, { time: '2025-03-03T00:00:00' }, 'Coffee, per kg', 47.25],
+        ['1002', '000007', 1200, { time: '2025-03-14T00:00:00' }, 'Paper bag', 60],
+        ['1003', '000099', 4, { time: '2025-03-15T00:00:00' }, null, null],
+      ],
+    });
     expect(JSON.parse(read('rejects.jsonl'))).toMatchObject({
       line: 7,
       error: 'input1.Quantity: "a few" is not a number.',

@@ -6,9 +6,12 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { freePort, missing, startPostgres, startRedis } from '@querybasket/servers';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { readSheet } from '../../../packages/xlsx/test/openpyxl.js';
 import { expectEveryId, expectFailure, until, workspace } from './command.js';
 
 const example = (path) => fileURLToPath(new URL(`../../../examples/${path}`, import.meta.url));
+
+const noOpenpyxl = await missing('openpyxl');
 
 describe.skipIf((await missing('postgres')) || (await missing('redis')))('the queue', () => {
   let postgres, redis, env;
@@ -114,7 +117,7 @@ describe.skipIf((await missing('postgres')) || (await missing('redis')))('the qu
     );
   });
 
-  it("exports one customer's data over HTTP", async () => {
+  it.skipIf(noOpenpyxl)("exports one customer's data over HTTP", async () => {
     const space = workspace(env);
     await startWorker(space, '--root', space.path('exports'));
     const server = spawn(process.execPath, [example('export-my-data/server.js')], {
@@ -127,12 +130,22 @@ describe.skipIf((await missing('postgres')) || (await missing('redis')))('the qu
       fetch(origin + path, { method, headers: { 'x-customer': customer } });
     const { progress } = await (await ask('/exports', 'POST')).json();
     const file = await until(async () => (await (await ask(progress)).json()).file);
-    const rows = Array.from({ length: 50 }, (_, at) => `${at * 10 + 7},7,'=${at * 10 + 7}`);
-    expect((await (await ask(file)).text()).replaceAll('"', '').trim().split(/\r?\n/)).toEqual([
-      'id,customer,note',
-      ...rows,
-    ]);
+    space.write('download.xlsx', Buffer.from(await (await ask(file)).arrayBuffer()));
+    expect(await readSheet(space.path('download.xlsx'))).toMatchObject({
+      header: ['id', 'customer', 'note'],
+      rows: Array.from({ length: 50 }, (_, at) => [at * 10 + 7, 7, `=${at * 10 + 7}`]),
+    });
     expect((await ask(file, 'GET', '8')).status).toBe(404);
+  });
+
+  it('stops a spreadsheet of too many rows before its last pages', async () => {
+    const space = workspace(env);
+    await postgres.sql('CREATE UNLOGGED TABLE many AS SELECT true a FROM generate_series(1, 1500000); ANALYZE many');
+    await startWorker(space);
+    const flags = ['--to', 'many.xlsx', '--run-id', 'many', '--split-size', '100000', '--wait'];
+    expectFailure(await space.run('enqueue', 'prod', 'SELECT * FROM many', ...flags), 1, 'LIMIT_EXCEEDED');
+    const { pagesDone, pages } = JSON.parse((await space.run('status', 'many', '--json')).stdout);
+    expect(pagesDone).toBeLessThan(pages);
   });
 
   it('backfills every row although its worker is killed', async () => {

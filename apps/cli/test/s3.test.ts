@@ -1,10 +1,13 @@
 import Sqlite from 'better-sqlite3';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { missing, startS3 } from '@querybasket/servers';
+import { readSheet } from '../../../packages/xlsx/test/openpyxl.js';
 import { expectEveryId, expectFailure, workspace } from './command.js';
 
 const ROWS = 60_000;
 const EXTRACT = ['extract', 'sqlite:ids.db', 'SELECT * FROM ids', '--split-size', '20000'];
+
+const noOpenpyxl = await missing('openpyxl');
 
 describe.skipIf(await missing('s3'))('extract to S3', () => {
   let server;
@@ -45,6 +48,14 @@ describe.skipIf(await missing('s3'))('extract to S3', () => {
       ...[0, 1, 2].map((n) => `part-0000${n}-00000.parquet`),
     ]);
     await expectEveryId(path('*.parquet'), ROWS);
+  });
+
+  test.skipIf(noOpenpyxl)('writes one workbook', async () => {
+    const { succeed, download, path } = ids();
+    const query = 'SELECT * FROM ids WHERE id <= 3 ORDER BY id';
+    await succeed('extract', 'sqlite:ids.db', query, '--split-size', '2', '--to', `${server.url}sheet/ids.xlsx`);
+    expect(await download('sheet/')).toEqual(['ids.xlsx']);
+    expect((await readSheet(path('ids.xlsx'))).rows).toEqual([[1], [2], [3]]);
   });
 
   test('writes one object and nothing beside it', async () => {

@@ -10,6 +10,7 @@ import { catalogOf } from './catalog.js';
 import { Channel, statement } from './channel.js';
 import { compare } from './comparison.js';
 import type { Connection } from './connection.js';
+import { plainParameters } from './plain-parameters.js';
 import { meetServer } from './server.js';
 import { snapshotsOf } from './snapshots.js';
 import { statementsOf } from './statements.js';
@@ -26,7 +27,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
   });
   const link = { channel, server };
   return {
-    syntax: { ...syntax, compare },
+    syntax: { ...syntax, ...plainParameters(connection.options?.useUTC), compare },
     catalog: catalogOf(link),
     snapshots: snapshotsOf(link),
     statements: statementsOf(link, writable),

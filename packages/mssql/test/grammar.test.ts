@@ -1,6 +1,8 @@
 import { fixedQueries, fixtureStatements } from '@querybasket/conformance';
-import { shapeOf, toParameter, type ParameterValue } from '@querybasket/core/internal';
+import { inlineParameters, shapeOf, toParameter, toStatement, type ParameterValue } from '@querybasket/core/internal';
+import { TYPES } from 'tedious';
 import { describe, expect, it } from 'vitest';
+import { plainParameters } from '../dist/plain-parameters.js';
 import { compare } from '../dist/comparison.js';
 import { lexicon, syntax } from '../dist/syntax.js';
 import { columnOf } from '../dist/types.js';
@@ -69,6 +71,18 @@ describe('every statement sent to plan and read', () => {
 });
 
 describe('a literal', () => {
+  it('for a plain Date is the datetime that tedious sends', () => {
+    const plain = { ...syntax, ...plainParameters() };
+    for (const ms of [0, 1, 2, 5, 15, 995, 998, 999]) {
+      const value = new Date(Date.UTC(2031, 6, 1, 23, 59, 59, ms));
+      const [sent] = TYPES.DateTime.generateParameterData({ value }, { useUTC: true });
+      const stored = Date.UTC(1900, 0, 1 + sent.readInt32LE(0)) + Math.round(sent.readUInt32LE(4) / 0.3);
+      const sql = inlineParameters(toStatement({ sql: 'SELECT @p1', params: [value] }), plain);
+      expect(sql).toBe(`SELECT CAST('${new Date(stored).toISOString().slice(0, -1)}' AS datetime)`);
+      expect(grammarFaults(sql)).toEqual([]);
+    }
+  });
+
   it.each<[ParameterValue, string]>([
     ["it's", "N'it''s'"],
     ['a\\\nb', "(CAST(N'a\\' AS nvarchar(max)) + N'\nb')"],

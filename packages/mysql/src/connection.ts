@@ -10,6 +10,7 @@ const TLS_PARAMETERS = ['ssl-mode', 'ssl-ca', 'ssl-cert', 'ssl-key'] as const;
 const DRIVER_PARAMETERS: Record<string, (text: string) => unknown> = {
   socketPath: String,
   charset: String,
+  timezone: String,
   connectTimeout: Number,
   allowPublicKeyRetrieval: (text) => text === 'true',
   enableCleartextPlugin: (text) => text === 'true',

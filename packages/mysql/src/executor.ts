@@ -4,6 +4,7 @@ import { comparisonOf } from './comparison.js';
 import type { Connection } from './connection.js';
 import { Describer } from './describe.js';
 import type { Flavour } from './flavour.js';
+import { plainParameters } from './plain-parameters.js';
 import { readBatches } from './results.js';
 import { meetServer, recordedSettings } from './server.js';
 import { snapshotsOf } from './snapshots.js';
@@ -17,6 +18,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions,
   const describer = new Describer(server);
   const syntax: Syntax = {
     ...syntaxFor(server),
+    ...plainParameters(connection.driver.timezone),
     compare: (column) => comparisonOf(server, column, column.collation && describer.collation(column.collation.name)),
   };
   return {

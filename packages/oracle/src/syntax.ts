@@ -1,10 +1,15 @@
 import {
   DOUBLE_QUOTED,
   enclose,
+  keepAsValue,
+  plainDecimal,
   QueryBasketError,
   SINGLE_QUOTED,
+  wallClockText,
+  withOwnType,
   type Lexicon,
   type Parameter,
+  type PlainParameter,
   type Syntax,
 } from '@querybasket/core/internal';
 import { familyOf, heldText } from './parameters.js';
@@ -69,6 +74,16 @@ function literal(parameter: Parameter, unicode: boolean): string {
   }
 }
 
+/** oracledb binds a number as a NUMBER, a Date as a TIMESTAMP on its process's clock, and a string as a VARCHAR2. */
+function plainLiteral(parameter: PlainParameter, unicode: boolean): string {
+  const { plain, text } = parameter;
+  if (plain === 'Date') return literal({ type: 'timestamp', text: wallClockText(parameter) }, unicode);
+  if (plain === 'number' && /\d/.test(text!)) return literal({ type: 'decimal', text: plainDecimal(text!)! }, unicode);
+  const own = literal(withOwnType(parameter), unicode);
+  // A quoted literal is a CHAR, which is compared as if padded with blanks.
+  return plain === 'string' ? `SUBSTR(${own}, 1)` : own;
+}
+
 const sliceByOffset: Syntax['slice'] = (select, { offset, limit }) =>
   `${select} OFFSET ${offset} ROWS${limit === undefined ? '' : ` FETCH NEXT ${limit} ROWS ONLY`}`;
 
@@ -84,6 +99,7 @@ export function syntaxFor(server: Pick<Server, 'from12c' | 'unicode'>): Omit<Syn
     lexicon,
     quoteName,
     literal: (parameter) => literal(parameter, server.unicode),
+    plainLiteral: (parameter, place) => keepAsValue(plainLiteral(parameter, server.unicode), place),
     nullsSortLow: false,
     rowComparison: false,
     derivedColumnList: false,

@@ -1,4 +1,4 @@
-import { rowsOf } from '@querybasket/core/internal';
+import { inlineParameters, rowsOf, toStatement } from '@querybasket/core/internal';
 import oracledb from 'oracledb';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { all, Double, field, texts, timeBytes } from './double.js';
@@ -169,6 +169,14 @@ describe('boundaries and literals', () => {
     expect(() => literal('decimal', `0.${FORTY_DIGITS}`)).toThrow('38 digits');
     expect(() => literal('decimal', `0.${'0'.repeat(130)}1`)).toThrow('range');
     expect(() => literal('date', '1582-10-10')).toThrow('calendar');
+  });
+
+  it('plain parameters have the types that oracledb binds them as', async () => {
+    const { syntax } = await new Double({}).executor();
+    const params = [1.1, 1e-7, 'a', new Date(2031, 6, 1, 10), 2];
+    expect(inlineParameters(toStatement({ sql: 'SELECT :1, :2, :3, :4 FROM t ORDER BY :5', params }), syntax)).toBe(
+      "SELECT 1.1, 0.0000001, SUBSTR('a', 1), TIMESTAMP '2031-07-01 10:00:00.000' FROM t ORDER BY COALESCE(2, NULL)",
+    );
   });
 
   it('alternative quoting hides its content from the tokeniser', async () => {

@@ -1,4 +1,4 @@
-import type { Executor, OpenOptions } from '@querybasket/core/internal';
+import type { Executor, OpenOptions, Syntax } from '@querybasket/core/internal';
 import { boundRows } from './bound-rows.js';
 import { catalogOf } from './catalog.js';
 import { Channel } from './channel.js';
@@ -6,6 +6,7 @@ import { compare } from './comparison.js';
 import type { Connection } from './connection.js';
 import { columnsOf } from './describe.js';
 import { logIn } from './login.js';
+import { inferTypes, plainLiteral } from './plain-parameters.js';
 import { readBatches, type Reading } from './results.js';
 import { identityOf, meetServer, recordedSettings } from './server.js';
 import { snapshotsOf } from './snapshots.js';
@@ -22,7 +23,13 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     await channel.close();
     throw error;
   });
-  const syntax = { ...syntaxFor(server.standardStrings), compare, ...(server.arrayNulls && { boundRows }) };
+  const syntax: Syntax = {
+    ...syntaxFor(server.standardStrings),
+    compare,
+    plainLiteral,
+    resolve: (sql, parameters) => inferTypes(channel, sql, parameters.length),
+    ...(server.arrayNulls && { boundRows }),
+  };
   const reading: Reading = { channel, types: new TypeRegistry(channel), lexicon: syntax.lexicon };
   return {
     syntax,

@@ -6,6 +6,7 @@ export { default as dialect } from './dialect.js';
 export { schemaChanged, serverError, sqlStateOf } from './errors.js';
 export { logIn } from './login.js';
 export { describeMessages, executeMessages, statementMessages, type TextRow } from './messages.js';
+export { constantLiteral } from './plain-parameters.js';
 export { unterminated } from './results.js';
 export { RowDecoder } from './rows.js';
 export { sessionSettings } from './server.js';

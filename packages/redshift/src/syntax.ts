@@ -1,5 +1,11 @@
 import { enclose, type Parameter, type Syntax } from '@querybasket/core/internal';
-import { checkedText, parameterText, sqlTypeFor, syntaxFor as postgresSyntaxFor } from '@querybasket/postgres/internal';
+import {
+  checkedText,
+  constantLiteral,
+  parameterText,
+  sqlTypeFor,
+  syntaxFor as postgresSyntaxFor,
+} from '@querybasket/postgres/internal';
 import type { Server } from './server.js';
 
 /** Redshift has no `E''` form, and no setting that turns its escapes off. */
@@ -31,6 +37,9 @@ export function syntaxFor(server: Server): Omit<Syntax, 'compare'> {
     lexicon: { ...lexicon, nameCase: server.foldsNames ? 'ignored' : 'lower' },
     quoteName,
     literal: (parameter) => literal(parameter, server),
+    // The server is not asked for types, as a refusal would abort the snapshot's transaction.
+    plainLiteral: (parameter, place) =>
+      parameter.plain === 'bytes' ? undefined : constantLiteral(parameter, place, (text) => quoteText(text, server)),
     nullsSortLow: false,
     rowComparison: false,
     derivedColumnList: true,

@@ -1,11 +1,15 @@
 import {
   DOUBLE_QUOTED,
   enclose,
+  keepAsValue,
   SINGLE_QUOTED,
+  withOwnType,
   type Comparison,
   type DescribedColumn,
   type KeyCodec,
   type Lexicon,
+  type Parameter,
+  type PlainParameter,
   type Syntax,
 } from '@querybasket/core/internal';
 import { decodeText, encodeText, type Encoding } from './encoding.js';
@@ -38,6 +42,7 @@ export function createSyntax(encoding: Encoding): Syntax {
     lexicon,
     quoteName,
     literal: (parameter) => literal(toStored(parameter), encoding),
+    plainLiteral: (parameter, place) => keepAsValue(literal(toStored(asDriverBinds(parameter)), encoding), place),
     compare: (column) => compare(column, key),
     nullsSortLow: true,
     rowComparison: true,
@@ -47,6 +52,11 @@ export function createSyntax(encoding: Encoding): Syntax {
     placeholder: () => '?',
     maxParameters: 32_766,
   };
+}
+
+/** better-sqlite3 binds every number as a REAL, and only a bigint as an INTEGER. */
+function asDriverBinds(parameter: PlainParameter): Parameter {
+  return parameter.plain === 'number' ? { type: 'float64', text: parameter.text } : withOwnType(parameter);
 }
 
 function literal(value: Stored, encoding: Encoding): string {

@@ -9,7 +9,7 @@ import { planQuery } from '../split/plan.js';
 import { assertKeyUnchanged } from '../split/recheck.js';
 import { assertSameSchema, schemaOf } from '../split/schema.js';
 import type { PlanRequest } from '../split/subject.js';
-import { inlineParameters } from '../sql/parameters.js';
+import { inlineParameters, resolveParameters } from '../sql/parameters.js';
 import { shapeOf } from '../sql/shape.js';
 import { convertBatch } from '../values/index.js';
 import type { PageRead, Reader } from './reader.js';
@@ -37,7 +37,9 @@ export class LocalReader implements Reader {
   }
 
   describe(query: Statement, signal: AbortSignal): Promise<SourceColumn[]> {
-    return this.cancellable(signal, async () => schemaOf(await this.executor.catalog.describe(this.textOf(query))));
+    return this.cancellable(signal, async () =>
+      schemaOf(await this.executor.catalog.describe(await this.resolveText(query))),
+    );
   }
 
   async check({ schema, query, key }: Plan, signal: AbortSignal): Promise<string | undefined> {
@@ -69,7 +71,7 @@ export class LocalReader implements Reader {
 
   guard(queries: readonly Statement[], signal: AbortSignal): Promise<void> {
     return this.cancellable(signal, async () => {
-      for (const query of queries) await this.executor.snapshots.guard?.(this.textOf(query));
+      for (const query of queries) await this.executor.snapshots.guard?.(await this.resolveText(query));
     });
   }
 
@@ -77,7 +79,7 @@ export class LocalReader implements Reader {
     const converts = columns.some(({ type }, at) => type !== schema[at]!.type);
     const stopWatching = this.cancelOn(signal);
     try {
-      for await (const batch of this.executor.stream(this.textOf(page), schema, batchRows)) {
+      for await (const batch of this.executor.stream(await this.resolveText(page), schema, batchRows)) {
         yield converts ? convertBatch(batch, columns) : batch;
         throwIfAborted(signal);
       }
@@ -112,6 +114,11 @@ export class LocalReader implements Reader {
   textOf(statement: Statement): string {
     const { syntax } = this.executor;
     return shapeOf(inlineParameters(statement, syntax), syntax.lexicon).text;
+  }
+
+  /** As `textOf`, for a statement that may not have been planned. */
+  private async resolveText(statement: Statement): Promise<string> {
+    return this.textOf(await resolveParameters(statement, this.executor.syntax));
   }
 
   async cancellable<T>(signal: AbortSignal, call: () => Promise<T>): Promise<T> {

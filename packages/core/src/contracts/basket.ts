@@ -1,13 +1,13 @@
 import type { SourceColumn } from './catalog.js';
 import type { Session } from './dialect.js';
-import type { Parameter } from './values.js';
+import type { QueryParameter } from './values.js';
 
 export type Strategy = 'key' | 'physical' | 'offset' | 'stream';
 
 export interface Statement {
   sql: string;
   /** By name, or by position counted from 1. */
-  params: Record<string, Parameter>;
+  params: Record<string, QueryParameter>;
 }
 
 export interface Page extends Statement {

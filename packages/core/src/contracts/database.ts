@@ -3,7 +3,7 @@ import type { RecordBatch } from 'apache-arrow';
 import type { Basket, Page, Plan, Strategy } from './basket.js';
 import type { Session } from './dialect.js';
 import type { Destination, Format } from './sink.js';
-import type { ColumnType, Parameter, Row } from './values.js';
+import type { ColumnType, Parameter, PlainParameter, Row } from './values.js';
 
 export interface DatabaseOptions {
   /** A role and settings for every connection, in threads and workers too. */
@@ -21,7 +21,7 @@ export type ParameterValue = null | boolean | number | bigint | string | Date | 
 /** `:name` takes from an object. The engine's own positional placeholders take from an array. */
 export interface QueryWithParams {
   sql: string;
-  params?: Readonly<Record<string, ParameterValue>> | readonly ParameterValue[];
+  params?: Readonly<Record<string, ParameterValue | PlainParameter>> | readonly ParameterValue[];
 }
 
 export type Query = string | QueryWithParams | Plan;

@@ -1,5 +1,5 @@
 import type { DescribedColumn } from './catalog.js';
-import type { Parameter } from './values.js';
+import type { Parameter, PlainParameter } from './values.js';
 
 /** How an engine's text divides into tokens. Every pattern has the sticky flag. */
 export interface Lexicon {
@@ -48,11 +48,21 @@ export interface BoundRows {
   bind(rows: readonly (readonly Parameter[])[]): Parameter[];
 }
 
+/** Whether a placeholder is a whole item of ORDER BY or GROUP BY, a whole item of a select list, or anything else. */
+export type ParameterPlace = 'sortKey' | 'output' | 'operand';
+
 export interface Syntax {
   lexicon: Lexicon;
   quoteName(name: string): string;
   /** SQL that means this value under any session setting. Text is left for the server to convert. */
   literal(parameter: Parameter): string;
+  /** SQL that means what the value means to the engine's usual driver. Undefined leaves it to `literal`. */
+  plainLiteral?(parameter: PlainParameter, place: ParameterPlace): string | undefined;
+  /**
+   * Settles whatever the meaning of plain parameters depends on, so that it is the same in every page and on every
+   * connection. Each answer comes back as `resolved`. `sql` marks them by position, and may repeat a marker.
+   */
+  resolve?(sql: string, parameters: readonly PlainParameter[]): Promise<string[]>;
   compare(column: DescribedColumn): Comparison;
   /** NULL sorts before every value in ascending order. */
   nullsSortLow: boolean;

@@ -61,3 +61,17 @@ export interface Parameter {
   type: ScalarType;
   text: string | null;
 }
+
+/** A JavaScript value that was given with no type. It means what it means to the engine's usual driver. */
+export interface PlainParameter {
+  /** Not `type`, so that a release that knows only typed text refuses it rather than misread it. */
+  plain: 'null' | 'boolean' | 'number' | 'bigint' | 'string' | 'bytes' | 'Date';
+  /** As for `Parameter`. A Date is in UTC. */
+  text: string | null;
+  /** For a Date: the seconds by which the zone of the process that gave it was then ahead of UTC. */
+  utcOffset?: number;
+  /** What `Syntax.resolve` settled when the query was planned, such as the type that the server inferred. */
+  resolved?: string;
+}
+
+export type QueryParameter = Parameter | PlainParameter;

@@ -8,7 +8,7 @@ import { formatRecord, readManifest, withParts, type Manifest } from '../sink/ma
 import { withCommits, intactParts } from '../sink/output.js';
 import { isPlan, parsePlan } from '../split/basket.js';
 import { outputColumns } from '../split/schema.js';
-import { toStatement } from '../sql/parameters.js';
+import { isSameStatement, toStatement } from '../sql/parameters.js';
 import type { StartOptions } from './planning.js';
 
 type EarlierRun = Pick<Manifest, 'basket' | 'consistency'>;
@@ -29,7 +29,7 @@ export async function earlierRun(
   const session = connections.sessionWith(basket.session);
   const same = {
     dialect: basket.dialect === connections.dialect.name,
-    query: isDeepStrictEqual(given?.query ?? toStatement(query as QueryWithParams), basket.query),
+    query: isSameStatement(given?.query ?? toStatement(query as QueryWithParams), basket.query),
     basket: !given || isDeepStrictEqual(given.pages, basket.pages),
     session: session.role === basket.session.role && isDeepStrictEqual(session.settings, basket.session.settings ?? {}),
     format: isDeepStrictEqual(formatRecord(format), found.format),

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Plan } from '../contracts/basket.js';
-import type { ColumnType, ScalarType } from '../contracts/values.js';
+import type { ColumnType, PlainParameter, ScalarType } from '../contracts/values.js';
 import { QueryBasketError, type ErrorCode } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { isColumnType, isScalarType, toParameter, TYPE_NAMES } from '../values/index.js';
+import { isColumnType, isPlainParameter, isScalarType, toQueryParameter, TYPE_NAMES } from '../values/index.js';
 
 export const columnTypeSchema = z.custom<ColumnType>(isColumnType, `expected ${TYPE_NAMES}`);
 export const sessionSchema = z.strictObject({
@@ -12,8 +12,11 @@ export const sessionSchema = z.strictObject({
 });
 
 const parameterSchema = z
-  .object({ type: z.custom<ScalarType>(isScalarType), text: z.string().nullable() })
-  .transform(toParameter);
+  .union([
+    z.custom<PlainParameter>(isPlainParameter),
+    z.object({ type: z.custom<ScalarType>(isScalarType), text: z.string().nullable() }),
+  ])
+  .transform(toQueryParameter);
 export const statementSchema = z.object({ sql: z.string(), params: z.record(z.string(), parameterSchema) });
 
 const keyBasisSchema = z.object({

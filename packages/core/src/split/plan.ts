@@ -4,7 +4,7 @@ import type { Executor, Session } from '../contracts/dialect.js';
 import type { Split, Splitter } from '../contracts/splitter.js';
 import { hasCode, QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { withNamedPlaceholders } from '../sql/parameters.js';
+import { resolveParameters, withNamedPlaceholders } from '../sql/parameters.js';
 import { splitByGoodKey, splitByNamedKey, splitByOtherKey } from './key.js';
 import { splitByOffset } from './offset.js';
 import { splitByPosition } from './physical.js';
@@ -21,7 +21,8 @@ export async function planQuery(
   session: Session,
   request: PlanRequest,
 ): Promise<Plan> {
-  const query = withNamedPlaceholders(request.query, executor.syntax.lexicon);
+  const resolved = await resolveParameters(request.query, executor.syntax);
+  const query = withNamedPlaceholders(resolved, executor.syntax.lexicon);
   const subject = await examine(executor, { ...request, query });
   const { pages, warning, ...split } = await choose(subject);
   if (pages.reduce((sum, sql) => sum + sql.length, 0) > LIMITS.basketCharacters) {
@@ -33,7 +34,7 @@ export async function planQuery(
     version: 1,
     dialect,
     database: await executor.identity?.(),
-    query: request.query,
+    query: resolved,
     schema: subject.schema,
     session: overlay({ settings: await executor.settings() }, session),
     ...split,

@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Statement } from '../contracts/basket.js';
 import type { ParameterValue, QueryWithParams } from '../contracts/database.js';
-import type { Lexicon, Syntax } from '../contracts/syntax.js';
+import type { Lexicon, ParameterPlace, Syntax } from '../contracts/syntax.js';
+import type { PlainParameter, QueryParameter } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
-import { toParameter } from '../values/index.js';
-import { tokenise, type Token } from './tokenise.js';
+import { isPlainParameter, toQueryParameter, withOwnType } from '../values/index.js';
+import { positionalName, replacePlaceholders } from './placeholders.js';
+import { shapeOf } from './shape.js';
 
 export function toStatement(query: string | QueryWithParams): Statement {
   const { sql, params = {} } = typeof query === 'string' ? { sql: query } : (query ?? {});
@@ -13,9 +16,27 @@ export function toStatement(query: string | QueryWithParams): Statement {
     });
   }
   const entries = Array.isArray(params)
-    ? params.map((value: ParameterValue, at) => [positional(at + 1), value] as const)
+    ? params.map((value: ParameterValue, at) => [positionalName(at + 1), value] as const)
     : Object.entries(params as Record<string, ParameterValue>);
-  return { sql, params: Object.fromEntries(entries.map(([name, value]) => [name, toParameter(value)])) };
+  return { sql, params: Object.fromEntries(entries.map(([name, value]) => [name, toQueryParameter(value)])) };
+}
+
+/**
+ * Whether a statement asks for what a stored one did. A plain value also matches stored typed text of its own type,
+ * which is how earlier baskets, manifests and jobs hold it. The stored statement is the one to run.
+ */
+export function isSameStatement(given: Statement, stored: Statement): boolean {
+  const names = Object.keys(given.params);
+  return (
+    given.sql === stored.sql &&
+    names.length === Object.keys(stored.params).length &&
+    names.every((name) => Object.hasOwn(stored.params, name) && isSameValue(given.params[name]!, stored.params[name]!))
+  );
+}
+
+function isSameValue(given: QueryParameter, stored: QueryParameter): boolean {
+  if (!isPlainParameter(stored)) return isDeepStrictEqual(withOwnType(given), stored);
+  return isPlainParameter(given) && isDeepStrictEqual({ ...given, resolved: '' }, { ...stored, resolved: '' });
 }
 
 /** Gives every placeholder the `:name` form, so that the text can be rearranged. */
@@ -23,53 +44,42 @@ export function withNamedPlaceholders({ sql, params }: Statement, lexicon: Lexic
   return { sql: replacePlaceholders({ sql, params }, lexicon, (name) => `:${name}`), params };
 }
 
+/** Has the dialect settle what each plain parameter means, unless it has already. This may ask the server. */
+export async function resolveParameters(statement: Statement, syntax: Syntax): Promise<Statement> {
+  const isUnresolved = (parameter: QueryParameter): boolean =>
+    isPlainParameter(parameter) && parameter.resolved === undefined;
+  if (!syntax.resolve || !Object.values(statement.params).some(isUnresolved)) return statement;
+
+  const positions = new Map<string, number>();
+  const marked = replacePlaceholders(statement, syntax.lexicon, (name, place) => {
+    if (!isUnresolved(statement.params[name]!)) return writeLiteral(statement.params[name]!, place, syntax);
+    if (!positions.has(name)) positions.set(name, positions.size + 1);
+    return syntax.placeholder(positions.get(name)!);
+  });
+  if (positions.size === 0) return statement;
+  const parameters = [...positions.keys()].map((name) => statement.params[name] as PlainParameter);
+  const answers = await syntax.resolve(shapeOf(marked, syntax.lexicon).text, parameters);
+  const settled = [...positions.keys()].map(
+    (name, at) => [name, { ...parameters[at]!, resolved: answers[at] ?? '' }] as const,
+  );
+  return { sql: statement.sql, params: { ...statement.params, ...Object.fromEntries(settled) } };
+}
+
+/** SQL that is to give rows needs `resolveParameters` first. A plan's statements have had it. */
 export function inlineParameters(statement: Statement, syntax: Syntax): string {
-  return replacePlaceholders(statement, syntax.lexicon, (name) => {
-    const literal = syntax.literal(statement.params[name]!);
-    // After a minus sign, a bare one would open a comment.
-    return literal.startsWith('-') ? `(${literal})` : literal;
-  });
-}
-
-function positional(position: number | string): string {
-  return `p${position}`;
-}
-
-function replacePlaceholders({ sql, params }: Statement, lexicon: Lexicon, textFor: (name: string) => string): string {
-  let result = '';
-  let copied = 0;
-  let highest = 0;
-  tokenise(sql, lexicon).forEach((token, at, tokens) => {
-    const previous = tokens[at - 1];
-    if (token.kind !== 'placeholder' || isSeparator(token, previous)) return;
-    const label = token.text.slice(1) || String(highest + 1);
-    if (/^\d+$/.test(label)) highest = Math.max(highest, Number(label));
-    const name = /^\d+$/.test(label) ? positional(label) : label;
-    if (!Object.hasOwn(params, name)) {
-      if (previous?.keyword === '[' && token.text.startsWith(':')) return;
-      throw new QueryBasketError('INVALID_OPTION', `The query has the parameter ${token.text}, but no value for it.`, {
-        remedy: `Pass it in params, or with --param ${name}=VALUE.`,
-      });
-    }
-    const before = touches(previous, token) ? ' ' : '';
-    const after = touches(tokens[at + 1], token) ? ' ' : '';
-    result += sql.slice(copied, token.start) + before + textFor(name) + after;
-    copied = token.end;
-  });
-  return result + sql.slice(copied);
-}
-
-/** A word or value right beside a placeholder could run together with its literal. */
-function touches(neighbour: Token | undefined, token: Token): boolean {
-  return (
-    neighbour !== undefined &&
-    (neighbour.kind !== 'symbol' || neighbour.keyword === ':') &&
-    (neighbour.end === token.start || neighbour.start === token.end)
+  return replacePlaceholders(statement, syntax.lexicon, (name, place) =>
+    writeLiteral(statement.params[name]!, place, syntax),
   );
 }
 
-/** The colon of `list[1:n]` or `'key':value`. */
-function isSeparator(token: Token, previous: Token | undefined): boolean {
-  if (!token.text.startsWith(':') || previous?.end !== token.start) return false;
-  return previous.kind !== 'symbol' || previous.keyword === ')' || previous.keyword === ']';
+function writeLiteral(parameter: QueryParameter, place: ParameterPlace, syntax: Syntax): string {
+  const plain = isPlainParameter(parameter) ? syntax.plainLiteral?.(parameter, place) : undefined;
+  const literal = plain ?? syntax.literal(withOwnType(parameter));
+  // After a minus sign, a bare one would open a comment.
+  return literal.startsWith('-') ? `(${literal})` : literal;
+}
+
+/** A literal that is a value wherever it stands. As a sort key, a bare integer would be a column's position. */
+export function keepAsValue(literal: string, place: ParameterPlace): string {
+  return place === 'sortKey' ? `COALESCE(${literal}, NULL)` : literal;
 }

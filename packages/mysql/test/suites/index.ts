@@ -3,6 +3,7 @@ import { describe } from 'vitest';
 import type { Member } from '../family.js';
 import { describeConnection } from './connection.js';
 import { useServer } from './harness.js';
+import { describeParameters } from './parameters.js';
 import { describePlanning } from './planning.js';
 import { describeSnapshots } from './snapshots.js';
 import { describeValues } from './values.js';
@@ -12,7 +13,14 @@ import { describeWriting } from './writing.js';
 export async function describeMember(member: Member): Promise<void> {
   describe.skipIf(await missing(member.name, { local: true }))(member.name, () => {
     const context = useServer(member);
-    for (const suite of [describeValues, describeSnapshots, describePlanning, describeConnection, describeWriting]) {
+    for (const suite of [
+      describeValues,
+      describeParameters,
+      describeSnapshots,
+      describePlanning,
+      describeConnection,
+      describeWriting,
+    ]) {
       suite(context);
     }
   });

@@ -105,7 +105,9 @@ export function describeValues(context: Context): void {
       const texts = await values(db, { sql: `SELECT ${TEXTS.map(() => '?').join()}`, params: TEXTS });
       expect(texts).toEqual([TEXTS]);
       const others = [0.1, -1e-300, 2n ** 64n - 1n, bytes('005c27')];
-      expect(await values(db, { sql: 'SELECT ?, ?, ?, ?', params: others })).toEqual([others]);
+      expect(
+        await values(db, { sql: 'SELECT ?, ?, ?, ?', params: [{ type: 'float64', text: '0.1' }, ...others.slice(1)] }),
+      ).toEqual([others]);
     });
 
     it('text parameters take the collation of a column', async () => {
@@ -165,7 +167,7 @@ export function describeValues(context: Context): void {
         }
         const sorted = 'SELECT b.at FROM ticks a JOIN ticks b ON b.id = a.id ORDER BY a.id + b.id';
         expect(texts(await db.fetch(sorted))).toEqual(instants);
-        const params = [new Date(instants[100]!)];
+        const params = [{ type: 'timestamptz', text: instants[100]! }] as const;
         expect(await values(db, { sql: 'SELECT id FROM ticks WHERE at = ?', params })).toEqual([[100]]);
         const executor = await context.open({ session: { settings: { time_zone } } });
         const bound = await run(executor, 'SELECT id, at FROM ticks WHERE at = ?', [

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   invalidOption,
   isPlan,
+  isSameStatement,
   messageOf,
   parseOrThrow,
   planSchema,
@@ -86,12 +87,15 @@ export function parseRequest(text: string): Request {
 }
 
 /** Arguments are compared as values, because V8 can pack equal ones differently. */
-export function isSameRequest(left: string, right: string): boolean {
-  const valueOf = (text: string): object => {
-    const request = parseRequest(text);
-    return request.kind === 'map' ? { ...request, args: unpack(request.args) } : request;
-  };
-  return left === right || isDeepStrictEqual(valueOf(left), valueOf(right));
+export function isSameRequest(stored: string, given: string): boolean {
+  if (stored === given) return true;
+  const [earlier, later] = [parseRequest(stored), parseRequest(given)];
+  if ('query' in earlier && 'query' in later && !isPlan(earlier.query) && !isPlan(later.query)) {
+    if (isSameStatement(later.query, earlier.query)) later.query = earlier.query;
+  }
+  const valueOf = (request: Request): object =>
+    request.kind === 'map' ? { ...request, args: unpack(request.args) } : request;
+  return isDeepStrictEqual(valueOf(earlier), valueOf(later));
 }
 
 function packArgs(args: unknown): string {

@@ -25,7 +25,7 @@ export interface ReadFlags extends SplitFlags {
 }
 
 const STRATEGIES = ['auto', 'key', 'physical', 'offset', 'stream'];
-const CONSISTENCIES = ['auto', 'snapshot', 'page'];
+export const CONSISTENCIES = ['auto', 'snapshot', 'page'];
 
 /** `<db>` and `--config`. */
 export function addDatabaseArgument(command: Command): void {

@@ -44,7 +44,7 @@ export interface MapRequest extends RunRequest {
 export interface JoinRequest
   extends
     Pick<ExtractRequest, 'runId' | 'to' | 'format' | 'spreadsheetSafe' | 'overwrite'>,
-    Pick<JoinOptions, 'strategy' | 'exactText'> {
+    Pick<JoinOptions, 'strategy' | 'exactText' | 'consistency'> {
   /** Its nodes are the names under which workers know their databases. */
   cluster: Omit<ClusterOptions, 'nodes'>;
   query: JoinQuery;

@@ -33,7 +33,7 @@ describe.skipIf((await missing('postgres')) || (await missing('redis', { local: 
     return { ...own, databases, scratch, written, request: { cluster, query, to: own.path('out.csv') } };
   }
 
-  it('runs its steps on workers, and keeps URLs out of Redis', async () => {
+  it('runs on a worker, and keeps URLs out of Redis', async () => {
     const { client, worker, queue, databases, scratch, written, request } = await setUp();
     worker({ databases });
     const summary = await (await client.enqueue({ ...request, strategy: 'repartitioned' })).wait();
@@ -52,23 +52,23 @@ describe.skipIf((await missing('postgres')) || (await missing('redis', { local: 
   });
 
   /** Both tables on the one node that worker processes serve. The second move waits at the gate. */
-  async function gatedRun({ client, request }) {
-    await sql('CREATE OR REPLACE VIEW picks AS SELECT unnest(ARRAY[1, 2, 1500]) AS id');
+  async function gatedRun({ client, request }, consistency) {
+    await sql('DROP TABLE IF EXISTS picks; CREATE TABLE picks AS SELECT unnest(ARRAY[1, 2, 1500]) AS id');
     const tables = { gated: { nodes: ['db'] }, picks: { nodes: ['db'] } };
     const openGate = await closeGate();
-    const run = await client.enqueue({ ...request, cluster: { tables }, strategy: 'repartitioned' });
+    const run = await client.enqueue({ ...request, cluster: { tables }, strategy: 'repartitioned', consistency });
     await until(atGate);
     return { run, openGate };
   }
 
-  it('counts each row once when a frozen worker wakes to find its step done by another', async () => {
+  it('counts each row once when a frozen worker wakes to find its join done by another', async () => {
     const setting = await setUp();
     const frozen = await setting.workerProcess();
     const { run, openGate } = await gatedRun(setting);
     frozen.child.kill('SIGSTOP');
     setting.worker({ lockDuration: 1500 });
     await openGate();
-    await until(async () => (await run.status()).pagesDone >= 2);
+    await until(async () => (await run.status()).pagesDone >= 1);
     frozen.child.kill('SIGCONT');
     await run.wait();
     frozen.child.kill('SIGTERM');
@@ -77,10 +77,43 @@ describe.skipIf((await missing('postgres')) || (await missing('redis', { local: 
     expect(await setting.scratch()).toEqual([]);
   });
 
+  it('reads two tables of a node in one snapshot', async () => {
+    const { client, worker, request, written } = await setUp();
+    worker();
+    await sql('DROP TABLE IF EXISTS picks; CREATE TABLE picks AS SELECT unnest(ARRAY[1, 2, 1500]) AS id');
+    const openGate = await closeGate();
+    const run = await client.enqueue({
+      ...request,
+      cluster: { tables: { gated: { nodes: ['db'] }, picks: { nodes: ['db'] } } },
+      query: query.replace('picks p JOIN gated g', 'gated g JOIN picks p'),
+      strategy: 'repartitioned',
+    });
+    await until(atGate);
+    await sql('DELETE FROM picks');
+    await openGate();
+    await run.wait();
+    expect(written()).toEqual(EXPECTED);
+  });
+
+  it('plans around a misplaced row', async () => {
+    const { client, worker, databases, request, written } = await setUp();
+    worker({ databases });
+    await sql('DROP TABLE IF EXISTS picks; CREATE TABLE picks AS SELECT 2 AS id');
+    const summary = await (
+      await client.enqueue({
+        ...request,
+        cluster: { tables: { picks: { nodes: ['db', 'file'], key: ['id'], placement: 'modulo' } } },
+        query: 'SELECT count(*) AS n FROM picks a JOIN picks b ON a.id = b.id WHERE a.id = 2',
+      })
+    ).wait();
+    expect(written()).toEqual(['n', '4']);
+    expect(summary.warnings).toEqual([expect.stringContaining('picks has a row on file')]);
+  });
+
   it('drops its tables on a cancel, and starts over on a retry', async () => {
     const setting = await setUp();
     setting.worker();
-    const { run, openGate } = await gatedRun(setting);
+    const { run, openGate } = await gatedRun(setting, 'page');
     expect(await setting.scratch()).toHaveLength(1);
     await run.cancel();
     await expect(run.wait()).rejects.toMatchObject({ code: 'CANCELLED' });

@@ -38,7 +38,7 @@ export { continuedConsistency, resumeOptions } from './run/resume.js';
 export type { StartOptions } from './run/planning.js';
 export { withReader, withRun, type Run } from './run/start.js';
 export { asRecordBatches, asRows } from './run/task.js';
-export type { Operation, Scope } from './scope.js';
+export { limitSnapshotAge, type Operation, type Scope } from './scope.js';
 export { readManifest, type Manifest } from './sink/manifest.js';
 export { assertVacant, finishOutput, stopOutput } from './sink/output.js';
 export type { Part } from './sink/parts.js';

@@ -1,4 +1,4 @@
-import type { Database, ExtractOptions, Query, Row } from '@querybasket/core';
+import type { Consistency, Database, ExtractOptions, Query, Row } from '@querybasket/core';
 import {
   asRecordBatches,
   asRows,
@@ -13,11 +13,11 @@ import type { RecordBatch } from 'apache-arrow';
 import { checkLayout, type Layout } from './layout/layout.js';
 import { closeIdle, type Context, type Databases } from './nodes.js';
 import { STRATEGIES, type Explanation, type JoinPlan, type JoinRequest, type JoinStrategy } from './plan/plan.js';
-import { planJoin } from './plan/planner.js';
+import { createPlanner } from './plan/planner.js';
 import { sqlOf, type JoinQuery } from './query/parse.js';
 import { distribute, type DistributeOptions, type DistributeSummary } from './run/distribute.js';
 import type { Movement } from './run/move.js';
-import { runPlan, writeResult } from './run/run.js';
+import { JoinRun } from './run/run.js';
 
 export interface ClusterOptions extends Layout {
   /** They stay open: close them yourself. */
@@ -29,7 +29,9 @@ export interface JoinOptions {
   strategy?: JoinStrategy | 'auto';
   /** Compare text character for character, although its collation ignores case or accents. */
   exactText?: boolean;
-  /** Pages read at once from each node. */
+  /** With `page`, each statement sees its own snapshot. Otherwise all that is read from one node comes from one. */
+  consistency?: Consistency;
+  /** Pages read at once from a node that can be read on several connections. */
   concurrency?: number;
   signal?: AbortSignal;
   /** Default: `process.emitWarning`. */
@@ -66,16 +68,12 @@ export function createCluster(cluster: ClusterOptions): Cluster {
   const layout = checkLayout({ tables, readOnly }, Object.keys(nodes));
 
   const contextOf = (options: JoinOptions): Context => {
-    const { signal = new AbortController().signal, concurrency, onWarning } = options;
-    checkReadOptions({ signal, concurrency, onWarning });
+    const { signal = new AbortController().signal, concurrency, consistency, onWarning } = options;
+    checkReadOptions({ signal, concurrency, consistency, onWarning });
     return { nodes, signal, concurrency, lingerMs: LINGER_MS, warn: (message) => warn({ onWarning }, message) };
   };
-  const prepare = async (query: JoinQuery, options: JoinOptions): Promise<[Context, JoinPlan]> => {
-    const context = contextOf(options);
-    const plan = await planJoin(context, requestOf(layout, query, options), true);
-    plan.warnings.forEach((warning) => context.warn(warning));
-    return [context, plan];
-  };
+  const prepare = (query: JoinQuery, options: JoinOptions): Promise<JoinRun> =>
+    JoinRun.prepare(contextOf(options), requestOf(layout, query, options), { onMovement: options.onMovement });
   const closing = <Result>(work: () => Promise<Result>): Promise<Result> => work().finally(() => closeIdle(nodes));
   async function* resultAs<Item>(
     convert: (columns: readonly Column[], batches: AsyncGenerator<Batch>) => AsyncIterable<Item>,
@@ -83,8 +81,8 @@ export function createCluster(cluster: ClusterOptions): Cluster {
     options: JoinOptions,
   ): AsyncGenerator<Item, void> {
     try {
-      const [context, plan] = await prepare(query, options);
-      yield* convert(plan.result.columns, runPlan(context, plan, options.onMovement));
+      const run = await prepare(query, options);
+      yield* convert(run.plan.result.columns, run.batches());
     } finally {
       await closeIdle(nodes);
     }
@@ -92,23 +90,18 @@ export function createCluster(cluster: ClusterOptions): Cluster {
 
   return {
     explain: (query, options = {}) =>
-      closing(async () => explanationOf(await planJoin(contextOf(options), requestOf(layout, query, options), false))),
+      closing(async () => {
+        const planner = await createPlanner(contextOf(options), requestOf(layout, query, options));
+        return explanationOf(await planner.buildPlan({ probe: false }));
+      }),
     read: (query, options = {}) => resultAs(asRecordBatches, query, options),
     rows: (query, options = {}) => resultAs(asRows, query, options),
     extract: (query, options) =>
       closing(async () => {
-        const { to, format, overwrite, signal, onMovement } = options;
-        const [context, plan] = await prepare(query, options);
-        const movements: Movement[] = [];
-        const batches = runPlan(context, plan, (movement) => {
-          movements.push(movement);
-          onMovement?.(movement);
-        });
-        return {
-          ...explanationOf(plan),
-          ...(await writeResult(plan, batches, { to, format, overwrite, signal })),
-          movements,
-        };
+        const { to, format, overwrite, signal } = options;
+        const run = await prepare(query, options);
+        const written = await run.write({ to, format, overwrite, signal });
+        return { ...explanationOf(run.plan), ...written, movements: run.movements };
       }),
     distribute: (source, query, options) =>
       closing(async () => {
@@ -121,12 +114,12 @@ export function createCluster(cluster: ClusterOptions): Cluster {
 export function requestOf(
   layout: Layout,
   query: JoinQuery,
-  { strategy = 'auto', exactText }: JoinOptions,
+  { strategy = 'auto', exactText, consistency }: JoinOptions,
 ): JoinRequest {
   if (strategy !== 'auto' && !STRATEGIES.includes(strategy)) {
     throw invalidOption('That is not a strategy for a join.', `Use auto, ${STRATEGIES.join(', ')}.`);
   }
-  return { sql: sqlOf(query), layout, strategy: strategy === 'auto' ? undefined : strategy, exactText };
+  return { sql: sqlOf(query), layout, strategy: strategy === 'auto' ? undefined : strategy, exactText, consistency };
 }
 
 export function explanationOf({ joins, merge, warnings }: JoinPlan): Explanation {

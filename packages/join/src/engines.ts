@@ -20,6 +20,16 @@ export interface Engine {
   guesses?(column: DescribedColumn): boolean;
   /** A condition that a value is stored as text, whatever its column says. */
   isText?(sql: string): string;
+  /** A condition that a value in an integer column is neither an integer nor NULL, where that can be. */
+  isNotInteger?(sql: string): string;
+  /** The CRC-32 of a key's canonical text, or NULL where any of its integer or text columns is NULL. */
+  keyCrc32?(key: readonly { sql: string; text: boolean }[]): string;
+  /** Making or indexing a table ends the open transaction. */
+  commitsOnCreate?: boolean;
+  /** The connection's own schema, where writing to any other would keep all other writers out until the commit. */
+  privateSchema?: string;
+  /** A query for text that changes when a table is replaced, where reading the table does not prevent that. */
+  tableVersion?(literal: string): string;
   /** `lower` and `upper` know only the letters that their argument's collation does. */
   casesByCollation?: boolean;
   /** A carried value in a form that compares and sorts exactly, where there is one. */
@@ -96,6 +106,9 @@ const sqlite: Engine = {
   exact: (sql) => `(${sql} COLLATE BINARY)`,
   collate: (sql, { collation }) => `(${sql} COLLATE ${enclose(collation!.name, '"')})`,
   after: () => null,
+  isNotInteger: (sql) => `typeof(${sql}) NOT IN ('integer', 'null')`,
+  privateSchema: 'temp',
+  tableVersion: (literal) => `SELECT CAST(rowid AS TEXT) FROM sqlite_schema WHERE name = ${literal} COLLATE NOCASE`,
   isText: (sql) => `typeof(${sql}) = 'text'`,
   exactLike: (sql, pattern, literal) =>
     `${sql} GLOB ${literal(pattern.replace(/[%_*?[]/g, (mark) => GLOB[mark] ?? `[${mark}]`))}`,
@@ -112,6 +125,12 @@ function mysqlWith(exactCollation: string): Engine {
       const [name, characterSet] = /^([a-z\d]+)\w*$/.exec(collation?.name ?? '') ?? [];
       if (!name || (imposed && characterSet !== 'utf8mb4')) return undefined;
       return `(CONVERT(${sql} USING ${characterSet}) COLLATE ${name})`;
+    },
+    commitsOnCreate: true,
+    keyCrc32(key) {
+      // Adding 0 takes away ZEROFILL.
+      const texts = key.map(({ sql, text }) => `RTRIM(CONVERT(${text ? sql : `${sql} + 0`} USING utf8mb4))`);
+      return `CRC32(CONCAT(${texts.map((text) => `CAST(${text} AS BINARY)`).join(", x'00', ")}))`;
     },
     concatenate: (left, right) => `CONCAT(${left}, ${right})`,
     length: (sql) => `CHAR_LENGTH(${sql})`,

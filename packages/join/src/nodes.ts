@@ -1,4 +1,4 @@
-import type { Database } from '@querybasket/core';
+import type { Consistency, Database } from '@querybasket/core';
 import {
   invalidOption,
   linkedController,
@@ -12,6 +12,15 @@ import {
 
 export type Databases = Readonly<Record<string, Database>>;
 
+/** A connection that stays in one snapshot of a node. */
+export interface HeldSnapshot {
+  reader: LocalReader;
+  /** Aborts when the snapshot must end early. */
+  signal: AbortSignal;
+  /** Never rejects. */
+  release(): Promise<void>;
+}
+
 /** What every part of a join works with. */
 export interface Context {
   nodes: Databases;
@@ -21,6 +30,9 @@ export interface Context {
   concurrency?: number;
   /** How long a connection waits for the next step. Whoever sets it calls `closeIdle` at the end. */
   lingerMs?: number;
+  consistency?: Consistency;
+  /** By node. All work on such a node uses that connection. */
+  snapshots?: ReadonlyMap<string, HeldSnapshot>;
 }
 
 export function databaseOf({ nodes }: Context, node: string): Database {
@@ -37,11 +49,27 @@ export async function withExecutor<Result>(
 ): Promise<Result> {
   const { signal, lingerMs } = context;
   const { connections } = scopeOf(databaseOf(context, node));
+  const held = context.snapshots?.get(node);
   try {
+    if (held)
+      return await withHeld(context, held, (reader, stop) => reader.cancellable(stop, () => work(reader.executor)));
     const lend = (reader: LocalReader): Promise<Result> => reader.cancellable(signal, () => work(reader.executor));
     return await connections.borrow({ signal, patient: false }, lend, { writable, lingerMs });
   } catch (error) {
     throw atNode(node, error);
+  }
+}
+
+export async function withHeld<Result>(
+  context: Context,
+  { reader, signal }: HeldSnapshot,
+  work: (reader: LocalReader, signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const stop = linkedController(context.signal, signal);
+  try {
+    return await work(reader, stop.signal);
+  } finally {
+    stop.abort();
   }
 }
 

@@ -6,9 +6,12 @@ import { createCluster } from '@querybasket/join';
 import { postgres } from '@querybasket/postgres';
 import { missing, startProxy } from '@querybasket/servers';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { misplacedRowTests } from './misplaced.js';
 import { databasesOf, run, scratchTables, serverNode, sqliteNode } from './nodes.js';
 import { checkSeed } from './property.js';
 import { loadReference, referenceExamples } from './reference.js';
+import { snapshotTests } from './snapshots.js';
+import { strikeEachStep } from './switch.js';
 
 describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('PostgreSQL, MariaDB and SQLite', () => {
   const nodes = {};
@@ -22,6 +25,7 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('Post
       serverNode('mariadb'),
       sqliteNode(),
     ]);
+    nodes.SYSC.driver.pragma('journal_mode = WAL');
     await loadReference(nodes);
     await nodes.SYSA.sql(`
       CREATE TABLE customers (id numeric(20,1), email text, code char(4), seen timestamp, tags int[], ok boolean, u uuid, span interval);
@@ -39,6 +43,28 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('Post
   afterAll(() => Promise.all(Object.values(nodes).map((node) => node.stop())));
 
   referenceExamples(nodes);
+  snapshotTests(nodes, 'SYSA', 'SYSB');
+  snapshotTests(nodes, 'SYSB', 'SYSC');
+  snapshotTests(nodes, 'SYSC', 'SYSA');
+  misplacedRowTests(nodes, ['SYSA', 'SYSB', 'SYSC'], ['SYSB']);
+
+  it('never mixes old and new shards when an overwrite is killed at any step', async () => {
+    const { SYSA, SYSB, SYSC } = nodes;
+    expect(await strikeEachStep({ SYSA, SYSB }, SYSC.db, 'killed')).toBe(8);
+  });
+
+  it('reads a table that has no snapshots in one statement, or under page consistency', async () => {
+    await nodes.SYSB.sql('CREATE TABLE plain (k int) ENGINE = MyISAM; INSERT INTO plain VALUES (1)');
+    const cluster = clusterOf({ ...shop, plain: { nodes: ['SYSB'] } });
+    const sql = 'SELECT count(*) FROM plain p JOIN orders o ON o.id = p.k';
+    expect((await run(cluster, sql)).rows).toEqual([[1n]]);
+    await expect(run(cluster, sql, { strategy: 'broadcast' })).rejects.toMatchObject({
+      code: 'SNAPSHOT_UNAVAILABLE',
+      remedy: expect.stringContaining('--consistency page'),
+    });
+    expect((await run(cluster, sql, { strategy: 'broadcast', consistency: 'page' })).rows).toEqual([[1n]]);
+    expect(await scratchTables(nodes)).toEqual([]);
+  });
 
   it.each([0, 1, 2])('gives what one database gives, seed %i', async (seed) => {
     expect((await checkSeed(nodes, seed, 7)).size).toBeGreaterThan(1);
@@ -161,6 +187,15 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('Post
       await expect.poll(() => proxy.stats.open, { timeout: 3_000 }).toBe(0);
     });
 
+    it('fails, and takes no other snapshot, when the connection that holds one is cut', async () => {
+      const { proxy, cluster } = await proxied(['SYSB', 'SYSC']);
+      const twice = 'SELECT a.id FROM customers a JOIN customers b ON a.id = b.id';
+      await expect(run(cluster, twice, { strategy: 'broadcast', onMovement: () => proxy.cut() })).rejects.toMatchObject(
+        { code: 'CONNECTION_LOST' },
+      );
+      expect(await scratchTables(nodes)).toEqual([]);
+    });
+
     it('goes on when its idle connections are cut between two steps', async () => {
       const { proxy, cluster } = await proxied(['SYSB', 'SYSC']);
       expect((await run(cluster, sql, { onMovement: () => proxy.cut() })).rows).toEqual([[1], [2], [3]]);
@@ -183,6 +218,9 @@ describe.skipIf((await missing('postgres')) || (await missing('mysql')))('MySQL 
     [nodes.M, nodes.P, nodes.S] = await Promise.all([serverNode('mysql'), serverNode('postgres'), sqliteNode()]);
     return () => Promise.all(Object.values(nodes).map((node) => node.stop()));
   });
+
+  snapshotTests(nodes, 'M', 'P');
+  misplacedRowTests(nodes, ['M', 'P', 'S'], ['M']);
 
   it('runs the example', async () => {
     const path = (name) => fileURLToPath(new URL(`../../../examples/join-mysql-postgres/${name}`, import.meta.url));

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createDatabase, scopeOf } from '@querybasket/core/internal';
 import { mariadb } from '@querybasket/mariadb';
 import { mysql } from '@querybasket/mysql';
 import { postgres } from '@querybasket/postgres';
@@ -80,4 +81,30 @@ export async function run(cluster, query, options = {}) {
   for await (const row of cluster.rows(query, { onMovement, onWarning, ...options }))
     seen.rows.push(Object.values(row));
   return seen;
+}
+
+/** The same database, whose every connection is first shown to `change`. */
+export function intercepted(db, change) {
+  const { connections } = scopeOf(db);
+  const wait = { signal: new AbortController().signal, patient: true };
+  const open = async (_, options) => {
+    const { executor } = await connections.openLocal(wait, options);
+    return { ...executor, ...change(executor) };
+  };
+  // A function cannot be sent to a thread, so no connection escapes.
+  return createDatabase({ ...connections.dialect, open }, () => {});
+}
+
+/** Calls `after` with the SQL and the number of rows, each time a query has been read to its end. */
+export function watched(db, after) {
+  return intercepted(db, (executor) => ({
+    async *stream(sql, ...rest) {
+      let rows = 0;
+      for await (const batch of executor.stream(sql, ...rest)) {
+        rows += batch.rowCount;
+        yield batch;
+      }
+      await after(sql, rows);
+    },
+  }));
 }

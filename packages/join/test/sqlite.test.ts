@@ -1,5 +1,6 @@
 import { createDatabase, scopeOf } from '@querybasket/core/internal';
 import { createCluster } from '@querybasket/join';
+import { sqlite } from '@querybasket/sqlite';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { databasesOf, run, scratchTables, sqliteNode } from './nodes.js';
 import { loadReference, referenceCluster, referenceExamples } from './reference.js';
@@ -59,15 +60,22 @@ describe('the employees on three files', () => {
     expect((await run(cluster, 'SELECT EMPNO FROM EMPLOYEE LIMIT 5 OFFSET 6')).rows).toHaveLength(2);
   });
 
-  it('drops its scratch tables when it is cancelled, fails or is left', async () => {
+  it.each([
+    ['auto', 0],
+    ['page', 3],
+  ])('drops its scratch tables when it is cancelled, fails or is left: %s', async (consistency, seenByOthers) => {
     const controller = new AbortController();
-    const cancelled = run(cluster, DIRECTED, { signal: controller.signal, onMovement: () => controller.abort() });
+    const cancelled = run(cluster, DIRECTED, {
+      consistency,
+      signal: controller.signal,
+      onMovement: () => controller.abort(),
+    });
     await expect(cancelled).rejects.toMatchObject({ code: 'CANCELLED' });
     const failing = `SELECT abs(-9223372036854775807 - 1) FROM DEPARTMENT, EMPLOYEE WHERE MGRNO = EMPNO`;
-    await expect(run(cluster, failing)).rejects.toMatchObject({ code: 'QUERY_FAILED' });
-    const rows = cluster.rows(DIRECTED);
+    await expect(run(cluster, failing, { consistency })).rejects.toMatchObject({ code: 'QUERY_FAILED' });
+    const rows = cluster.rows(DIRECTED, { consistency });
     await rows.next();
-    expect(await scratchTables(nodes)).toHaveLength(3);
+    expect(await scratchTables(nodes)).toHaveLength(seenByOthers);
     await rows.return();
     expect(await scratchTables(nodes)).toEqual([]);
   });
@@ -90,7 +98,26 @@ describe('the employees on three files', () => {
         .get();
       nodes.SYSA.driver.exec(`DELETE FROM ${table}`);
     };
-    await expect(run(cluster, DIRECTED, { onMovement })).rejects.toThrow('no longer has its 2 rows');
+    await expect(run(cluster, DIRECTED, { consistency: 'page', onMovement })).rejects.toThrow(
+      'no longer has its 2 rows',
+    );
+  });
+
+  it('reads a node in the snapshot of withSnapshot, and gives it no scratch table', async () => {
+    const { rows, movements } = await nodes.SYSA.db.withSnapshot(
+      (db) => run(referenceCluster({ ...nodes, SYSA: { db } }), DIRECTED),
+      { concurrency: 1 },
+    );
+    expect(rows).toHaveLength(8);
+    expect(movements.map(({ to }) => to)).not.toContain('SYSA');
+  });
+
+  it('stops when a snapshot passes maxSnapshotAge', async () => {
+    const db = sqlite(nodes.SYSA.driver.name, { maxSnapshotAge: 1 });
+    onTestFinished(() => db.close());
+    await expect(run(referenceCluster({ ...nodes, SYSA: { db } }), DIRECTED)).rejects.toMatchObject({
+      code: 'SNAPSHOT_TOO_OLD',
+    });
   });
 
   it('only reads a read-only node', async () => {

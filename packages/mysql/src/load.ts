@@ -41,8 +41,11 @@ export async function load(
 
   const [[mode = '', zone = '', notes] = []] = await channel.query('SELECT @@sql_mode, @@time_zone, @@sql_notes + 0');
   const nested = channel.outcome.inTransaction;
-  let ending = nested ? 'ROLLBACK TO SAVEPOINT qb_load' : 'ROLLBACK';
-  await channel.query(nested ? 'SAVEPOINT qb_load' : 'START TRANSACTION');
+  // MariaDB refuses a savepoint once a guard has read its Aria system tables, so there a failure ends the snapshot.
+  const savepoint = nested && !channel.inSnapshot;
+  let ending = savepoint ? 'ROLLBACK TO SAVEPOINT qb_load' : 'ROLLBACK';
+  if (savepoint) await channel.query('SAVEPOINT qb_load');
+  if (!nested) await channel.query('START TRANSACTION');
   try {
     await channel.query(`SET sql_mode = '${SQL_MODE}', time_zone = '+00:00', sql_notes = 1`);
     const most = Math.min(STATEMENT_CHARACTERS, server.maxPacketBytes / 4);

@@ -2,7 +2,7 @@ import type { Explanation, JoinOptions, JoinQuery, JoinSummary } from '@querybas
 import { Option, type Command } from 'commander';
 import { addClusterOption, readCluster, withCluster, type ClusterFlags } from '../cluster.js';
 import { placeOf, PLACES, type Place } from '../destination.js';
-import { addParamOption, positiveInteger, type Params } from '../options.js';
+import { addParamOption, CONSISTENCIES, positiveInteger, type Params } from '../options.js';
 import { addOutputOptions, formatNameOf, loadFormat, type OutputFlags } from '../output.js';
 import { count, duration, size } from '../quantities.js';
 import { readQuery } from '../query.js';
@@ -12,7 +12,8 @@ import { usageError } from '../refusal.js';
 import { interrupted } from '../signals.js';
 import { print, say, warn, warningOnce } from '../terminal.js';
 
-interface Flags extends ClusterFlags, OutputFlags, Pick<JoinOptions, 'strategy' | 'exactText' | 'concurrency'> {
+interface Flags
+  extends ClusterFlags, OutputFlags, Pick<JoinOptions, 'strategy' | 'exactText' | 'concurrency' | 'consistency'> {
   to: string;
   param?: Params;
   explain?: boolean;
@@ -34,11 +35,16 @@ export function addJoin(program: Command): void {
     .addOption(new Option('--strategy <name>', 'how rows meet (default: auto)').choices(STRATEGIES))
     .option('--exact-text', 'compare text character for character, whatever its collation')
     .option('--concurrency <pages>', 'pages read at once from each node', positiveInteger)
+    .addOption(
+      new Option('--consistency <mode>', 'page lets each statement see its own snapshot (default: auto)').choices(
+        CONSISTENCIES,
+      ),
+    )
     .option('--to <place>', PLACES, '-');
   addOutputOptions(command);
   addParamOption(command);
   // The variable alone must not send a join to workers, as a shell that enqueues has it set.
-  const help = `run the steps on workers that serve the nodes' names, and wait (default URL: ${REDIS_VARIABLE})`;
+  const help = `run it on a worker that serves the nodes' names, and wait (default URL: ${REDIS_VARIABLE})`;
   command.addOption(new Option('--redis [url]', help).conflicts('concurrency'));
   addPrefixOption(command);
   command.action(join);
@@ -46,9 +52,9 @@ export function addJoin(program: Command): void {
 
 async function join(sql: string, flags: Flags): Promise<void> {
   const started = performance.now();
-  const { strategy, exactText, concurrency, overwrite, redis } = flags;
+  const { strategy, exactText, concurrency, consistency, overwrite, redis } = flags;
   const query = await readQuery(sql, flags.param);
-  const options = { strategy, exactText, concurrency, signal: interrupted, onWarning: warn };
+  const options = { strategy, exactText, concurrency, consistency, signal: interrupted, onWarning: warn };
   if (flags.explain) {
     const explanation = await withCluster(flags, (cluster) => cluster.explain(query, options));
     explanation.warnings.forEach(warn);
@@ -68,13 +74,20 @@ async function join(sql: string, flags: Flags): Promise<void> {
 async function onWorkers(query: JoinQuery, place: Place, flags: Flags): Promise<JoinSummary> {
   if (place.kind === 'stdout')
     throw usageError('Workers cannot write to stdout.', 'Give --to a place that they share.');
-  const { strategy, exactText, spreadsheetSafe, overwrite, prefix } = flags;
+  const { strategy, exactText, consistency, spreadsheetSafe, overwrite, prefix } = flags;
   const redis = flags.redis === true ? process.env[REDIS_VARIABLE] : flags.redis;
   if (!redis) throw usageError('--redis has no URL.', `Give it one, or set ${REDIS_VARIABLE}.`);
   const { tables, readOnly } = await readCluster(flags.cluster);
   const output = { to: sharedPath(place), format: formatNameOf(place, flags), spreadsheetSafe, overwrite };
   const client = await clientOf({ redis, prefix });
-  const run = await client.enqueue({ cluster: { tables, readOnly }, query, strategy, exactText, ...output });
+  const run = await client.enqueue({
+    cluster: { tables, readOnly },
+    query,
+    strategy,
+    exactText,
+    consistency,
+    ...output,
+  });
   say(`Run ${run.id}`);
   const warnOnce = warningOnce();
   const summary = await run.wait({ onProgress: ({ warnings }) => warnings.forEach(warnOnce) });

@@ -2,7 +2,14 @@ import { checkLayout, requestOf } from '@querybasket/join/internal';
 import type { JoinRequest } from '../types.js';
 
 /** A join takes the queues of the node whose name sorts first, so every worker that has that one needs the rest. */
-export function joinFieldsOf({ cluster, query, strategy, exactText, ...output }: Omit<JoinRequest, 'runId'>): object {
+export function joinFieldsOf({
+  cluster,
+  query,
+  strategy,
+  exactText,
+  consistency,
+  ...output
+}: Omit<JoinRequest, 'runId'>): object {
   const { tables = {}, readOnly = [] } = cluster ?? {};
   const nodes = Object.values(tables).flatMap((table) => table?.nodes ?? []);
   const layout = checkLayout({ tables, readOnly }, [...nodes, ...readOnly]);
@@ -10,6 +17,6 @@ export function joinFieldsOf({ cluster, query, strategy, exactText, ...output }:
     ...output,
     kind: 'join',
     database: nodes.sort()[0],
-    join: requestOf(layout, query, { strategy, exactText }),
+    join: requestOf(layout, query, { strategy, exactText, consistency }),
   };
 }

@@ -1,25 +1,25 @@
-import { assertVacant, linkedController, throwIfAborted } from '@querybasket/core/internal';
-import { cleanUp, readResult, runMove, withinTimeLimit, writeResult, type Context } from '@querybasket/join/internal';
+import { assertVacant, linkedController } from '@querybasket/core/internal';
+import { cleanUp, JoinRun, type Context, type JoinPlan } from '@querybasket/join/internal';
 import { UnrecoverableError, type Job } from 'bullmq';
-import { assertKnownVersion, childJob, stepJobSchema, type Step } from '../jobs.js';
+import { assertKnownVersion, stepJobSchema, type Step } from '../jobs.js';
+import { assertWithin, QUEUE_LIMITS } from '../limits.js';
 import { RunRecord } from '../record.js';
 import { parseRequest, type RequestOf } from '../request.js';
 import { assertFewStalls, handBackIfLeaving, hasAttemptsLeft, plainFailure, watch } from '../worker/attempts.js';
 import type { WorkerContext } from '../worker/context.js';
-import { fenced } from '../worker/fence.js';
+import { fenced, takenOver } from '../worker/fence.js';
 import { outputOf } from '../worker/output.js';
-import { loggedContext } from './context.js';
-import { stepResults, storedJoin, type StepResult, type StoredJoin } from './stored.js';
+import { storedJoin, type StepResult, type StoredJoin } from './stored.js';
 
 /** One worker's turn at a step. */
-interface Turn extends Step, Pick<WorkerContext, 'roots'>, Pick<Context, 'nodes'> {
+interface Turn extends Pick<Step, 'execution'>, Pick<WorkerContext, 'roots'>, Pick<Context, 'nodes'> {
   record: RunRecord;
   signal: AbortSignal;
   /** True until the step is done, or its job is delivered again. */
   isCurrent: () => Promise<boolean>;
 }
 
-/** Runs one step and adds the next. The first attempt to report wins, and later steps read only its tables. */
+/** Runs the whole join, as a snapshot belongs to one worker's connection. Another attempt starts from the beginning. */
 export async function processStep(
   context: WorkerContext,
   route: string,
@@ -38,24 +38,15 @@ export async function processStep(
     const found = await record.read('execution', 'error');
     return found.execution === execution && !found.error;
   };
-  let stored: StoredJoin | undefined;
   try {
     assertKnownVersion(job);
-    const found = await storedJoin(record);
+    const stored = await storedJoin(record);
     // Asked after reading the plan, which might otherwise be a later execution's.
-    if (!found || !(await isRunning())) return;
-    stored = found;
-    if (await isCurrent()) {
-      assertFewStalls(job);
-      watch(controller, isCurrent);
-      const turn = { runId, execution, step, roots, nodes, record, signal: controller.signal, isCurrent };
-      const result = await runStep(turn, stored);
-      await record.pageDone(execution, step, result.written?.rows ?? 0, JSON.stringify(result));
-    }
-    if (step < stored.plan.moves.length && (await record.pagesDone()).has(step)) {
-      const parent = { id: job.parent!.id!, queue: job.parent!.queueKey };
-      await queues.addChildren(route, [childJob(parent, { runId, execution, step: step + 1 })]);
-    }
+    if (!stored || !(await isRunning()) || !(await isCurrent())) return;
+    assertFewStalls(job);
+    watch(controller, isCurrent);
+    const result = await runJoin({ execution, roots, nodes, record, signal: controller.signal, isCurrent }, stored);
+    await record.pageDone(execution, step, result.written!.rows, JSON.stringify(result));
   } catch (error) {
     await handBackIfLeaving(context, job);
     if (!(await isCurrent())) return;
@@ -65,30 +56,28 @@ export async function processStep(
     throw new UnrecoverableError(`${failure.code}: ${failure.message}`);
   } finally {
     controller.abort();
-    // A worker that wakes after the run has ended may have made tables since they were cleared.
-    if (stored && !(await isRunning())) await cleanUp(loggedContext(context, nodes, runId), stored.plan);
   }
 }
 
-async function runStep(turn: Turn, { plan, overwrite }: StoredJoin): Promise<StepResult> {
-  const { record, execution, step, nodes } = turn;
-  const limit = withinTimeLimit(plan.scratch, turn.signal);
-  const { signal } = limit;
+async function runJoin(turn: Turn, { plan: earlier, overwrite }: StoredJoin): Promise<StepResult> {
+  const { record, execution, nodes, signal } = turn;
   const warnings: string[] = [];
   const context = { nodes, signal, warn: (message: string): void => void warnings.push(message) };
-  try {
-    throwIfAborted(signal);
-    const done = (await stepResults(record, step)).map(({ moved }) => moved!);
-    if (step < plan.moves.length) return { moved: await runMove(context, plan, done), warnings };
+  const stored = await record.read('request', 'output');
+  const request = parseRequest(stored.request) as RequestOf<'join'>;
+  const onPlan = async (plan: JoinPlan): Promise<void> => {
+    const text = JSON.stringify({ plan, overwrite } satisfies StoredJoin);
+    assertWithin(text, QUEUE_LIMITS.planBytes, 'The plan of the join', 'Move part of the query into a view.');
+    if (!(await turn.isCurrent())) throw takenOver();
+    await record.update({ execution }, { plan: text, warnings: JSON.stringify(plan.warnings) });
+  };
+  if (earlier) await cleanUp(context, earlier);
+  const run = await JoinRun.prepare(context, request.join, { onPlan });
 
-    const { request, output } = await record.read('request', 'output');
-    const { destination, format } = await outputOf(parseRequest(request) as RequestOf<'join'>, turn.roots);
-    // Once the output is marked as this run's own, a later attempt may replace what an earlier one left.
-    if (!overwrite && !output) await assertVacant(destination);
-    await record.update({ execution }, { output: 'open' });
-    const options = { to: fenced(destination, turn.isCurrent), format, overwrite: true, signal };
-    return { written: await writeResult(plan, readResult(context, plan, done), options), warnings };
-  } finally {
-    limit.abort();
-  }
+  const { destination, format } = await outputOf(request, turn.roots);
+  // Once the output is marked as this run's own, a later attempt may replace what an earlier one left.
+  if (!overwrite && !stored.output) await assertVacant(destination);
+  await record.update({ execution }, { output: 'open' });
+  const written = await run.write({ to: fenced(destination, turn.isCurrent), format, overwrite: true, signal });
+  return { written, moved: { movements: run.movements }, warnings };
 }

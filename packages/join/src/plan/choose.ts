@@ -2,7 +2,7 @@ import { invalidOption } from '@querybasket/core/internal';
 import type { Field } from '../query/expression.js';
 import { attempt, Unable, weightiest } from '../query/refusal.js';
 import type { JoinStep, JoinStrategy, Move } from './plan.js';
-import type { Relation } from './relation.js';
+import type { Assumption, Relation } from './relation.js';
 import { follow, waysOf, type JoinTask, type Way } from './strategies.js';
 
 /** A difference this small is within the cost of making a table, so the order of preference decides. */
@@ -12,6 +12,7 @@ export interface Choice {
   relation: Relation;
   moves: Move[];
   step: JoinStep;
+  assumptions: Assumption[];
 }
 
 /** The way that is expected to move the fewest bytes, among those that the nodes can run. */
@@ -38,7 +39,7 @@ export function choose(task: JoinTask, widths: ReadonlyMap<Field, number>, asked
     estimatedRows: rows,
     estimatedBytes: Math.round(bytes),
   };
-  return { relation, moves, step };
+  return { relation, moves, step, assumptions: way.assumptions ?? [] };
 }
 
 /** A row that stays on its node is still read and written, so it counts. */

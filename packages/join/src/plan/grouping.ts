@@ -16,7 +16,7 @@ import type { Operators } from '../query/operators.js';
 import { invalidQuery } from '../query/refusal.js';
 import { ruleOf, trimmed } from '../query/text.js';
 import { isFloat, isRoutable } from '../query/types.js';
-import { rendererOf, selectFrom, type Part, type Relation } from './relation.js';
+import { assumePlaced, rendererOf, selectFrom, type Assumption, type Part, type Relation } from './relation.js';
 import { assertComputes, type Stored } from './render.js';
 
 /** The clauses that follow the joins. */
@@ -62,18 +62,23 @@ class Slots {
         const source = renderer.storedOf(slots[at]!.expression);
         return { ...(source?.sql === list[at] ? source : {}), sql: `g.c${at}` };
       };
-      return { site: part.site, from: `(${select}) g`, where: [], stored };
+      return { site: part.site, from: `(${select}) g`, where: [], readsTables: part.readsTables, stored };
     });
     return { label: 'groups', parts, keys: [], rows: relation.rows };
   }
 }
 
-/** Whether all the rows of a group are on one node. */
-export function groupsLieTogether({ parts, keys }: Relation, groups: readonly Expression[]): boolean {
+/** What must hold for all the rows of a group to be on one node. Undefined where nothing says that they are. */
+export function assumeGroupsTogether(
+  { parts, keys }: Relation,
+  groups: readonly Expression[],
+): Assumption[] | undefined {
+  if (parts.length === 1) return [];
   const grouped = groups.filter(isReference).map(({ field }) => field);
   const follows = (field: Field): boolean =>
     grouped.includes(field) && isRoutable(field.type) && field.text?.equality !== 'loose';
-  return parts.length === 1 || keys.some(({ fields, coversNull }) => coversNull && fields.every(follows));
+  const key = keys.find(({ fields, coversNull }) => coversNull && fields.every(follows));
+  return key && assumePlaced(key);
 }
 
 /** Groups in one step. What is left to do is then in terms of the groups' fields. */

@@ -1,7 +1,7 @@
 import type { BoundQuery, SortTerm } from '../query/bind.js';
 import type { Operators } from '../query/operators.js';
 import { firstAble } from '../query/refusal.js';
-import { fieldsAfter, grouped, groupsLieTogether, partlyGrouped, type Ending } from './grouping.js';
+import { assumeGroupsTogether, fieldsAfter, grouped, partlyGrouped, type Ending } from './grouping.js';
 import type { JoinPlan, Move } from './plan.js';
 import {
   filtered,
@@ -9,6 +9,7 @@ import {
   rendererOf,
   selectFrom,
   sitesOf,
+  type Assumption,
   type Journey,
   type Part,
   type Relation,
@@ -25,7 +26,7 @@ export interface MergeTask {
   room: Room;
 }
 
-type Merged = Pick<JoinPlan, 'moves' | 'result' | 'merge'>;
+type Merged = Pick<JoinPlan, 'moves' | 'result' | 'merge'> & { assumptions?: Assumption[] };
 
 interface Stage {
   relation: Relation;
@@ -64,7 +65,7 @@ export function merge({ relation, query, operators, movesSoFar, room }: MergeTas
         part,
         list.map((_, at) => `c${at}`),
       );
-      return { node: part.site.name, sql, split: false, estimatedRows: relation.rows };
+      return { node: part.site.name, sql, split: false, readsTables: part.readsTables, estimatedRows: relation.rows };
     });
     const columns = query.outputs.map(({ name, expression }) => ({ name, type: expression.type }));
     return { moves, merge, result: { reads, columns, offset, limit } };
@@ -77,11 +78,15 @@ export function merge({ relation, query, operators, movesSoFar, room }: MergeTas
 
   const own = sitesOf(relation);
   const sites = [...own, ...room.sites.filter((site) => !own.includes(site))];
-  const oneStep = !groups || groupsLieTogether(relation, groups);
+  const assumptions = groups ? assumeGroupsTogether(relation, groups) : [];
+  const oneStep = assumptions !== undefined;
   const grouping = groups ? 'Groups are finished on their own nodes, in one step. ' : '';
   const ways: (() => Merged)[] = [];
   if (oneStep && (own.length === 1 || order.length === 0)) {
-    ways.push(() => deliver(group(start), [], `${grouping}Each node's rows go straight to the result.`));
+    ways.push(() => ({
+      ...deliver(group(start), [], `${grouping}Each node's rows go straight to the result.`),
+      assumptions,
+    }));
   }
   for (const site of sites) {
     ways.push(() => {
@@ -92,7 +97,7 @@ export function merge({ relation, query, operators, movesSoFar, room }: MergeTas
       const stage = group(start);
       const rows = limit === undefined ? 'The rows are' : "Each node's first rows are";
       const finish = limit === undefined ? undefined : firstRows(stage.ending.order);
-      return gather(stage, site, `${grouping}${rows} merged on ${site.name}.`, finish);
+      return { ...gather(stage, site, `${grouping}${rows} merged on ${site.name}.`, finish), assumptions };
     });
   }
   for (const site of sites) {

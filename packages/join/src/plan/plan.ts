@@ -1,3 +1,4 @@
+import type { Consistency } from '@querybasket/core';
 import type { Column, NewColumn } from '@querybasket/core/internal';
 import { z } from 'zod';
 import { layoutSchema, type Layout } from '../layout/layout.js';
@@ -12,6 +13,7 @@ export interface JoinRequest {
   layout: Layout;
   strategy?: JoinStrategy;
   exactText?: boolean;
+  consistency?: Consistency;
 }
 
 export const joinRequestSchema: z.ZodType<JoinRequest> = z.strictObject({
@@ -19,6 +21,7 @@ export const joinRequestSchema: z.ZodType<JoinRequest> = z.strictObject({
   layout: layoutSchema,
   strategy: z.enum(STRATEGIES).optional(),
   exactText: z.boolean().optional(),
+  consistency: z.enum(['auto', 'snapshot', 'page']).optional(),
 });
 
 /** How one more table is joined to those before it. */
@@ -44,6 +47,8 @@ export interface Read {
   sql: string;
   /** It reads one table, so pages of it repeat no work. */
   split: boolean;
+  /** It reads the user's tables, and not only scratch tables. */
+  readsTables: boolean;
   /** The rows that it is expected to go through, on all nodes together. */
   estimatedRows: number;
 }
@@ -67,12 +72,37 @@ export interface Move {
   index: string[];
 }
 
+/** One of the query's tables on one node. */
+export interface Source {
+  node: string;
+  /** As the node spells it, without quotes. */
+  table: string;
+  /** All that the join may read of it. */
+  sql: string;
+  sharded: boolean;
+  /** As it was when the join was planned. See `Engine.tableVersion`. */
+  version?: string;
+}
+
+/** Tests that a table's rows are where the plan expects them. */
+export interface PlacementCheck {
+  table: string;
+  /** Each gives the keys on its node that may belong on another. */
+  reads: Read[];
+  columns: Column[];
+  spread: Spread;
+  /** A key that no node owns may be on any node. */
+  toleratesUnowned: boolean;
+}
+
 /** Plain JSON that names nodes and holds no credentials. */
 export interface JoinPlan extends Explanation {
   version: 1;
   sql: string;
   /** Begins the name of each of this run's scratch tables. */
   scratch: string;
+  sources: Source[];
+  checks: PlacementCheck[];
   /** In order: each may read the tables of those before it. */
   moves: Move[];
   result: { reads: Read[]; columns: Column[]; offset: number; limit?: number };

@@ -1,3 +1,4 @@
+import { scopeOf } from '@querybasket/core/internal';
 import { engineOf } from '../engines.js';
 import { spreadOf } from '../layout/placement.js';
 import { together, type Context } from '../nodes.js';
@@ -12,8 +13,17 @@ import { choose } from './choose.js';
 import { estimate } from './estimate.js';
 import { expressionsOf } from './grouping.js';
 import { merge } from './merge.js';
-import type { JoinPlan, JoinRequest, JoinStep, JoinStrategy, Move } from './plan.js';
-import { filtered, tableRelation, type Key, type Relation, type Room } from './relation.js';
+import { buildPlacementCheck } from './placement-check.js';
+import type { JoinPlan, JoinRequest, JoinStep, JoinStrategy, Move, Source } from './plan.js';
+import {
+  filtered,
+  renderFrom,
+  tableRelation,
+  type Assumption,
+  type Key,
+  type Relation,
+  type Room,
+} from './relation.js';
 import { surveySite, surveyTables, type Site, type SurveyedTable } from './survey.js';
 
 /** The query, and what is known of its tables. */
@@ -26,8 +36,22 @@ interface Facts {
   strategy?: JoinStrategy;
 }
 
-/** With `probe` it tries making a table on each node that the plan would write to, and plans around those that refuse. */
-export async function planJoin(context: Context, request: JoinRequest, probe: boolean): Promise<JoinPlan> {
+type Arrangement = Pick<JoinPlan, 'joins' | 'moves' | 'result' | 'merge'> & { assumptions: Assumption[] };
+
+export interface PlanOptions {
+  /** Try making a table on each node that the plan would write to, and plan around those that refuse. */
+  probe: boolean;
+  /** Tables that are not placed as the cluster says. */
+  unplaced?: readonly string[];
+}
+
+export interface Planner {
+  /** Each plan has scratch tables of its own. */
+  buildPlan(options: PlanOptions): Promise<JoinPlan>;
+}
+
+/** Parses the query, and describes and samples its tables. */
+export async function createPlanner(context: Context, request: JoinRequest): Promise<Planner> {
   const { sql, layout, strategy, exactText } = request;
   const warnings = new Set<string>();
   const parsed = await parseQuery(sql);
@@ -37,14 +61,53 @@ export async function planJoin(context: Context, request: JoinRequest, probe: bo
   const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))], warn);
   const facts = { ...(await gatherFacts(context, tables, bind(parsed, tables, operators))), operators, strategy };
 
-  const scratch = newScratchPrefix();
   const refusals = new Map(layout.readOnly?.map((node) => [node, 'the cluster marks it read-only']));
-  for (const [node, { dialect }] of Object.entries(context.nodes)) {
-    if (engineOf(dialect).sourceOnly) refusals.set(node, `a join only reads from ${dialect}`);
+  for (const [node, database] of Object.entries(context.nodes)) {
+    if (engineOf(database.dialect).sourceOnly) refusals.set(node, `a join only reads from ${database.dialect}`);
+    if (scopeOf(database).snapshot) refusals.set(node, 'a snapshot from withSnapshot would not see the table');
   }
+
+  async function buildPlan({ probe, unplaced = [] }: PlanOptions): Promise<JoinPlan> {
+    const scratch = newScratchPrefix();
+    const relations = facts.relations.map((relation, at) =>
+      unplaced.includes(tables[at]!.layout.name) ? { ...relation, keys: [] } : relation,
+    );
+    const options = { probe, scratch, sites, refusals, warn };
+    const { assumptions, ...steps } = await arrangeOnWritable(context, { ...facts, relations }, options);
+    const checks = tables.flatMap((table, at) => {
+      const own = assumptions.filter((assumption) => assumption.table === at);
+      return own.length > 0 ? [buildPlacementCheck(table, relations[at]!, own)] : [];
+    });
+    const sources = tables.flatMap((table, at) => listSources(table, relations[at]!));
+    return { version: 1, sql, scratch, sources, checks, ...steps, warnings: [...warnings] };
+  }
+  return { buildPlan };
+}
+
+function listSources({ shards }: SurveyedTable, { parts }: Relation): Source[] {
+  return shards.map(({ site, name, version }, at) => ({
+    node: site.name,
+    table: name,
+    sql: `SELECT * ${renderFrom(parts[at]!)}`,
+    sharded: shards.length > 1,
+    version,
+  }));
+}
+
+/** `sites` and `refusals` grow as nodes are tried. */
+interface Search {
+  probe: boolean;
+  scratch: string;
+  sites: Site[];
+  refusals: Map<string, string>;
+  warn: (text: string) => void;
+}
+
+async function arrangeOnWritable(context: Context, facts: Facts, search: Search): Promise<Arrangement> {
+  const { probe, scratch, sites, refusals, warn } = search;
   const probed = new Set<string>();
   for (;;) {
-    let plan: ReturnType<typeof arrange>;
+    let plan: Arrangement;
     try {
       plan = arrange(facts, { sites, refusals });
     } catch (error) {
@@ -61,10 +124,9 @@ export async function planJoin(context: Context, request: JoinRequest, probe: bo
       const refusal = answers[at];
       if (refusal === undefined) continue;
       refusals.set(node, refusal);
-      warnings.add(`${node} is only read, as ${refusal}.`);
+      warn(`${node} is only read, as ${refusal}.`);
     }
-    if (![...targets].some((node) => refusals.has(node)))
-      return { version: 1, sql, scratch, ...plan, warnings: [...warnings] };
+    if (![...targets].some((node) => refusals.has(node))) return plan;
   }
 }
 
@@ -121,16 +183,15 @@ function keysOf(table: SurveyedTable): Key[] {
   const fields = table.keyColumns().map((column) => table.field(column));
   if (fields.length === 0 || !fields.every(({ type }) => isRoutable(type))) return [];
   const spread = spreadOf(table.layout, fields[0]!.type);
-  return [{ fields, spread, coversNull: spread.by === 'hash' }];
+  const declaredBy = table.shards.length > 1 ? table.place : undefined;
+  return [{ fields, spread, coversNull: spread.by === 'hash', declaredBy }];
 }
 
 /** Joins one table at a time, and then merges. */
-function arrange(
-  { query, operators, relations, widths, strategy }: Facts,
-  room: Room,
-): Pick<JoinPlan, 'joins' | 'moves' | 'result' | 'merge'> {
+function arrange({ query, operators, relations, widths, strategy }: Facts, room: Room): Arrangement {
   const joins: JoinStep[] = [];
   const moves: Move[] = [];
+  const assumptions: Assumption[] = [];
   const done = new Set([0]);
   let relation = relations[0]!;
   let waiting = query.conditions;
@@ -156,9 +217,11 @@ function arrange(
     relation = choice.relation;
     joins.push(choice.step);
     moves.push(...choice.moves);
+    assumptions.push(...choice.assumptions);
   }
   const merged = merge({ relation, query, operators, movesSoFar: moves.length, room });
-  return { ...merged, joins, moves: [...moves, ...merged.moves] };
+  assumptions.push(...(merged.assumptions ?? []));
+  return { ...merged, joins, moves: [...moves, ...merged.moves], assumptions };
 }
 
 /** The order of FROM, except that an inner table which is equated with those joined goes ahead of one that is not. */

@@ -11,6 +11,8 @@ export interface Part {
   site: Site;
   from: string;
   where: string[];
+  /** FROM names one of the user's tables. */
+  readsTables: boolean;
   stored(field: Field): Stored | undefined;
 }
 
@@ -20,6 +22,20 @@ export interface Key {
   spread: Spread;
   /** Rows with a NULL in it are on one node too, or there are none. */
   coversNull: boolean;
+  /** The place in FROM of the table whose declared placement this rests on. None where the join itself placed the rows. */
+  declaredBy?: number;
+}
+
+/** A plan is right only if this table is placed as the cluster says. */
+export interface Assumption {
+  /** Its place in FROM. */
+  table: number;
+  /** The plan looks on every node for a key that no node owns. */
+  toleratesUnowned: boolean;
+}
+
+export function assumePlaced({ declaredBy }: Key, toleratesUnowned = false): Assumption[] {
+  return declaredBy === undefined ? [] : [{ table: declaredBy, toleratesUnowned }];
 }
 
 /** Rows that are spread over nodes, each row on one. Making one runs nothing. */
@@ -51,9 +67,12 @@ export function namesOf(sites: readonly Site[]): string {
   return sites.map(({ name }) => name).join(', ');
 }
 
-export function selectFrom({ from, where }: Part, list: readonly string[]): string {
-  const columns = list.map((sql, at) => `${sql} AS c${at}`).join(', ');
-  return `SELECT ${columns} FROM ${from}${where.length > 0 ? ` WHERE ${where.join(' AND ')}` : ''}`;
+export function selectFrom(part: Part, list: readonly string[]): string {
+  return `SELECT ${list.map((sql, at) => `${sql} AS c${at}`).join(', ')} ${renderFrom(part)}`;
+}
+
+export function renderFrom({ from, where }: Part): string {
+  return `FROM ${from}${where.length > 0 ? ` WHERE ${where.join(' AND ')}` : ''}`;
 }
 
 export function tableRelation(table: SurveyedTable, keys: Key[]): Relation {
@@ -69,7 +88,7 @@ export function tableRelation(table: SurveyedTable, keys: Key[]): Relation {
       if (field.text) return { sql, ...storedText(site.dialect, column) };
       return { sql, carried: column.type === 'text' && site.engine.onlyCarries(field.type) };
     };
-    return { site, from: `${shard.table} ${alias}`, where: [], stored };
+    return { site, from: `${shard.table} ${alias}`, where: [], readsTables: true, stored };
   });
   return { label: table.label, parts, keys, rows: 0, base: true };
 }
@@ -87,7 +106,11 @@ export function joined(left: Relation, right: Relation, on: readonly Expression[
   return left.parts.map((part) => {
     assertComputes(part.site);
     const other = right.parts.find(({ site }) => site === part.site)!;
-    const both: Part = { ...part, stored: (field) => part.stored(field) ?? other.stored(field) };
+    const both: Part = {
+      ...part,
+      readsTables: part.readsTables || other.readsTables,
+      stored: (field) => part.stored(field) ?? other.stored(field),
+    };
     const renderer = rendererOf(both);
     const conditions = [...on.map((condition) => renderer.value(condition)), ...other.where];
     return {
@@ -103,7 +126,7 @@ export interface Journey {
   /** Those of them that the relation has are taken along. */
   fields: readonly Field[];
   to: readonly Site[];
-  route?: { fields: Field[]; spread: Spread; preserved: boolean };
+  route?: { fields: Field[]; spread: Spread; preserved: boolean; declaredBy?: number };
   index?: readonly Field[];
   /** Completes each node's SELECT. */
   finish?(select: string, part: Part, outputs: string[]): string;
@@ -125,6 +148,7 @@ export function moved(relation: Relation, journey: Journey, room: Room): { relat
         list.map((_, at) => `c${at}`),
       ),
       estimatedRows: relation.rows,
+      readsTables: part.readsTables,
       split: relation.base === true && !journey.finish,
     };
   });
@@ -142,7 +166,13 @@ export function moved(relation: Relation, journey: Journey, room: Room): { relat
       if (field.text) return like ? { sql, ...storedText(site.dialect, like) } : { sql, exact: true };
       return { sql, carried: !like && site.engine.onlyCarries(field.type) };
     };
-    return { site, from: `${quoteName('x').replace('x', scratchMark(number))} m${number}`, where: [], stored };
+    return {
+      site,
+      from: `${quoteName('x').replace('x', scratchMark(number))} m${number}`,
+      where: [],
+      readsTables: false,
+      stored,
+    };
   });
   const move: Move = {
     what: relation.label,
@@ -163,7 +193,9 @@ export function moved(relation: Relation, journey: Journey, room: Room): { relat
     },
     index: columns.filter((_, at) => index.includes(fields[at]!)).map(({ name }) => name),
   };
-  const keys = route ? [{ fields: route.fields.map(untrimmed), spread: route.spread, coversNull: true }] : [];
+  const keys = route
+    ? [{ fields: route.fields.map(untrimmed), spread: route.spread, coversNull: true, declaredBy: route.declaredBy }]
+    : [];
   return { relation: { label: relation.label, parts, keys, rows: relation.rows }, move };
 }
 

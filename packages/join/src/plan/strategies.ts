@@ -5,12 +5,14 @@ import { nameOf } from '../query/text.js';
 import { isRoutable } from '../query/types.js';
 import type { JoinStrategy, Move } from './plan.js';
 import {
+  assumePlaced,
   filtered,
   joined,
   moved,
   namesOf,
   sitesOf,
   untrimmed,
+  type Assumption,
   type Journey,
   type Key,
   type Relation,
@@ -37,6 +39,7 @@ export interface Way {
   because: string;
   /** By side. A side that stays has none. */
   journeys: [Trip | undefined, Trip | undefined];
+  assumptions?: Assumption[];
   /** It uses one node alone, so it is for when nothing else can run. */
   lastResort?: boolean;
 }
@@ -69,22 +72,26 @@ export function waysOf(task: JoinTask): Way[] {
     const because = shared
       ? `both sides are placed alike on ${labels(shared.fields)}, which the join equates`
       : `both sides are on ${namesOf(sites[0])} alone`;
+    const keys = shared ? [shared, sides[1].keys.find((other) => areEquated(shared, other, routable))!] : [];
+    const assumptions = sites[0].length === 1 ? [] : keys.flatMap((key) => assumePlaced(key));
     if (shared || sites[0].length === 1)
-      ways.push({ strategy: 'collocated', because, journeys: [undefined, undefined] });
+      ways.push({ strategy: 'collocated', because, journeys: [undefined, undefined], assumptions });
   }
 
   for (const side of SIDES) {
     const staying = side === 0 ? 1 : 0;
-    for (const { fields: key, spread } of sides[staying].keys) {
+    for (const placed of sides[staying].keys) {
+      const { fields: key, spread, declaredBy } = placed;
       // The shards of a range of text were filled by a collation that is not known here.
       if (spread.by === 'range' && key[0]!.type === 'text') continue;
       const fields = key.map(
         (field) => routable.find((pair) => untrimmed(pair.fields[staying]) === field)?.fields[side],
       );
       if (fields.includes(undefined)) continue;
-      const route = { fields: fields as Field[], spread, preserved: outer && side === 0 };
+      const route = { fields: fields as Field[], spread, preserved: outer && side === 0, declaredBy };
       const because = `the join covers the key ${labels(key)}, so each row of ${sides[side].label} goes to the node that owns its value`;
-      ways.push({ strategy: 'directed', because, journeys: moving(side, { to: sites[staying], route }) });
+      const journeys = moving(side, { to: sites[staying], route });
+      ways.push({ strategy: 'directed', because, journeys, assumptions: assumePlaced(placed, !route.preserved) });
     }
   }
 

@@ -17,6 +17,7 @@ import type { FromItem } from '../query/parse.js';
 import { unsupported } from '../query/refusal.js';
 import { nameOf, ruleOfColumn, sharedRule } from '../query/text.js';
 import { commonType, isDecimal, isFloat, isInteger, kindOf } from '../query/types.js';
+import { assertNotSwitching } from './unfinished.js';
 
 export interface Site {
   name: string;
@@ -29,6 +30,10 @@ export interface Shard {
   site: Site;
   /** Quoted. */
   table: string;
+  /** As the node spells it, without quotes. */
+  name: string;
+  /** See `Engine.tableVersion`. */
+  version?: string;
   columns: DescribedColumn[];
   /** Those that are text only for want of a value to tell by. */
   blank?: DescribedColumn[];
@@ -36,14 +41,24 @@ export interface Shard {
 
 export function surveySite(context: Context, name: string): Promise<Site> {
   const { dialect } = databaseOf(context, name);
-  return withExecutor(context, name, async ({ syntax, statements }) => {
-    let engine = engineOf(dialect);
-    const { variant } = engine;
-    for await (const { batch } of variant ? statements.run(variant.sql, []) : []) {
-      if (batch.rowCount > 0) engine = variant!.of(textReader(batch.vectors[0]!)(0)!);
-    }
-    return { name, dialect, syntax, engine };
+  return withExecutor(context, name, async (executor) => {
+    const general = engineOf(dialect);
+    const engine = general.variant?.of((await readText(executor, general.variant.sql))!) ?? general;
+    return { name, dialect, syntax: executor.syntax, engine };
   });
+}
+
+export async function readTableVersion(executor: Executor, engine: Engine, table: string): Promise<string | undefined> {
+  const sql = engine.tableVersion?.(executor.syntax.literal({ type: 'text', text: table }));
+  return sql === undefined ? undefined : readText(executor, sql);
+}
+
+async function readText({ statements }: Executor, sql: string): Promise<string | undefined> {
+  let text: string | undefined;
+  for await (const { batch } of statements.run(sql, [])) {
+    if (batch.rowCount > 0) text = textReader(batch.vectors[0]!)(0) ?? undefined;
+  }
+  return text;
 }
 
 /** A table of the query, with what each of its nodes says of it. */
@@ -144,12 +159,14 @@ export async function surveyTables(
 ): Promise<SurveyedTable[]> {
   const layouts = from.map(({ table }) => findTable(layout, table));
   const nodes = [...new Set(layouts.flatMap((table) => table.nodes))];
+  for (const table of layouts) await assertNotSwitching(context, table);
   const found = await together(context, nodes, async (node, context) => {
     const site = await surveySite(context, node);
     return withExecutor(context, node, async (executor) => {
       const shards: (Shard | undefined)[] = [];
       for (const { name, nodes } of layouts) {
-        shards.push(nodes.includes(node) ? { site, ...(await describeTable(executor, name)) } : undefined);
+        const shard = nodes.includes(node) ? await describeTable(executor, name) : undefined;
+        shards.push(shard && { site, ...shard, version: await readTableVersion(executor, site.engine, shard.name) });
       }
       return shards;
     });
@@ -183,7 +200,7 @@ async function blankColumns(context: Context, shard: Shard, all: readonly Shard[
 async function describeTable({ catalog, syntax }: Executor, name: string): Promise<Omit<Shard, 'site'>> {
   const describe = async (spelling: string): Promise<Omit<Shard, 'site'>> => {
     const table = quoteTable(syntax, spelling.split('.'));
-    return { table, columns: await catalog.describe(`SELECT * FROM ${table}`) };
+    return { table, name: spelling, columns: await catalog.describe(`SELECT * FROM ${table}`) };
   };
   const folded = syntax.lexicon.nameCase === 'upper' ? name.toUpperCase() : name.toLowerCase();
   try {

@@ -2,15 +2,11 @@ import type { Database, Query, ReadOptions } from '@querybasket/core';
 import {
   findColumn,
   invalidOption,
-  messageOf,
-  nameOf,
   QueryBasketError,
-  sameName,
   scopeOf,
   startReading,
   type Column,
   type NewColumn,
-  type Token,
 } from '@querybasket/core/internal';
 import { engineOf } from '../engines.js';
 import { findTable, type Layout, type TableLayout } from '../layout/layout.js';
@@ -19,8 +15,9 @@ import { databaseOf, together, withWriting, type Context } from '../nodes.js';
 import { isDecimal, isFloat, isRoutable } from '../query/types.js';
 import { deal, type Destinations } from './deal.js';
 import { withTypes } from './read.js';
-import { afterCancel, dropScratch, newScratchName, newScratchPrefix, withinTimeLimit } from './scratch.js';
+import { dropScratch, newScratchName, newScratchPrefix, withinTimeLimit } from './scratch.js';
 import { Spool } from './spool.js';
+import { inspectShard, recoverSwitch, switchShards, type ShardState } from './switch.js';
 
 export interface DistributeOptions extends ReadOptions {
   /** One of the cluster's tables. */
@@ -35,14 +32,6 @@ export interface DistributeSummary {
 }
 
 type Table = TableLayout & { name: string };
-
-/** One node's share, which is loaded under a scratch name. */
-interface Share {
-  node: string;
-  name: string;
-  staging: string;
-  existing: string | undefined;
-}
 
 export async function distribute(
   outer: Context,
@@ -60,9 +49,11 @@ export async function distribute(
   const limit = withinTimeLimit(scratch, outer.signal);
   const context = { ...outer, signal: limit.signal };
   try {
-    const shares = await together(context, table.nodes, (node, context) =>
-      findShare(context, node, table.name, scratch, options),
-    );
+    await recoverSwitch(context, table.name, table.nodes);
+    const shares = await together(context, table.nodes, async (node, context) => ({
+      ...(await findShard(context, node, table.name, options.overwrite)),
+      staging: newScratchName(scratch),
+    }));
     await together(context, shares, assertReplaceable);
     const nodes = await Spool.during(async (spool) => {
       const { columns, counts } = await spoolRows(context, table, { source, query, options }, spool);
@@ -76,7 +67,7 @@ export async function distribute(
         }),
       );
     });
-    await publish(context, shares);
+    await switchShards(context, table.name, shares);
     return { rows: nodes.reduce((sum, { rows }) => sum + rows, 0), nodes };
   } finally {
     limit.abort();
@@ -84,31 +75,19 @@ export async function distribute(
   }
 }
 
-function findShare(
-  context: Context,
-  node: string,
-  table: string,
-  scratch: string,
-  { overwrite }: DistributeOptions,
-): Promise<Share> {
-  return withWriting(context, node, async (writing, { syntax: { lexicon } }) => {
-    // As if it were written without quotes, so that the engine's own client finds it that way.
-    const name = nameOf({ kind: 'word', text: table } as Token, lexicon);
-    const tables = await writing.listTables('');
-    const existing = tables.find((each) => each === table) ?? tables.find((each) => sameName(each, name, lexicon));
-    if (existing === undefined || overwrite)
-      return { node, name: existing ?? name, staging: newScratchName(scratch), existing };
-    throw new QueryBasketError('OUTPUT_EXISTS', `The table ${existing} exists.`, {
-      remedy: 'Pass --overwrite to replace it, with its indexes and grants.',
-    });
+async function findShard(context: Context, node: string, table: string, overwrite?: boolean): Promise<ShardState> {
+  const shard = await inspectShard(context, node, table);
+  if (!shard.exists || overwrite) return shard;
+  throw new QueryBasketError('OUTPUT_EXISTS', `On ${node}: The table ${shard.name} exists.`, {
+    remedy: 'Pass --overwrite to replace it, with its indexes and grants.',
   });
 }
 
 /** A view or foreign key that followed the old table to its new name would keep its old rows in use. */
-async function assertReplaceable({ node, existing }: Share, context: Context): Promise<void> {
+async function assertReplaceable({ node, name: existing, exists }: ShardState, context: Context): Promise<void> {
   const database = databaseOf(context, node);
   const sql = engineOf(database.dialect).dependants;
-  if (existing === undefined || !sql) return;
+  if (!exists || !sql) return;
   const found = await database.fetch({ sql, params: { table: existing } }, { signal: context.signal });
   if (found.length === 0) return;
   const names = found.map(({ name }) => name as string).join(', ');
@@ -181,36 +160,4 @@ function destinationsOf(table: Table, { type }: Column): Destinations {
       remedy: "Add it to the table's placement, or leave its rows out of the query.",
     });
   };
-}
-
-/** Gives the loaded tables their name. Engines share no transaction, so a failure is undone by renaming back. */
-async function publish(context: Context, shares: readonly Share[]): Promise<void> {
-  // A name that no later run takes for an abandoned scratch table, as it holds the user's rows.
-  const aside = ({ staging }: Share): string => staging.replace('_tmp_', '_old_');
-  const renames = shares.flatMap((share) => [
-    ...(share.existing === undefined ? [] : [{ node: share.node, from: share.existing, to: aside(share) }]),
-    { node: share.node, from: share.staging, to: share.name },
-  ]);
-  // A cancel must not come between a rename and the knowledge of it.
-  const rename = (node: string, from: string, to: string): Promise<void> =>
-    withWriting(afterCancel(context), node, (writing) => writing.renameTable([from], to));
-  const done: typeof renames = [];
-  try {
-    for (const step of renames) {
-      await rename(step.node, step.from, step.to);
-      done.unshift(step);
-    }
-  } catch (error) {
-    for (const { node, from, to } of done) {
-      await rename(node, to, from).catch((cause: unknown) =>
-        context.warn(`Rename ${to} back to ${from} by hand. ${messageOf(cause)}`),
-      );
-    }
-    throw error;
-  }
-  for (const share of shares.filter(({ existing }) => existing !== undefined)) {
-    await withWriting(afterCancel(context), share.node, (writing) => writing.dropTable([aside(share)])).catch(
-      (cause: unknown) => context.warn(`The replaced table is left as ${aside(share)}. ${messageOf(cause)}`),
-    );
-  }
 }

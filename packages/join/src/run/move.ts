@@ -1,9 +1,10 @@
+import { engineOf } from '../engines.js';
 import { ownerOf } from '../layout/placement.js';
-import { together, withWriting, type Context } from '../nodes.js';
+import { databaseOf, together, withWriting, type Context } from '../nodes.js';
 import type { JoinPlan, Move } from '../plan/plan.js';
 import { deal, type Destinations } from './deal.js';
 import { readNode } from './read.js';
-import { newScratchName } from './scratch.js';
+import { createScratchTable, indexScratchTable, scratchTableName } from './scratch-table.js';
 import { Spool } from './spool.js';
 
 export interface Movement {
@@ -14,19 +15,15 @@ export interface Movement {
   rows: number;
 }
 
-/** What one attempt at a move made, as plain JSON. */
 export interface Moved {
   tables: { node: string; name: string; quoted: string; rows: number }[];
   movements: Movement[];
 }
 
-/**
- * Runs the move after those that are `done`. Every attempt makes tables of its own, and later steps read only those
- * that they are told of, so it is safe to run twice, even at once.
- */
+/** Runs the move after those that are `done`. */
 export function runMove(context: Context, plan: JoinPlan, done: readonly Moved[]): Promise<Moved> {
   const move = plan.moves[done.length]!;
-  const { what, reads, columns, targets, route, index } = move;
+  const { what, reads, columns, targets, route } = move;
   const nodes = targets.map(({ node }) => node);
   const movements = reads.flatMap(({ node: from }) => nodes.map((to) => ({ what, from, to, rows: 0 })));
 
@@ -41,17 +38,20 @@ export function runMove(context: Context, plan: JoinPlan, done: readonly Moved[]
         }
       }),
     );
-    if (unowned > 0) {
-      const fate = route!.preserved ? `looked for on ${nodes[0]} only` : 'looked for on every node';
-      context.warn(`No node owns the key of ${unowned} of the rows of ${what}. Their matches are ${fate}.`);
+    if (unowned > 0 && !route!.preserved) {
+      context.warn(`No node owns the key of ${unowned} of the rows of ${what}, so they were sent to every node.`);
     }
 
-    const tables = await together(context, targets, ({ node, columns: declared }, context) =>
+    const tables = await together(context, nodes, (node, context) =>
       withWriting(context, node, async (writing, { syntax }) => {
-        const name = newScratchName(plan.scratch);
-        await writing.createTable([name], declared, { scratch: true });
-        await writing.load([name], columns, spool.batchesFor(node));
-        await writing.prepareForJoin([name], index);
+        const inSnapshot = context.snapshots?.has(node) ? engineOf(databaseOf(context, node).dialect) : undefined;
+        const table = { plan, number: done.length, node, schema: inSnapshot?.privateSchema };
+        // Where making it would have ended the snapshot, it was made beforehand.
+        const exists = inSnapshot?.commitsOnCreate;
+        if (!exists) await createScratchTable(writing, table);
+        await writing.load(scratchTableName(table), columns, spool.batchesFor(node));
+        if (!exists) await indexScratchTable(writing, table);
+        const name = scratchTableName(table).at(-1)!;
         const rows = movements.reduce((sum, movement) => sum + (movement.to === node ? movement.rows : 0), 0);
         return { node, name, quoted: syntax.quoteName(name), rows };
       }),
@@ -70,7 +70,8 @@ function destinationsOf({ route, targets }: Move, onUnowned: () => void): Destin
     const node = owner(key);
     if (node !== undefined) return [node];
     onUnowned();
-    // Should the placement have left a value out, its rows are still found. A preserved row may arrive only once.
+    // Should the placement have left a value out, its rows are still found. A preserved row may arrive only once,
+    // so for those the placement check has shown that no such value exists.
     return preserved ? [all[0]!] : all;
   };
 }

@@ -10,10 +10,11 @@ import {
   toStatement,
   type Batch,
   type Column,
+  type LocalReader,
   type Vector,
 } from '@querybasket/core/internal';
 import { engineOf } from '../engines.js';
-import { atNode, databaseOf, together, type Context } from '../nodes.js';
+import { atNode, databaseOf, together, withHeld, type Context } from '../nodes.js';
 import { SCRATCH_MARKS, type JoinPlan, type Read } from '../plan/plan.js';
 import type { Moved } from './move.js';
 import { pickRows } from './pick.js';
@@ -35,11 +36,14 @@ export async function readNode(
   const query = sql.replace(SCRATCH_MARKS, (_, move: string) => tableOf(move).name);
   const threads = estimatedRows >= THREADS_FROM_ROWS && (split || engineOf(database.dialect).blocks === true);
   const takeTyped = (batch: Batch): Promise<void> => take(withTypes(batch, columns));
+  const held = context.snapshots?.get(node);
   try {
+    if (held) return await withHeld(context, held, (reader, stop) => readStatement(reader, query, takeTyped, stop));
     if (threads || !(await readAtOnce(context, node, query, takeTyped))) {
       const reading = await startReading(scopeOf(database), query, {
         signal,
         concurrency: context.concurrency,
+        consistency: context.consistency,
         strategy: split ? 'auto' : 'stream',
         threads,
         onWarning: (message) => context.warn(`On ${node}: ${message}`),
@@ -76,22 +80,18 @@ async function readAtOnce(
 ): Promise<boolean> {
   const scope = scopeOf(databaseOf(context, node));
   if (scope.snapshot) return false;
-  const page = toStatement(sql);
   let begun = false;
+  const takeBegun = (batch: Batch): Promise<void> => {
+    begun = true;
+    return take(batch);
+  };
   try {
     return await scope.operate({ signal: context.signal, yields: true }, (operation) =>
       scope.connections.borrow(
         operation,
         async (reader) => {
           if (!reader.executor.snapshots.perStatement) return false;
-          const schema = await reader.describe(page, operation.signal);
-          for await (const batch of reader.batches(
-            { page, schema, columns: schema, batchRows: LIMITS.batchRows },
-            operation.signal,
-          )) {
-            begun = true;
-            await take(batch);
-          }
+          await readStatement(reader, sql, takeBegun, operation.signal);
           return true;
         },
         { lingerMs: context.lingerMs },
@@ -100,6 +100,19 @@ async function readAtOnce(
   } catch (error) {
     if (begun || !isTransient(error)) throw error;
     return false;
+  }
+}
+
+async function readStatement(
+  reader: LocalReader,
+  sql: string,
+  take: (batch: Batch) => Promise<void>,
+  signal: AbortSignal,
+): Promise<void> {
+  const page = toStatement(sql);
+  const schema = await reader.describe(page, signal);
+  for await (const batch of reader.batches({ page, schema, columns: schema, batchRows: LIMITS.batchRows }, signal)) {
+    await take(batch);
   }
 }
 

@@ -16,7 +16,6 @@ export function newScratchPrefix(): string {
   return `${PREFIX}${Math.floor(Date.now() / 1000).toString(36)}_${randomText(6)}_`;
 }
 
-/** Unique to one attempt at one table, so that a repeated step never adds to an earlier one's rows. */
 export function newScratchName(prefix: string): string {
   return prefix + randomText(8);
 }

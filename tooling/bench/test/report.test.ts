@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { merge, writeReport } from '../dist/report/page.js';
+import { targetsTable } from '../dist/report/tables.js';
 import { judge } from '../dist/results.js';
 
 function result(name, seconds, rows = 3_000_000) {
@@ -23,8 +24,8 @@ test('a report replaces only its own part of the page, with the latest result of
   const page = await readFile(path, 'utf8');
   expect(page).toMatch(/^# Before\n\n<!-- benchmark: start -->.*<!-- benchmark: end -->\n\n## After\n$/s);
   expect(page.match(/^\| Work \w.*/gm).map((row) => row.replaceAll(/ +/g, ' '))).toEqual([
-    '| Work one | a < b | Time ratio | 0.75 | at most 0.5 | **missed** |',
-    '| Work two | a < b | Time ratio | 0.25 | at most 0.5 | met |',
+    '| Work one | a < b | Time ratio | 0.75 |',
+    '| Work two | a < b | Time ratio | 0.25 |',
   ]);
   expect(page).toContain('Measured at other sizes: two 1,000.');
   expect(page).toContain('Software: Peer 1.0.');
@@ -33,4 +34,14 @@ test('a report replaces only its own part of the page, with the latest result of
     330, 440, 110, 440,
   ]);
   expect(chart).toContain('a &lt; b');
+});
+
+test('the terminal says which targets were met', () => {
+  const rows = targetsTable([result('one', 3), result('two', 1)])
+    .split('\n')
+    .slice(2);
+  expect(rows.map((row) => row.replaceAll(/ +/g, ' '))).toEqual([
+    '| Work one | a < b | Time ratio | 0.75 | at most 0.5 | **missed** |',
+    '| Work two | a < b | Time ratio | 0.25 | at most 0.5 | met |',
+  ]);
 });

@@ -1,9 +1,10 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { missing, programOf, startPostgres } from '@querybasket/servers';
 import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { expect, it, onTestFinished } from 'vitest';
+import { readSheet } from '../../../packages/xlsx/test/openpyxl.js';
 import { run } from './project.js';
 
 const ROWS = 5000;
@@ -14,6 +15,7 @@ const TABLE = `
   ANALYZE;`;
 
 const [noPostgres, noSqlite] = [await missing('postgres'), await missing('sqlite3')];
+const noOpenpyxl = await missing('openpyxl');
 
 /** The tests that a `querybasket` installed in `project` must pass, however it got there. */
 export function itIsAWorkingCommand(project: string, bin = 'node_modules/.bin') {
@@ -45,6 +47,12 @@ export function itIsAWorkingCommand(project: string, bin = 'node_modules/.bin') 
   it.skipIf(noSqlite)('writes Parquet from SQLite', async () => {
     await run(project, await programOf('sqlite3'), 'test.db', TABLE);
     await expectParquetFrom('sqlite:test.db', 'from-sqlite/');
+  });
+
+  it.skipIf(noOpenpyxl)('writes a workbook', async () => {
+    writeFileSync(join(project, 'empty.db'), '');
+    await querybasket('extract', 'sqlite:empty.db', "SELECT '00420' AS code", '--to', 'codes.xlsx');
+    expect((await readSheet(join(project, 'codes.xlsx'))).rows).toEqual([['00420']]);
   });
 
   it('runs the demo', async () => {

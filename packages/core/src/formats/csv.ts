@@ -55,7 +55,10 @@ function headerOf(columns: readonly Column[], safe: boolean): Uint8Array {
   return out.take();
 }
 
-/** Most cells go straight to a printer: passing each through its writer took twice as long. */
+/**
+ * Most cells go straight to a printer: passing each through its writer took twice as long. Scanning a whole column for
+ * quotes first gained nothing.
+ */
 function lineWriter({ vectors }: Batch, out: Output, safe: boolean): CellWriter {
   const printers = vectors.map((vector) => (safe ? undefined : barePrinter(vector)));
   const writers = vectors.map((vector) => cellWriter(vector, out, safe));

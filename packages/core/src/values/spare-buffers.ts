@@ -1,5 +1,6 @@
 // V8 runs a full collection for every 64 MB of buffers that are made, and the kernel clears each new page. On a large
-// extract those two cost more than decoding did, so the buffers of a steady flow are used again.
+// extract those two cost more than decoding did, so the buffers of a steady flow are used again. Detaching spent buffers,
+// a smaller young generation and turning off incremental marking gained nothing.
 
 /** Smaller buffers are cheap to make. */
 const FROM_BYTES = 16 * 1024;

@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import type { Result } from '../results.js';
 import { FULL_ROWS } from '../scenario.js';
 import { chart } from './chart.js';
-import { runsTable, targetsTable } from './tables.js';
+import { figuresTable, runsTable } from './tables.js';
 
 const START = '<!-- benchmark: start -->';
 const END = '<!-- benchmark: end -->';
 
-const METHOD = `Each program runs as a whole process, in turn with the others and in reverse every other round, against a server that shares the machine, over
-loopback. Concurrency is 2 unless stated. A time ratio is the median of the ratios within rounds; memory and counts are
-the worst run's. CPU and memory are the program's own, without the server's. Every output is read back without
-querybasket, and its row count and sums are checked. [The benchmark's README](../tooling/bench/README.md) has each
-scenario, and how the peers are run.`;
+const METHOD = `Each program is timed as a whole process. The programs take turns, in reverse order every other round, against a server on
+the same machine. Concurrency is 2 unless stated. A ratio is worked out within each round, and the table gives the median.
+Memory and counts come from the worst run. CPU time and memory are the program's own, without the server's. Every output
+is read back without querybasket, and its row count and sums are checked.
+[The benchmark's README](../tooling/bench/README.md) describes each scenario and how the other programs are run.`;
 
 /** A later result takes the place of an earlier one of the same scenario. */
 export function merge(results: readonly Result[]): Result[] {
@@ -36,8 +36,8 @@ function paragraphs(results: readonly Result[]): string[] {
   const otherSizes = results.filter(({ rows }) => rows !== FULL_ROWS).map(({ name, rows }) => `${name} ${count(rows)}`);
   return [
     '![Wall time beside other readers](performance.svg)',
-    `Targets are for ${count(FULL_ROWS)} rows.${otherSizes.length > 0 ? ` **Measured at other sizes: ${distinct(otherSizes)}.**` : ''}`,
-    targetsTable(results),
+    `The main tables have ${count(FULL_ROWS)} rows. A time ratio is querybasket's time divided by the other program's, so below 1 is faster.${otherSizes.length > 0 ? ` **Measured at other sizes: ${distinct(otherSizes)}.**` : ''}`,
+    figuresTable(results),
     METHOD,
     `Hardware: ${distinct(results.map(({ machine }) => machine))}.`,
     `Software: ${distinct(results.flatMap(({ software }) => software))}.`,

@@ -1,5 +1,17 @@
 import { highest, medianOf, type Result } from '../results.js';
 
+/** For the manual, whose readers want the figures and not the project's targets. */
+export function figuresTable(results: readonly Result[]): string {
+  return table(
+    ['Work', 'Compared with', 'Measure', 'Result'],
+    results.flatMap(({ title, verdicts }) =>
+      verdicts.map(({ work = title, against = '', quantity, measured }) => {
+        return [work, against, quantity, figure(measured) || 'not measured'];
+      }),
+    ),
+  );
+}
+
 export function targetsTable(results: readonly Result[]): string {
   return table(
     ['Work', 'Against', 'Measure', 'Measured', 'Target', 'Outcome'],

@@ -48,7 +48,11 @@ export class Channel {
   }
 
   async query<Row extends TextRow = string[]>(sql: string, values?: TextRow): Promise<Row[]> {
-    return (await rowsOf((onRow) => this.exchange(statementMessages(sql, values), onRow))) as Row[];
+    return (await this.collect(statementMessages(sql, values))) as Row[];
+  }
+
+  collect(messages: readonly Buffer[]): Promise<TextRow[]> {
+    return rowsOf((onRow) => this.exchange(messages, onRow));
   }
 
   async describe(sql: string): Promise<Description> {

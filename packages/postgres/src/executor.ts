@@ -9,7 +9,7 @@ import { logIn } from './login.js';
 import { inferTypes, plainLiteral } from './plain-parameters.js';
 import { readBatches, type Reading } from './results.js';
 import { identityOf, meetServer, recordedSettings } from './server.js';
-import { snapshotsOf } from './snapshots.js';
+import { createSnapshots } from './snapshots.js';
 import { statementsOf, type Results } from './statements.js';
 import { syntaxFor } from './syntax.js';
 import { TypeRegistry } from './type-registry.js';
@@ -31,25 +31,33 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     ...(server.arrayNulls && { boundRows }),
   };
   const reading: Reading = { channel, types: new TypeRegistry(channel), lexicon: syntax.lexicon };
+  const { snapshots, inSnapshot, currentGuard } = createSnapshots(reading, server);
+  const readStatement: Results['read'] = async function* (sql, ...request) {
+    const guard = currentGuard();
+    await guard?.protectStatement(sql);
+    yield* readBatches(reading, sql, ...request, guard);
+  };
   return {
     syntax,
     catalog: catalogOf(reading, server),
-    snapshots: snapshotsOf(channel, server),
-    statements: statementsOf(channel, resultsOf(reading)),
+    snapshots,
+    statements: statementsOf(channel, resultsOf(reading, readStatement)),
     writing: options.writable ? writingOf(reading) : undefined,
     splitRefusal: server.splitRefusal,
     identity: () => identityOf(channel, server),
     settings: () => recordedSettings(channel),
     // A look-alike is more likely to have portals than binary COPY.
     stream: (sql, columns, batchRows) =>
-      readBatches(reading, sql, columns, batchRows, server.splitRefusal ? [] : undefined),
+      server.splitRefusal
+        ? readBatches(reading, sql, columns, batchRows, [])
+        : inSnapshot(sql, (guard) => readBatches(reading, sql, columns, batchRows, undefined, guard)),
     cancel: () => channel.cancel(),
     usable: () => channel.usable(),
     close: () => channel.close(),
   };
 }
 
-function resultsOf(reading: Reading): Results {
+function resultsOf(reading: Reading, read: Results['read']): Results {
   return {
     async check(sql): ReturnType<Results['check']> {
       const { fields = [], parameterTypes } = await reading.channel.describe(sql);
@@ -58,6 +66,6 @@ function resultsOf(reading: Reading): Results {
         parameterTypes: (await reading.types.learn(parameterTypes)).map((type) => sqlTypeOf(nativeOf(type))),
       };
     },
-    read: (...request) => readBatches(reading, ...request),
+    read,
   };
 }

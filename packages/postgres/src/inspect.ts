@@ -7,12 +7,10 @@ import {
   type Lexicon,
   type Token,
 } from '@querybasket/core/internal';
-import { explain, type PlanNode } from './explain.js';
-import { LOCKED_RELATIONS } from './guard.js';
+import { explain, findExternalSource, listExpressions, listNodes, type PlanNode } from './explain.js';
+import { LOCKED_RELATIONS } from './guard/catalog-sql.js';
 import type { Reading } from './results.js';
 
-/** The members of a plan node that hold SQL. The others hold names, which are not quoted. */
-const EXPRESSION = /^(Output|Sampling Parameters|Repeatable Seed|Order By|.*(Filter|Cond|Key|Call))$/;
 const CLOCK_WORD = /^(CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME|LOCALTIMESTAMP)$/;
 const CLOCK_TEXT =
   /^(?:e?'|\$\w*\$)[\s\d:.{[(,"+-]*(now|today|tomorrow|yesterday)\b[\s\d:.,"()+-]*(?:[ap]m\s*)?['$}\])]/i;
@@ -30,7 +28,8 @@ const WHOLE_WORK: Record<string, string> = {
 
 /**
  * The first function or operator of these names that cannot be cleared. Names stand for all their overloads. A STABLE
- * function may read the clock, so one is cleared only if it is written in C and is not known to do so.
+ * function may read the clock, so one is cleared only if it is written in C and is not known to read that or the
+ * latest catalog.
  * $3 names the functions that the query calls itself, as the plan keeps no trace of 'now' in one that it expands.
  */
 const SUSPECTS = `
@@ -52,14 +51,15 @@ WHERE CASE
   WHEN p.provolatile = 's' AND p.oid >= 16384 THEN l.lanname NOT IN ('c', 'internal')
   WHEN p.provolatile = 's' THEN p.proname
     ~ '^(now|.*_timestamp(?<!to_timestamp)|txid_.*|pg_current_.*|pg_stat_.*|pg_backend_pid|pg_my_.*|inet_.*_port|.*_to_xml.*)$'
+    OR p.proname ~ '^(has_.*_privilege|enum_(first|last|range)|pg_get_.*|to_reg.*)$'
 END
 ORDER BY 1 LIMIT 1`;
 
 /** The plan shows the query with its views, policies and simple SQL functions expanded. */
 export async function inspect(reading: Reading, sql: string): Promise<Inspection> {
   const plan = await explain(reading.channel, sql);
-  const nodes = nodesOf(plan, () => true);
-  const wholeWork = nodesOf(plan, (node) => !isSubquery(node))
+  const nodes = listNodes(plan);
+  const wholeWork = listNodes(plan, (node) => !isSubquery(node))
     .map((node) => WHOLE_WORK[node['Node Type']])
     .find(Boolean);
   const found = { estimatedRows: plan['Plan Rows'], ...(wholeWork && { wholeWork }) };
@@ -67,10 +67,6 @@ export async function inspect(reading: Reading, sql: string): Promise<Inspection
   if (unrepeatable) return { ...found, unrepeatable };
   const ties = nodes.map(choiceAmongTies).find(Boolean);
   return ties ? { ...found, unrepeatable: ties, tiesOnly: true } : found;
-}
-
-function nodesOf(node: PlanNode, follow: (node: PlanNode) => boolean): PlanNode[] {
-  return [node, ...(node.Plans ?? []).filter(follow).flatMap((child) => nodesOf(child, follow))];
 }
 
 /** One in an expression, as opposed to one whose rows flow into the result. */
@@ -96,14 +92,9 @@ function choiceAmongTies(node: PlanNode): string | undefined {
 }
 
 function unstableRows(node: PlanNode): string | undefined {
-  switch (node['Node Type']) {
-    case 'Sample Scan':
-      return node['Repeatable Seed'] === undefined ? 'it samples a table' : undefined;
-    case 'Foreign Scan':
-      return 'it reads a foreign table';
-    default:
-      return undefined;
-  }
+  if (node['Node Type'] === 'Sample Scan' && node['Repeatable Seed'] === undefined) return 'it samples a table';
+  const external = findExternalSource(node);
+  return external && `it reads ${external}`;
 }
 
 function sortsBy(key: string, column: string): boolean {
@@ -113,8 +104,7 @@ function sortsBy(key: string, column: string): boolean {
 async function unstableValues(reading: Reading, sql: string, nodes: readonly PlanNode[]): Promise<string | undefined> {
   const { channel, lexicon } = reading;
   const written = tokenise(sql, lexicon);
-  const expressions = nodes.flatMap((node) => Object.entries(node).filter(([member]) => EXPRESSION.test(member)));
-  const texts = expressions.flatMap(([, value]) => value as string | string[]);
+  const texts = listExpressions(nodes);
   // A plan leaves out the expressions of a VALUES list.
   if (nodes.some((node) => node['Node Type'] === 'Values Scan')) texts.push(sql, ...(await viewTexts(reading, sql)));
   if (texts.some(({ length }) => length > LIMITS.sqlCharacters)) return 'its plan is too large to check';

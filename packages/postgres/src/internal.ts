@@ -4,6 +4,7 @@ export { connectionOf, type Connection } from './connection.js';
 export { cellText } from './copy-text.js';
 export { default as dialect } from './dialect.js';
 export { schemaChanged, serverError, sqlStateOf } from './errors.js';
+export { catalogChanged, outsideSnapshot } from './guard/errors.js';
 export { logIn } from './login.js';
 export { describeMessages, executeMessages, statementMessages, type TextRow } from './messages.js';
 export { constantLiteral } from './plain-parameters.js';

@@ -1,6 +1,7 @@
 import { textOf, tokenise, type Batch, type Lexicon, type SourceColumn } from '@querybasket/core/internal';
 import type { Channel } from './channel.js';
 import { schemaChanged } from './errors.js';
+import type { Guard } from './guard/guard.js';
 import { describeMessages, executeMessages, statementMessages, type TextRow } from './messages.js';
 import { RowDecoder } from './rows.js';
 import type { TypeRegistry } from './type-registry.js';
@@ -31,6 +32,7 @@ export async function* readBatches(
   columns: readonly SourceColumn[],
   batchRows: number,
   values?: TextRow,
+  guard?: Guard,
 ): AsyncGenerator<Batch, void> {
   const { channel, types, lexicon } = reading;
   const sources = await sourcesOf(reading, sql, columns);
@@ -45,7 +47,7 @@ export async function* readBatches(
       ? statementMessages(`COPY (${unterminated(sql, lexicon)}\n) TO STDOUT (FORMAT binary)`)
       : executeMessages(values, binary)),
   ];
-  for await (const message of channel.exchange(messages, decoder.onRow)) {
+  for await (const message of (guard ?? channel).exchange(messages, decoder.onRow)) {
     if (message.name === 'rowDescription') checkFields(message.fields, columns, sources, types);
     else if (message.name === 'paused') yield decoder.finish();
   }

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect, createServer, type AddressInfo } from 'node:net';
 import { missing, startPostgresStandby } from '@querybasket/servers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { read, scalar, useServer } from './harness.js';
@@ -90,6 +92,60 @@ describe.skipIf(await missing('postgres', { local: true }))('snapshots', () => {
     const { snapshots } = await open();
     await snapshots.begin();
     await expect(snapshots.guard!('TABLE outside')).rejects.toMatchObject({ code: 'SNAPSHOT_UNAVAILABLE' });
+  });
+
+  it('finds what a function or a sequence reads outside the snapshot, and still reads it in one statement', async () => {
+    await sql(`CREATE EXTENSION dblink; CREATE SEQUENCE tickets; CREATE EXTENSION IF NOT EXISTS file_fdw;
+      CREATE SERVER disk FOREIGN DATA WRAPPER file_fdw;
+      CREATE FOREIGN TABLE version (line text) SERVER disk OPTIONS (filename 'PG_VERSION');
+      CREATE FUNCTION lines() RETURNS int8 STABLE LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT count(*) FROM version); END';
+      CREATE VIEW linked AS SELECT * FROM dblink('elsewhere', 'SELECT 1') t (n int)`);
+    const executor = await open();
+    expect(await scalar(executor, 'SELECT lines()')).toBe(1n);
+    await executor.snapshots.begin();
+    const sources = { 'SELECT lines()': 'public.version', 'TABLE linked': 'dblink', 'TABLE tickets': 'public.tickets' };
+    for (const [query, source] of Object.entries(sources)) {
+      await expect(executor.snapshots.guard!(query)).rejects.toMatchObject({
+        code: 'SNAPSHOT_UNAVAILABLE',
+        message: expect.stringContaining(source),
+      });
+    }
+    await executor.snapshots.guard!('SELECT 1');
+    expect(await scalar(executor, 'SELECT 1')).toBe(1);
+  });
+
+  /** A proxy that reports each sequential scan as a custom scan, in as many bytes. */
+  async function withCustomScans(provider: string) {
+    const { host, port, url } = context.server;
+    const scan =
+      /"Node Type": "Seq Scan",\s*"Parallel Aware": false,\s*("Async Capable": false,\s*)?"Relation Name": "\w+",/g;
+    const custom = `"Node Type": "Custom Scan", "Custom Plan Provider": "${provider}",`;
+    const proxy = createServer({ noDelay: true }, (client) => {
+      const server = connect({ host, port, noDelay: true }).setEncoding('latin1');
+      client.on('error', () => server.destroy()).pipe(server);
+      server.on('data', (text: string) =>
+        client.write(
+          text.replace(scan, ({ length }) => custom.padEnd(length)),
+          'latin1',
+        ),
+      );
+      server.on('error', () => client.destroy()).on('end', () => client.end());
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    return open({}, Object.assign(new URL(url), { port: (proxy.address() as AddressInfo).port }).href);
+  }
+
+  it("treats Citus's scans as foreign tables, and TimescaleDB's as local", async () => {
+    await sql(TABLES);
+    const [citus, timescale] = [await withCustomScans('Citus Adaptive'), await withCustomScans('ChunkAppend')];
+    expect((await citus.catalog.inspect('TABLE purse')).unrepeatable).toContain('Citus Adaptive');
+    expect(await scalar(citus, 'TABLE purse')).toBe(100);
+    await citus.snapshots.begin();
+    await expect(citus.snapshots.guard!('TABLE purse')).rejects.toMatchObject({ code: 'SNAPSHOT_UNAVAILABLE' });
+    expect((await timescale.catalog.inspect('TABLE purse')).unrepeatable).toBeUndefined();
+    await timescale.snapshots.begin();
+    await timescale.snapshots.guard!('TABLE purse');
   });
 
   it('sets a lock timeout and lifts the idle timeout', async () => {

@@ -5,7 +5,7 @@ import { catalogOf } from './catalog.js';
 import { compare } from './comparison.js';
 import { streamByCursor } from './results.js';
 import { meetServer, recordedSettings } from './server.js';
-import { snapshotsOf } from './snapshots.js';
+import { createSnapshots } from './snapshots.js';
 import { statementsOf } from './statements.js';
 import { syntaxFor } from './syntax.js';
 import { writingOf } from './writing.js';
@@ -21,16 +21,18 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     const server = await meetServer(channel, options);
     const syntax = syntaxFor(server);
     const cancelling = cancellingOf(channel);
+    const inspector = { channel, server, lexicon: syntax.lexicon };
+    const { snapshots, checked } = createSnapshots(inspector);
     return {
       syntax: { ...syntax, compare: (column) => compare(column, server) },
-      catalog: catalogOf({ channel, server, lexicon: syntax.lexicon }),
-      snapshots: snapshotsOf(channel),
+      catalog: catalogOf(inspector),
+      snapshots,
       statements: statementsOf(channel, server),
       writing: options.writable ? writingOf(channel, server, aborted) : undefined,
       // A cluster has no identifier that every user may read, but its endpoint is its own.
       identity: async () => `${login.address}/${(await channel.query('SELECT current_database()'))[0]![0]}`,
       settings: () => recordedSettings(channel, server),
-      stream: (...request) => cancelling.watch(streamByCursor(channel, syntax.lexicon, ...request)),
+      stream: (...request) => cancelling.watch(checked(streamByCursor(channel, syntax.lexicon, ...request))),
       cancel: () => cancelling.cancel(),
       usable: () => channel.usable() && !aborted(),
       close: () => channel.close(),

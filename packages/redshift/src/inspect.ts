@@ -10,6 +10,7 @@ import {
 } from '@querybasket/core/internal';
 import type { Channel } from '@querybasket/postgres/internal';
 import type { Server } from './server.js';
+import { findSources } from './sources.js';
 import { quoteText } from './syntax.js';
 
 /** Clocks, chance, and what differs between sessions. The first few need no brackets. */
@@ -41,8 +42,10 @@ export interface Inspector {
 }
 
 export async function inspect(inspector: Inspector, sql: string): Promise<Inspection> {
+  const { externalSchema } = await findSources(inspector, sql);
   return {
     ...(await examine(inspector, sql, 'it', new Set())),
+    ...(externalSchema && { unrepeatable: `it reads the external schema ${externalSchema}` }),
     estimatedRows: await estimateRows(inspector.channel, sql),
   };
 }

@@ -101,6 +101,7 @@ describe.skipIf(await missing('postgres'))("on PostgreSQL that gives Redshift's 
       ALTER DATABASE "${database}" SET enable.case_sensitive_identifier = off;
       CREATE FUNCTION version() RETURNS text LANGUAGE sql AS $$ SELECT 'PostgreSQL 8.0.2, Redshift 1.0.77467' $$;
       CREATE FUNCTION from_hex(text) RETURNS bytea LANGUAGE sql IMMUTABLE AS $$ SELECT decode($1, 'hex') $$;
+      CREATE TABLE pg_external_schema (esoid oid);
       CREATE TABLE dim (id int PRIMARY KEY); INSERT INTO dim VALUES (1), (2);
       CREATE TABLE facts (id int PRIMARY KEY); INSERT INTO facts SELECT generate_series(1, 5000); ANALYZE facts`);
     return () => reader.close().finally(engine.stop);
@@ -196,6 +197,40 @@ describe.skipIf(await missing('postgres'))("on PostgreSQL that gives Redshift's 
     expect((await catalog.inspect('SELECT luck(id) FROM facts')).unrepeatable).toContain('luck');
     expect((await catalog.inspect('SELECT id FROM totals')).wholeWork).toContain('GROUP BY');
     expect(await catalog.inspect('SELECT abs(id) FROM facts')).toEqual({ estimatedRows: 5_000 });
+  });
+
+  it('keeps external tables out of snapshots and pages, even beneath a view', async () => {
+    await run(`CREATE SCHEMA lake; CREATE TABLE lake.clicks (id int); CREATE VIEW visits AS TABLE lake.clicks;
+      INSERT INTO pg_external_schema VALUES ('lake'::regnamespace)`);
+    const { catalog, snapshots } = await executor();
+    await snapshots.begin();
+    for (const sql of ['SELECT id FROM lake.clicks', 'SELECT id FROM visits']) {
+      expect((await catalog.inspect(sql)).unrepeatable).toBe('it reads the external schema lake');
+      await expect(snapshots.guard!(sql)).rejects.toMatchObject({ code: 'SNAPSHOT_UNAVAILABLE' });
+    }
+    await snapshots.guard!('SELECT d.id FROM public.dim d');
+  });
+
+  it('fails a page after a function was replaced', async () => {
+    // Redshift's catalog is outside its snapshots.
+    const latest = await startStandIn((chunk) =>
+      Buffer.from(chunk.toString('latin1').replace('REPEATABLE READ', 'READ COMMITTED '), 'latin1'),
+    );
+    const [admin, db] = [await latest.connect(), latest.database()];
+    onTestFinished(() => Promise.all([admin.close(), db.close()]).then(latest.stop));
+    const define = (name: string, value: number) =>
+      admin.execute(`CREATE OR REPLACE FUNCTION ${name}() RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT ${value}'`);
+    await define('f_rate', 1);
+    await db.withSnapshot(async (snapshot) => {
+      await snapshot.fetch('SELECT f_rate()');
+      await define('f_other', 2);
+      expect(await snapshot.fetch('SELECT f_rate()')).toEqual([{ f_rate: 1 }]);
+      await define('f_rate', 2);
+      await expect(snapshot.fetch('SELECT f_rate()')).rejects.toMatchObject({
+        code: 'SNAPSHOT_LOST',
+        message: expect.stringContaining('f_rate'),
+      });
+    });
   });
 
   it("reads a procedure's cursor in fetches that one node allows", async () => {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { hasCode, isTransient, QueryBasketError, type Snapshots } from '@querybasket/core/internal';
 import { sqlStateOf } from './errors.js';
 import { SEARCH_PATH } from './guard/catalog-sql.js';
@@ -105,7 +105,8 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
   async function* inSnapshot<Item>(sql: string, read: (guard?: Guard) => AsyncIterable<Item>): AsyncGenerator<Item> {
     if (channel.inTransaction) {
       if (guard?.idle) await guard.protect(sql);
-      return yield* read(guard);
+      yield* read(guard);
+      return;
     }
     try {
       yield* read(await beginLone(sql));
@@ -140,7 +141,7 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
 }
 
 function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return hash('sha256', text).slice(0, 16);
 }
 
 function lost(why: string, cause?: unknown): QueryBasketError {

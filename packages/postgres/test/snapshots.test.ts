@@ -148,6 +148,16 @@ describe.skipIf(await missing('postgres', { local: true }))('snapshots', () => {
     await timescale.snapshots.guard!('TABLE purse');
   });
 
+  it("knows a table of Citus's that only a function reads by its trigger", async () => {
+    await sql(`CREATE TABLE spread (n int);
+      CREATE FUNCTION citus_truncate_trigger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN END';
+      CREATE TRIGGER truncate_trigger AFTER TRUNCATE ON spread EXECUTE FUNCTION citus_truncate_trigger();
+      CREATE FUNCTION total() RETURNS int8 STABLE LANGUAGE sql AS 'SELECT sum(n) FROM spread'`);
+    const { snapshots } = await open();
+    await snapshots.begin();
+    await expect(snapshots.guard!('SELECT total()')).rejects.toThrow('the distributed table public.spread');
+  });
+
   it('sets a lock timeout and lifts the idle timeout', async () => {
     const executor = await open({}, `${context.server.url}?options=-c idle_in_transaction_session_timeout=9min`);
     await executor.snapshots.begin();

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { Lexicon } from '@querybasket/core/internal';
 import type { Channel } from '../channel.js';
 import { explain, findExternalSource, listExpressions, listNodes } from '../explain.js';
@@ -14,6 +15,7 @@ import { findRoleFacts } from './roles.js';
 import { findNewUniqueIndex } from './unique-indexes.js';
 import { Watchlist } from './watchlist.js';
 
+const REMEMBERED_QUERIES = 10_000;
 const COMBINING_NODE = /Join|Nested Loop|Group|Aggregate|Unique/;
 
 /**
@@ -30,8 +32,8 @@ export class Guard {
   /** A query joins or groups rows, where the planner takes short cuts for unique keys. */
   private combinesRows = false;
   private newUniqueIndex: string | undefined;
-  /** A reader is often guarded again for the query that it has just read. */
-  private last: { sql: string; external: string | undefined } | undefined;
+  /** By a query's hash, what it reads outside the snapshot. A reader is often guarded again for the same query. */
+  private readonly queries = new Map<string, string | undefined>();
 
   /** A `lone` statement may read sources outside the snapshot, as it reads them only once. */
   constructor(
@@ -48,31 +50,23 @@ export class Guard {
    * no privilege beyond the query's own. The locks last until the transaction ends.
    */
   async protect(sql: string): Promise<void> {
-    if (this.last?.sql === sql) {
-      await this.track();
-    } else {
-      const nodes = listNodes(await explain(this.channel, sql));
-      this.combinesRows ||= nodes.some((node) => COMBINING_NODE.test(node['Node Type']));
-      const indirect = await this.track(findNamesInQuery(sql, listExpressions(nodes), this.lexicon));
-      const scanned = new Set(nodes.map((node) => node['Relation Name']));
-      const sequence = [...this.relations.values()].find((it) => it?.type === 'sequence' && scanned.has(it.bareName));
-      const direct = nodes.map(findExternalSource).find(Boolean) ?? (sequence && describe(sequence));
-      this.last = { sql, external: direct ?? indirect };
-    }
+    const key = hash('sha256', sql);
+    if (this.queries.has(key)) await this.track();
+    else this.remember(key, await this.trackPlan(sql));
     await this.check();
-    this.refuse(this.last.external);
+    this.refuse(this.queries.get(key));
   }
 
   /** No query has been named yet. */
   get idle(): boolean {
-    return this.last === undefined;
+    return this.queries.size === 0;
   }
 
   /** For a statement with parameters, which cannot be planned without them. Its first run takes its locks. */
   async protectStatement(sql: string): Promise<void> {
-    if (this.last?.sql !== sql)
-      this.last = { sql, external: await this.track(findNamesInQuery(sql, [], this.lexicon)) };
-    this.refuse(this.last.external);
+    const key = hash('sha256', sql);
+    if (!this.queries.has(key)) this.remember(key, await this.track(findNamesInQuery(sql, [], this.lexicon)));
+    this.refuse(this.queries.get(key));
   }
 
   /**
@@ -103,6 +97,21 @@ export class Guard {
     this.refuse(reached ? describe(reached) : indirect);
   }
 
+  private remember(key: string, external: string | undefined): void {
+    if (this.queries.size === REMEMBERED_QUERIES) this.queries.clear();
+    this.queries.set(key, external);
+  }
+
+  /** Gives what the query reads outside the snapshot. */
+  private async trackPlan(sql: string): Promise<string | undefined> {
+    const nodes = listNodes(await explain(this.channel, sql));
+    this.combinesRows ||= nodes.some((node) => COMBINING_NODE.test(node['Node Type']));
+    const indirect = await this.track(findNamesInQuery(sql, listExpressions(nodes), this.lexicon));
+    const scanned = new Set(nodes.map((node) => node['Relation Name']));
+    const sequence = [...this.relations.values()].find((it) => it?.type === 'sequence' && scanned.has(it.bareName));
+    return nodes.map(findExternalSource).find(Boolean) ?? (sequence ? describe(sequence) : indirect);
+  }
+
   private async check(): Promise<void> {
     this.watchlist.readAnswer((await this.channel.collect(this.watchlist.question(false)))[0]!);
     if (this.combinesRows && this.newUniqueIndex)
@@ -117,6 +126,8 @@ export class Guard {
     const { channel, watchlist } = this;
     const followed = new Set<string>();
     const found = new Map<string, Relation | undefined>();
+    /** Tables in the bodies of functions. */
+    const named: string[] = [];
     let names = query;
     let external: string | undefined;
     let locked: string[] | undefined;
@@ -125,9 +136,8 @@ export class Guard {
       this.asksAboutRoles ||= names?.calls.has('pg_has_role') ?? false;
       watchlist.addFacts(facts);
       // Parsing takes the lock, and needs no privilege on the table.
-      for (const { name } of tables) await channel.describe(`SELECT FROM ${name}`);
-      const foreign = tables.find(({ foreign }) => foreign);
-      external ??= foreign && `the foreign table ${foreign.name}`;
+      for (const name of tables) await channel.describe(`SELECT FROM ${name}`);
+      named.push(...tables);
 
       if (!locked || tables.length > 0) locked = (await channel.query(LOCKED_RELATIONS)).flat();
       const fresh = locked.filter((oid) => !this.relations.has(oid) && !found.has(oid));
@@ -155,7 +165,8 @@ export class Guard {
     if (query || found.size > 0) await this.watchRoles([...this.relations.values(), ...found.values()]);
     // Only now, so that a call that was cancelled leaves nothing half watched.
     for (const [oid, relation] of found) this.relations.set(oid, relation);
-    return external;
+    const outside = [...this.relations.values()].find((it) => it && isExternal(it) && named.includes(it.name));
+    return outside ? describe(outside) : external;
   }
 
   private async watchRoles(relations: readonly (Relation | undefined)[]): Promise<void> {
@@ -169,5 +180,5 @@ export class Guard {
   }
 }
 
-const isExternal = ({ type }: Relation): boolean => type === 'foreign table' || type === 'sequence';
+const isExternal = ({ type }: Relation): boolean => ['foreign table', 'distributed table', 'sequence'].includes(type);
 const describe = ({ type, name }: Relation): string => `the ${type} ${name}`;

@@ -4,7 +4,7 @@ import { catalogChanged } from './errors.js';
 
 export interface Relation {
   oid: string;
-  /** Such as `table` or `foreign table`. */
+  /** Such as `table` or `foreign table`. One that Citus has given its TRUNCATE trigger is a `distributed table`. */
   type: string;
   /** Qualified and quoted. */
   name: string;
@@ -26,7 +26,11 @@ WITH parents AS MATERIALIZED (
   WHERE p.oid = ANY ($2::oid[])
     AND (p.relkind = 'p' OR p.relkind = 'r' AND (p.relhassubclass OR ${superseded('p')}))
 )
-SELECT r.oid, now.type, now.identity, (pg_catalog.parse_ident(now.identity))[2],
+SELECT r.oid,
+  CASE WHEN c.relhastriggers AND EXISTS (
+    SELECT FROM pg_catalog.pg_trigger JOIN pg_catalog.pg_proc f ON f.oid = tgfoid
+    WHERE tgrelid = r.oid AND proname = 'citus_truncate_trigger') THEN 'distributed table' ELSE now.type END,
+  now.identity, (pg_catalog.parse_ident(now.identity))[2],
   EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhrelid = r.oid),
   c.relkind IN ('r', 'p') AND (c.relrowsecurity OR altered),
   CASE

@@ -10,8 +10,8 @@ export interface Resolution {
   objects: ObjectId[];
   /** These stop holding if a new object hides or overloads one of the names. */
   facts: Fact[];
-  /** Names are qualified and quoted. */
-  tables: { name: string; foreign: boolean }[];
+  /** Qualified and quoted. */
+  tables: string[];
 }
 
 /**
@@ -59,7 +59,7 @@ UNION ALL SELECT 'fact', kind, qualified, NULL,
     UNION ALL SELECT 'operator', name, pg_catalog.format('%I.%I', nspname, name) FROM pg_catalog.unnest($4::name[]) name
   ) used (kind, name, qualified)
   WHERE nspname NOT IN ('pg_catalog', 'information_schema')
-UNION ALL SELECT 'table', pg_catalog.format('%I.%I', nspname, relname), relkind::text, NULL, NULL, NULL
+UNION ALL SELECT 'table', pg_catalog.format('%I.%I', nspname, relname), NULL, NULL, NULL, NULL
   FROM pg_catalog.pg_class c JOIN schemas ON schemas.oid = relnamespace
   WHERE relname = ANY ($6::name[]) AND relkind IN ('r', 'p', 'm', 'v', 'f') AND c.oid >= ${FIRST_USER_OID}
     AND pg_catalog.to_regclass(pg_catalog.format('%I.%I', nspname, relname)) IS NOT NULL`;
@@ -72,6 +72,6 @@ export async function resolveNames(channel: Channel, names: Names): Promise<Reso
   return {
     objects: select('object').map(([catalog, oid]) => [catalog!, oid!]),
     facts: select('fact') as Fact[],
-    tables: select('table').map(([name, kind]) => ({ name: name!, foreign: kind === 'f' })),
+    tables: select('table').map(([name]) => name!),
   };
 }

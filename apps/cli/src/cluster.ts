@@ -28,23 +28,25 @@ export async function withCluster<Result>(
   work: (cluster: Cluster) => Promise<Result>,
 ): Promise<Result> {
   const { nodes: given, ...layout } = await readCluster(file);
-  const urls = new Map<string, string>();
+  const opened = new Map<string, Database>();
   const nodes = new Map<string, Database>();
   try {
     for (const [name, text] of Object.entries(given)) {
       const source = await findDatabase(besideFile(text, file), config).catch(atNode(name));
-      urls.set(name, JSON.stringify(source));
-      nodes.set(name, await openDatabase(source).catch(atNode(name)));
+      // Names for one database share it, so that the join reads all of its tables in one snapshot.
+      const url = JSON.stringify(source);
+      if (!opened.has(url)) opened.set(url, await openDatabase(source).catch(atNode(name)));
+      nodes.set(name, opened.get(url)!);
     }
     for (const [table, { nodes: own }] of Object.entries(layout.tables)) {
-      if (new Set(own.map((node) => urls.get(node))).size === own.length) continue;
+      if (new Set(own.map((node) => nodes.get(node))).size === own.length) continue;
       throw usageError(`Two nodes of ${table} are the same database, so its rows would count twice.`, 'List it once.');
     }
     const { createCluster } = await import('@querybasket/join');
     catchSignals();
     return await work(createCluster({ ...layout, nodes: Object.fromEntries(nodes) }));
   } finally {
-    await Promise.all([...nodes.values()].map((database) => database.close()));
+    await Promise.all([...opened.values()].map((database) => database.close()));
   }
 }
 

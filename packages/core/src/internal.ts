@@ -3,6 +3,7 @@ export type * from './contracts/basket.js';
 export type * from './contracts/catalog.js';
 export type * from './contracts/database.js';
 export type * from './contracts/dialect.js';
+export type * from './contracts/join.js';
 export type * from './contracts/sink.js';
 export type * from './contracts/snapshots.js';
 export type * from './contracts/statements.js';

@@ -24,9 +24,11 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))("each
     await nodes.S.sql(`CREATE TABLE s (id INTEGER, ci TEXT COLLATE NOCASE, c TEXT COLLATE RTRIM, t TEXT);
       INSERT INTO s VALUES (1, 'abc', 'a ', 'abc'), (2, 'ABC', 'a', 'ABC'), (3, 'b', NULL, 'B')`);
     await nodes.P
-      .sql(`CREATE EXTENSION citext; CREATE TABLE p (id int, ci citext, c char(3), f real, t text COLLATE "und-x-icu");
-      INSERT INTO p VALUES (1, 'abc', 'a', 0.1, 'é'), (2, 'ABC', 'b', 0.5, 'é')`);
-    await nodes.M.sql('CREATE TABLE m (id int unsigned); INSERT INTO m VALUES (1), (2)');
+      .sql(`CREATE EXTENSION citext; CREATE TABLE p (id int, ci citext, c char(3), f real, t text COLLATE "und-x-icu", plain text);
+      INSERT INTO p VALUES (1, 'abc', 'a', 0.1, 'é', 'abc'), (2, 'ABC', 'b', 0.5, 'é', 'a ')`);
+    await nodes.M
+      .sql(`CREATE TABLE m (id int unsigned, ci char(3) COLLATE utf8mb4_general_ci, bin char(3) COLLATE utf8mb4_bin);
+      INSERT INTO m VALUES (1, 'abc', 'abc'), (2, 'ABC', 'ABC')`);
     return () => Promise.all(Object.values(nodes).map((node) => node.stop()));
   });
 
@@ -49,10 +51,18 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))("each
     expect(text((await run(cluster(), sql)).rows)).toEqual(text(await nodes[node].db.fetch(sql)));
   });
 
-  it('warns where one engine might let the other collation decide', async () => {
-    const { warnings } = await run(cluster(), 'SELECT 1 FROM s a JOIN s b ON a.t = b.ci');
-    expect(warnings).toEqual([expect.stringContaining('NOCASE')]);
-    expect((await run(cluster(), "SELECT 1 FROM s a JOIN s b ON a.ci = b.ci AND a.ci = 'x'")).warnings).toEqual([]);
+  it.each([
+    ['S', 'a.t = b.ci'],
+    ['S', 'a.ci = b.t'],
+    ['P', 'a.ci = b.plain'],
+    ['P', 'a.c = b.plain'],
+    ['M', 'a.ci = b.bin'],
+  ])('lets %s choose between two collations: %s', async (node, condition) => {
+    const sql = `SELECT a.id, b.id AS other FROM ${node.toLowerCase()} a JOIN ${node.toLowerCase()} b ON ${condition} ORDER BY 1, 2`;
+    const expected = (await nodes[node].db.fetch(sql)).map(Object.values);
+    for (const strategy of ['auto', 'broadcast']) {
+      expect(await run(cluster(), sql, { strategy })).toMatchObject({ rows: expected, warnings: [] });
+    }
   });
 
   it('matches a 4-byte float with itself on a shard that keeps 8 bytes', async () => {
@@ -69,11 +79,15 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))("each
     await expect(run(cluster(), 'SELECT k FROM loose')).rejects.toThrow('text on S and int32 on P');
   });
 
-  it('warns that decimals on SQLite alone become text', async () => {
-    const warnings = [];
-    const onWarning = (warning) => warnings.push(warning);
-    await cluster().distribute(nodes.P.db, 'SELECT 9.75 AS price', { table: 'lite', onWarning });
-    expect(warnings).toEqual([expect.stringMatching(/"price".*as text/)]);
+  it('asks for a type where decimals on SQLite alone would sort as text', async () => {
+    const load = (types) =>
+      cluster().distribute(nodes.P.db, 'SELECT unnest(ARRAY[9.75, 10]) AS price', { table: 'lite', types });
+    await expect(load()).rejects.toMatchObject({
+      code: 'VALUE_UNREPRESENTABLE',
+      remedy: expect.stringContaining('price=float64'),
+    });
+    await load({ price: 'float64' });
+    expect((await run(cluster(), 'SELECT max(price) FROM lite')).rows).toEqual([[10]]);
   });
 
   const family = (

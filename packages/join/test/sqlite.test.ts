@@ -155,7 +155,7 @@ it('lets a collation that ignores case decide, by broadcast', async () => {
     await node.sql('CREATE TABLE l (k TEXT); CREATE TABLE r (k TEXT COLLATE NOCASE)');
   await A.sql("INSERT INTO l VALUES ('d'); INSERT INTO r VALUES ('A')");
   await B.sql("INSERT INTO l VALUES ('a'); INSERT INTO r VALUES ('a')");
-  const sql = 'SELECT l.k, r.k FROM l JOIN r ON l.k = r.k';
+  const sql = 'SELECT l.k, r.k FROM l JOIN r ON r.k = l.k';
   expect((await cluster.explain(sql)).joins).toMatchObject([
     { strategy: 'broadcast', reason: expect.stringContaining('NOCASE') },
   ]);
@@ -183,7 +183,7 @@ it('takes only rows and plain filters from an engine whose SQL it does not know'
   await A.sql("CREATE TABLE l (k INT, s TEXT); INSERT INTO l VALUES (1, 'a'), (2, 'b'), (3, 'b'), (NULL, 'b')");
   await B.sql('CREATE TABLE r (k INT); INSERT INTO r VALUES (1), (2), (2), (3)');
   const stranger = createDatabase(
-    { ...scopeOf(A.db).connections.dialect, name: 'other' },
+    { ...scopeOf(A.db).connections.dialect, name: 'other', joinRules: undefined },
     { filename: A.driver.name, timeout: 5000 },
   );
   const cluster = createCluster({
@@ -205,6 +205,16 @@ it('takes only rows and plain filters from an engine whose SQL it does not know'
     ['a', 1n],
     ['b', 3n],
   ]);
+});
+
+it('treats two names for one database as one node', async () => {
+  const { A } = twoNodes({});
+  await A.sql('CREATE TABLE l (k INT); CREATE TABLE r (k INT); INSERT INTO l VALUES (1); INSERT INTO r VALUES (1)');
+  const join = (tables) =>
+    run(createCluster({ nodes: { A: A.db, B: A.db }, tables }), 'SELECT l.k FROM l, r WHERE l.k = r.k');
+  const r = { nodes: ['B'], key: ['k'], placement: { list: { B: [1] } } };
+  expect(await join({ l: { nodes: ['A'] }, r })).toMatchObject({ rows: [[1n]], movements: [] });
+  await expect(join({ l: { nodes: ['A', 'B'] }, r })).rejects.toThrow('would count twice');
 });
 
 describe('distribute', () => {

@@ -1,5 +1,5 @@
 import type { Dialect } from '@querybasket/core/internal';
-import { isAtLeast, openExecutor, type Connection, type Flavour } from '@querybasket/mysql/internal';
+import { createJoinRules, isAtLeast, openExecutor, type Connection, type Flavour } from '@querybasket/mysql/internal';
 import { compare, uuidProbes } from './types.js';
 
 /** From 10.10 a collation may serve several character sets, and only this table has the id of each pairing. */
@@ -35,6 +35,7 @@ const flavour: Flavour = {
 const dialect: Dialect<Connection> = {
   name: 'mariadb',
   module: import.meta.url,
+  joinRules: createJoinRules(flavour),
   open: (connection, options) => openExecutor(connection, options, flavour),
 };
 

@@ -2,6 +2,7 @@ import type { Dialect } from '@querybasket/core/internal';
 import type { Connection } from './connection.js';
 import { openExecutor } from './executor.js';
 import { isAtLeast, type Flavour } from './flavour.js';
+import { createJoinRules } from './join-rules.js';
 
 const flavour: Flavour = {
   refusal(version) {
@@ -27,6 +28,7 @@ const flavour: Flavour = {
 const dialect: Dialect<Connection> = {
   name: 'mysql',
   module: import.meta.url,
+  joinRules: createJoinRules(flavour),
   open: (connection, options) => openExecutor(connection, options, flavour),
 };
 

@@ -4,3 +4,4 @@ export { connectionOf, type Connection, type DriverOptions } from './connection.
 export { openExecutor } from './executor.js';
 export { isAtLeast, type Flavour } from './flavour.js';
 export { quoteText } from './syntax.js';
+export { createJoinRules } from './join-rules.js';

@@ -2,6 +2,11 @@ import type { Dialect } from '@querybasket/core/internal';
 import type { Connection } from './connection.js';
 import { openExecutor } from './executor.js';
 
-const dialect: Dialect<Connection> = { name: 'oracle', module: import.meta.url, open: openExecutor };
+const dialect: Dialect<Connection> = {
+  name: 'oracle',
+  module: import.meta.url,
+  emptyTextIsNull: true,
+  open: openExecutor,
+};
 
 export default dialect;

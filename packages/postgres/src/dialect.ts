@@ -1,7 +1,8 @@
 import type { Dialect } from '@querybasket/core/internal';
 import type { Connection } from './connection.js';
 import { openExecutor } from './executor.js';
+import { joinRules } from './join-rules.js';
 
-const dialect: Dialect<Connection> = { name: 'postgres', module: import.meta.url, open: openExecutor };
+const dialect: Dialect<Connection> = { name: 'postgres', module: import.meta.url, joinRules, open: openExecutor };
 
 export default dialect;

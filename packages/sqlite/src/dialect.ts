@@ -1,11 +1,13 @@
 import type { Dialect } from '@querybasket/core/internal';
 import { toConnection, type SqliteOptions } from './connection.js';
 import { openExecutor } from './executor.js';
+import { joinRules } from './join-rules.js';
 
 const sqliteDialect: Dialect<string | SqliteOptions> = {
   name: 'sqlite',
   blocking: true,
   module: import.meta.url,
+  joinRules,
   open: async (source, options) => openExecutor(toConnection(source), options),
 };
 

@@ -1,4 +1,5 @@
 import type { Catalog, SourceColumn } from './catalog.js';
+import type { JoinRules } from './join.js';
 import type { Snapshots } from './snapshots.js';
 import type { Statements, Writing } from './statements.js';
 import type { Syntax } from './syntax.js';
@@ -24,6 +25,10 @@ export interface Dialect<Connection = unknown> {
   module: string;
   /** Its driver does the engine's work on the thread that calls it. */
   blocking?: boolean;
+  /** The engine stores empty text as NULL. */
+  emptyTextIsNull?: boolean;
+  /** Without them, a join takes rows from this engine and does its work on another. */
+  joinRules?: JoinRules;
   open(connection: Connection, options: OpenOptions): Promise<Executor>;
 }
 

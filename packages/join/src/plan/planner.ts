@@ -1,5 +1,6 @@
 import { scopeOf } from '@querybasket/core/internal';
-import { engineOf } from '../engines.js';
+import { findEngine } from '../engines.js';
+import { mergeAliases } from '../layout/aliases.js';
 import { spreadOf } from '../layout/placement.js';
 import { together, type Context } from '../nodes.js';
 import { bind, type BoundQuery } from '../query/bind.js';
@@ -52,18 +53,19 @@ export interface Planner {
 
 /** Parses the query, and describes and samples its tables. */
 export async function createPlanner(context: Context, request: JoinRequest): Promise<Planner> {
-  const { sql, layout, strategy, exactText } = request;
+  const { sql, strategy, exactText } = request;
+  const layout = mergeAliases(request.layout, context.nodes);
   const warnings = new Set<string>();
   const parsed = await parseQuery(sql);
   const warn = (text: string): void => void warnings.add(text);
   const tables = await surveyTables(context, layout, parsed.from, { exactText, warn });
   const sites = [...new Set(tables.flatMap(({ shards }) => shards.map(({ site }) => site)))];
-  const operators = new Operators([...new Set(sites.map(({ dialect }) => dialect))], warn);
+  const operators = new Operators(new Map(sites.map(({ dialect, engine }) => [dialect, engine])), warn);
   const facts = { ...(await gatherFacts(context, tables, bind(parsed, tables, operators))), operators, strategy };
 
   const refusals = new Map(layout.readOnly?.map((node) => [node, 'the cluster marks it read-only']));
   for (const [node, database] of Object.entries(context.nodes)) {
-    if (engineOf(database.dialect).sourceOnly) refusals.set(node, `a join only reads from ${database.dialect}`);
+    if (findEngine(database).sourceOnly) refusals.set(node, `a join only reads from ${database.dialect}`);
     if (scopeOf(database).snapshot) refusals.set(node, 'a snapshot from withSnapshot would not see the table');
   }
 
@@ -137,7 +139,7 @@ async function spareSite(
   refusals: Room['refusals'],
 ): Promise<Site | undefined> {
   const node = Object.keys(context.nodes).find(
-    (node) => !refusals.has(node) && !sites.some(({ name }) => name === node),
+    (node) => !refusals.has(node) && !sites.some(({ name }) => context.nodes[name] === context.nodes[node]),
   );
   return node === undefined ? undefined : surveySite(context, node);
 }

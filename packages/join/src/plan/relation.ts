@@ -85,7 +85,7 @@ export function tableRelation(table: SurveyedTable, keys: Key[]): Relation {
       if (field.trims) return trimmedFrom(stored(field.trims)!);
       const column = table.columnOf(shard, field);
       const sql = `${alias}.${site.syntax.quoteName(column.name)}`;
-      if (field.text) return { sql, ...storedText(site.dialect, column) };
+      if (field.text) return { sql, ...storedText(site, column) };
       return { sql, carried: column.type === 'text' && site.engine.onlyCarries(field.type) };
     };
     return { site, from: `${shard.table} ${alias}`, where: [], readsTables: true, stored };
@@ -163,7 +163,7 @@ export function moved(relation: Relation, journey: Journey, room: Room): { relat
       if (!fields.includes(field)) return undefined;
       const sql = `m${number}.${quoteName(`c${fields.indexOf(field)}`)}`;
       const like = likeOn(site, field);
-      if (field.text) return like ? { sql, ...storedText(site.dialect, like) } : { sql, exact: true };
+      if (field.text) return like ? { sql, ...storedText(site, like) } : { sql, exact: true };
       return { sql, carried: !like && site.engine.onlyCarries(field.type) };
     };
     return {

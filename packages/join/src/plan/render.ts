@@ -27,18 +27,23 @@ export interface Stored {
   exact?: boolean;
 }
 
-export function storedText(dialect: string, column: DescribedColumn): Pick<Stored, 'collation' | 'exact'> {
+export function storedText(site: Site, column: DescribedColumn): Pick<Stored, 'collation' | 'exact'> {
   // These sort by their place in a list where they are declared, and as text once moved. As text, they always agree.
-  if (column.native === 'enum' || column.native === 'set') return {};
-  const { equality, collation } = ruleOfColumn(dialect, column);
+  if (site.engine.sortsByPosition?.(column)) return {};
+  const { equality, collation } = ruleOfColumn(site, column);
   return { collation: collation.id, exact: equality === 'exact' && column.collation !== undefined };
 }
 
 export function assertComputes({ name, dialect, engine }: Site): void {
   if (!engine.sourceOnly) return;
-  throw new Unable('UNSUPPORTED', `${name} (${dialect}) gives a join its rows, and does none of its work.`, {
-    remedy: 'Add a node of another engine to the cluster, if only a SQLite file, or filter in a view on that node.',
-  });
+  throw new Unable(
+    'UNSUPPORTED',
+    `${name} (${dialect}) can only supply rows to a join, and cannot do this part of the query.`,
+    {
+      remedy:
+        'Add a node of another engine to the cluster (an empty file database is enough), or filter in a view on that node.',
+    },
+  );
 }
 
 /** Part of a test of exact numbers, dates or NULL, which every engine spells and answers alike. */
@@ -124,7 +129,7 @@ export class Renderer {
     const { op, args, type, under, dialect } = operation;
     const { engine, syntax } = this.site;
     if (dialect !== undefined && dialect !== this.site.dialect) {
-      throw this.unable(`work out ${labelOf(operation)} as ${dialect} does`, 'Work it out in a view on its own node.');
+      throw this.unable(`compute ${labelOf(operation)} as ${dialect} does`, 'Compute it in a view on its own node.');
     }
     if (COMPARISONS.includes(op) || op === 'like') return this.comparison(operation);
     if (op === 'in') {

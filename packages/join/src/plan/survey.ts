@@ -8,7 +8,7 @@ import {
   type Executor,
   type Syntax,
 } from '@querybasket/core/internal';
-import { engineOf, type Engine } from '../engines.js';
+import { findEngine, type Engine } from '../engines.js';
 import { findTable, invalidLayout, type Layout, type TableLayout } from '../layout/layout.js';
 import { databaseOf, together, withExecutor, type Context } from '../nodes.js';
 import { closest, type NamedTable } from '../query/bind.js';
@@ -40,22 +40,16 @@ export interface Shard {
 }
 
 export function surveySite(context: Context, name: string): Promise<Site> {
-  const { dialect } = databaseOf(context, name);
-  return withExecutor(context, name, async (executor) => {
-    const general = engineOf(dialect);
-    const engine = general.variant?.of((await readText(executor, general.variant.sql))!) ?? general;
-    return { name, dialect, syntax: executor.syntax, engine };
-  });
+  const database = databaseOf(context, name);
+  return withExecutor(context, name, ({ syntax }) =>
+    Promise.resolve({ name, dialect: database.dialect, syntax, engine: findEngine(database) }),
+  );
 }
 
 export async function readTableVersion(executor: Executor, engine: Engine, table: string): Promise<string | undefined> {
   const sql = engine.tableVersion?.(executor.syntax.literal({ type: 'text', text: table }));
-  return sql === undefined ? undefined : readText(executor, sql);
-}
-
-async function readText({ statements }: Executor, sql: string): Promise<string | undefined> {
   let text: string | undefined;
-  for await (const { batch } of statements.run(sql, [])) {
+  for await (const { batch } of sql === undefined ? [] : executor.statements.run(sql, [])) {
     if (batch.rowCount > 0) text = textReader(batch.vectors[0]!)(0) ?? undefined;
   }
   return text;
@@ -132,7 +126,7 @@ export class SurveyedTable implements NamedTable {
   }
 
   private ruleOf(label: string, all: readonly Declared[]): TextRule {
-    const rules = all.map(({ site, column }) => ruleOfColumn(site.dialect, column));
+    const rules = all.map(({ site, column }) => ruleOfColumn(site, column));
     const rule = sharedRule(rules);
     if (this.options.exactText) return rule.equality === 'loose' ? { equality: 'exact' } : rule;
     const loose = rules.find(({ equality }) => equality === 'loose');

@@ -1,10 +1,12 @@
 import type { ColumnType, DescribedColumn } from '@querybasket/core/internal';
+import type { Engine } from '../engines.js';
 
 /** One engine's way to compare a text column. */
 export interface Collation {
   /** Equal for two columns that compare alike. */
   id: string;
   dialect: string;
+  engine: Engine;
   column: DescribedColumn;
 }
 

@@ -1,5 +1,5 @@
 import { decimalType, hasCode, toParameter, type ColumnType, type ScalarType } from '@querybasket/core/internal';
-import { engineOf } from '../engines.js';
+import type { Engine } from '../engines.js';
 import {
   fieldsOf,
   isAggregate,
@@ -12,23 +12,25 @@ import {
   type Operation,
 } from './expression.js';
 import { invalidQuery, unsupported } from './refusal.js';
-import { compared, ruleOf, whichDecides } from './text.js';
+import { compared, describeDecidingRule, haveMixedRules, keepDeclaredRules, ruleOf } from './text.js';
 import { arithmeticType, commonType, isFloat, isInteger, isTemporal, kindOf, sumType } from './types.js';
 
 const AS_FLOAT = 'Write CAST(… AS double precision) around one side.';
 
 /** Makes typed expressions, and holds the rules for where engines disagree. */
 export class Operators {
+  readonly dialects: readonly string[];
   readonly oneEngine: boolean;
   private readonly decimals: boolean[];
 
-  /** `dialects` are those of all the query's tables. */
+  /** `engines` are those of all the query's tables, by dialect. */
   constructor(
-    readonly dialects: readonly string[],
+    private readonly engines: ReadonlyMap<string, Engine>,
     private readonly warn: (message: string) => void,
   ) {
-    this.oneEngine = dialects.length === 1 && !engineOf(dialects[0]!).sourceOnly;
-    this.decimals = dialects.map((dialect) => engineOf(dialect).decimals);
+    this.dialects = [...engines.keys()];
+    this.oneEngine = engines.size === 1 && ![...engines.values()][0]!.sourceOnly;
+    this.decimals = [...engines.values()].map(({ decimals }) => decimals);
   }
 
   number(text: string): Literal {
@@ -60,8 +62,11 @@ export class Operators {
       return { op, type: 'bool', args, dialect: this.home('comparing different types of time', args) };
     }
     this.typeOfAll(args);
-    const doubt = this.oneEngine && whichDecides(args);
-    if (doubt) this.warn(doubt);
+    if (this.oneEngine && haveMixedRules(args)) {
+      // Each engine has its own way to choose between two collations, so the choice is left to it.
+      if (keepDeclaredRules(args)) return { op, type: 'bool', args, dialect: this.dialects[0] };
+      this.warn(describeDecidingRule(args));
+    }
     return { op, type: 'bool', ...this.comparable(args, ['=', '<>', 'in'].includes(op) ? 'equal' : 'less') };
   }
 
@@ -88,8 +93,8 @@ export class Operators {
     if (op !== '/' && op !== '%') return { op, type, args };
     if (agreed && this.dialectsOf(args).length > 1) return { op, type, args };
     const dialect = this.home(`${op} on these numbers`, args, op === '/' ? AS_FLOAT : 'Use it on integers.');
-    const exact = op === '%' || isFloat(type) || (isInteger(type) && engineOf(dialect).truncatesQuotient);
-    return { op, type: exact ? type : engineOf(dialect).decimals ? 'decimal' : 'float64', args, dialect };
+    const exact = op === '%' || isFloat(type) || (isInteger(type) && this.engines.get(dialect)!.truncatesQuotient);
+    return { op, type: exact ? type : this.engines.get(dialect)!.decimals ? 'decimal' : 'float64', args, dialect };
   }
 
   /** Not 0 - x, which an unsigned column cannot do. */
@@ -124,7 +129,7 @@ export class Operators {
   call(name: string, args: Expression[]): Operation {
     const [first] = args;
     const known = /^(count( distinct)?|sum|avg|min|max|abs|round|lower|upper|length)$/.test(name);
-    if (!known) throw unsupported(`the function ${name}()`, 'Work it out in a view on each node.');
+    if (!known) throw unsupported(`the function ${name}()`, 'Compute it in a view on each node.');
     if (args.length > (name === 'round' ? 2 : 1) || (!first && name !== 'count')) {
       throw invalidQuery(`${name}() has the wrong number of arguments.`);
     }
@@ -144,7 +149,7 @@ export class Operators {
       const dialect = this.home(`${op}()`, this.ofKind('text', op, args));
       if (op === 'length') return { op, type: 'int64', args, dialect };
       // Grouping may have given the argument another collation.
-      const collation = engineOf(dialect).casesByCollation ? ruleOf(args).collation : undefined;
+      const collation = this.engines.get(dialect)!.casesByCollation ? ruleOf(args).collation : undefined;
       const under = collation?.column.collation ? { collation, ordered: false } : undefined;
       return { op, type: 'text', args, dialect, under };
     }
@@ -154,7 +159,7 @@ export class Operators {
     if (op === 'sum') return { op, type: sumType(type, decimals), args };
     if (op === 'avg') return { op, type: this.oneEngine && decimals && !isFloat(type) ? 'decimal' : 'float64', args };
     const dialect = this.home('round()', args);
-    return { op, type: engineOf(dialect).decimals && !isFloat(type) ? 'decimal' : 'float64', args, dialect };
+    return { op, type: this.engines.get(dialect)!.decimals && !isFloat(type) ? 'decimal' : 'float64', args, dialect };
   }
 
   /** Gives literals the type of the values that they stand beside. */
@@ -169,15 +174,15 @@ export class Operators {
       if (argument.type === 'date' && type === 'text') return { ...argument, type };
       if (argument.type !== 'text' || !(kindOf(type) === 'number' || type === 'bool' || isTemporal(type)))
         return argument;
-      if (type === 'float32' && this.dialectsOf(args).every((dialect) => engineOf(dialect).narrowsQuoted)) {
+      if (type === 'float32' && this.dialectsOf(args).every((dialect) => this.engines.get(dialect)!.narrowsQuoted)) {
         const narrow = Math.fround(Number(this.number(text).text));
         if (Number.isFinite(narrow)) return this.number(narrow.toExponential());
       }
       if (kindOf(type) !== 'timestamptz' || /\d:\d\d.*(Z|[+-]\d\d(:?\d\d)?)$/i.test(text))
         return this.typed(text, type);
       throw invalidQuery(
-        `'${text.slice(0, 40)}' is compared with an instant, and has no time zone.`,
-        'End its time in Z or +01:00.',
+        `'${text.slice(0, 40)}' has no time zone, but is compared with a timestamp that has one.`,
+        'End it with Z or an offset such as +01:00.',
       );
     });
   }
@@ -206,7 +211,7 @@ export class Operators {
   }
 
   /** The one engine that the operands come from, whose meaning then holds. */
-  private home(what: string, args: readonly Expression[], remedy = 'Work it out in a view on each node.'): string {
+  private home(what: string, args: readonly Expression[], remedy = 'Compute it in a view on each node.'): string {
     const dialects = this.dialectsOf(args);
     if (dialects.length === 1) return dialects[0]!;
     throw unsupported(`${what} across ${dialects.join(' and ')}, which disagree on it`, remedy);

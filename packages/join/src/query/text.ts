@@ -1,12 +1,13 @@
 import type { DescribedColumn } from '@querybasket/core/internal';
-import { engineOf } from '../engines.js';
 import { withoutTrailing } from '../layout/key.js';
 import {
+  fieldsOf,
   isLiteral,
   isOperation,
   isReference,
   labelOf,
   newField,
+  partsOf,
   reference,
   type Collation,
   type Expression,
@@ -21,10 +22,13 @@ const PLAIN_TYPES = /^(uuid|enum .*)$/;
 
 const trimmedFields = new WeakMap<Field, Field>();
 
-export function ruleOfColumn(dialect: string, column: DescribedColumn): Required<Omit<TextRule, 'imposed'>> {
+export function ruleOfColumn(
+  { dialect, engine }: Pick<Collation, 'dialect' | 'engine'>,
+  column: DescribedColumn,
+): Required<Omit<TextRule, 'imposed'>> {
   const equality = column.collation?.equality ?? (PLAIN_TYPES.test(column.native) ? 'exact' : 'loose');
   const id = `${dialect} ${column.collation?.name ?? column.native} ${equality}`;
-  return { equality, collation: { id, dialect, column } };
+  return { equality, collation: { id, dialect, engine, column } };
 }
 
 /** The rule that all share, or else an exact one that still ignores padding where any of them does. */
@@ -95,17 +99,28 @@ function rulesIn(expression: Expression): TextRule[] {
 /** A function's result need not compare as its argument does. */
 function ruleAfter(op: string, rule: TextRule): TextRule {
   if (!rule.collation) return rule;
-  const { dialect, column } = rule.collation;
-  const result = engineOf(dialect).after?.(op, column);
+  const { engine, column } = rule.collation;
+  const result = engine.after?.(op, column);
   if (result === null) return { equality: 'exact' };
-  return result ? ruleOfColumn(dialect, result) : rule;
+  return result ? ruleOfColumn(rule.collation, result) : rule;
 }
 
-/** Where the operands' rules differ, a sentence on which of them holds. */
-export function whichDecides(args: readonly Expression[]): string | undefined {
-  if (new Set(args.flatMap(rulesIn).map(({ equality }) => equality)).size < 2) return undefined;
+/** Whether the operands differ in what they take for equal. */
+export function haveMixedRules(args: readonly Expression[]): boolean {
+  return new Set(args.flatMap(rulesIn).map(({ equality }) => equality)).size > 1;
+}
+
+/** Whether the operands keep their declared collations on every node of their engine, even in a scratch table. */
+export function keepDeclaredRules(args: readonly Expression[]): boolean {
+  const declared = ({ type, like, text }: Field): boolean =>
+    type !== 'text' || Boolean(like?.column.collation && text?.collation);
+  return fieldsOf(args).every(declared) && !args.flatMap(partsOf).some((part) => isOperation(part) && part.under);
+}
+
+/** A sentence on which of the operands' differing rules holds. */
+export function describeDecidingRule(args: readonly Expression[]): string {
   const { equality, collation } = ruleOf(args);
   const how = equality === 'loose' ? `by ${nameOf(collation!)}` : 'without trailing spaces';
   const labels = args.filter((argument) => !isLiteral(argument)).map(labelOf);
-  return `${labels.join(' and ')} are compared ${how}, the looser of their rules. Their engine alone might find other rows.`;
+  return `${labels.join(' and ')} have different collations, and are compared ${how}, which is the looser one.`;
 }

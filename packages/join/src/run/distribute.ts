@@ -8,7 +8,7 @@ import {
   type Column,
   type NewColumn,
 } from '@querybasket/core/internal';
-import { engineOf } from '../engines.js';
+import { findEngine } from '../engines.js';
 import { findTable, type Layout, type TableLayout } from '../layout/layout.js';
 import { ownerOf, spreadOf } from '../layout/placement.js';
 import { databaseOf, together, withWriting, type Context } from '../nodes.js';
@@ -86,7 +86,7 @@ async function findShard(context: Context, node: string, table: string, overwrit
 /** A view or foreign key that followed the old table to its new name would keep its old rows in use. */
 async function assertReplaceable({ node, name: existing, exists }: ShardState, context: Context): Promise<void> {
   const database = databaseOf(context, node);
-  const sql = engineOf(database.dialect).dependants;
+  const sql = findEngine(database).dependants;
   if (!exists || !sql) return;
   const found = await database.fetch({ sql, params: { table: existing } }, { signal: context.signal });
   if (found.length === 0) return;
@@ -109,12 +109,15 @@ async function spoolRows(
   const reading = await startReading(scopeOf(source), query, { ...options, signal: context.signal });
   try {
     const key = (table.key ?? []).map((name) => findColumn(reading.columns, name, 'key'));
-    const decimals = table.nodes.every((node) => engineOf(databaseOf(context, node).dialect).decimals);
+    const decimals = table.nodes.every((node) => findEngine(databaseOf(context, node)).decimals);
     const columns = reading.columns.map((column, at) => (key.includes(at) ? keyColumn(column, decimals) : column));
-    const anyDecimals = table.nodes.some((node) => engineOf(databaseOf(context, node).dialect).decimals);
-    for (const { name } of anyDecimals ? [] : columns.filter(({ type }) => isDecimal(type))) {
-      context.warn(
-        `The decimal "${name}" is kept as text, and will compare and sort as text. Pass --type ${name}=float64 for a number.`,
+    const anyDecimals = table.nodes.some((node) => findEngine(databaseOf(context, node)).decimals);
+    const decimal = anyDecimals ? undefined : columns.find(({ type }) => isDecimal(type))?.name;
+    if (decimal !== undefined) {
+      throw new QueryBasketError(
+        'VALUE_UNREPRESENTABLE',
+        `No node of ${table.name} has a decimal type, so "${decimal}" would compare and sort as text.`,
+        { remedy: `Pass --type ${decimal}=float64 for a number, or --type ${decimal}=text to keep every digit.` },
       );
     }
     const destinations = destinationsOf(table, columns[key[0] ?? 0]!);

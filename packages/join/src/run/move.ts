@@ -1,4 +1,4 @@
-import { engineOf } from '../engines.js';
+import { findEngine } from '../engines.js';
 import { ownerOf } from '../layout/placement.js';
 import { databaseOf, together, withWriting, type Context } from '../nodes.js';
 import type { JoinPlan, Move } from '../plan/plan.js';
@@ -44,7 +44,7 @@ export function runMove(context: Context, plan: JoinPlan, done: readonly Moved[]
 
     const tables = await together(context, nodes, (node, context) =>
       withWriting(context, node, async (writing, { syntax }) => {
-        const inSnapshot = context.snapshots?.has(node) ? engineOf(databaseOf(context, node).dialect) : undefined;
+        const inSnapshot = context.snapshots?.has(node) ? findEngine(databaseOf(context, node)) : undefined;
         const table = { plan, number: done.length, node, schema: inSnapshot?.privateSchema };
         // Where making it would have ended the snapshot, it was made beforehand.
         const exists = inSnapshot?.commitsOnCreate;

@@ -13,7 +13,7 @@ import {
   type LocalReader,
   type Vector,
 } from '@querybasket/core/internal';
-import { engineOf } from '../engines.js';
+import { findEngine } from '../engines.js';
 import { atNode, databaseOf, together, withHeld, type Context } from '../nodes.js';
 import { SCRATCH_MARKS, type JoinPlan, type Read } from '../plan/plan.js';
 import type { Moved } from './move.js';
@@ -34,7 +34,7 @@ export async function readNode(
   const tableOf = (move: string): Moved['tables'][number] =>
     done[Number(move)]!.tables.find((table) => table.node === node)!;
   const query = sql.replace(SCRATCH_MARKS, (_, move: string) => tableOf(move).name);
-  const threads = estimatedRows >= THREADS_FROM_ROWS && (split || engineOf(database.dialect).blocks === true);
+  const threads = estimatedRows >= THREADS_FROM_ROWS && (split || findEngine(database).blocks === true);
   const takeTyped = (batch: Batch): Promise<void> => take(withTypes(batch, columns));
   const held = context.snapshots?.get(node);
   try {

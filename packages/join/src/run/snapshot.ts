@@ -10,7 +10,7 @@ import {
   toStatement,
   type LocalReader,
 } from '@querybasket/core/internal';
-import { engineOf } from '../engines.js';
+import { findEngine } from '../engines.js';
 import { atNode, databaseOf, together, type Context, type HeldSnapshot } from '../nodes.js';
 import type { JoinPlan, Source } from '../plan/plan.js';
 import { readTableVersion } from '../plan/survey.js';
@@ -97,7 +97,7 @@ function hold(context: Context, node: string, plan: JoinPlan): Promise<HeldSnaps
 async function begin(context: Context, node: string, reader: LocalReader, plan: JoinPlan): Promise<void> {
   const { signal } = context;
   const { executor } = reader;
-  const engine = engineOf(databaseOf(context, node).dialect);
+  const engine = findEngine(databaseOf(context, node));
   await reader.cancellable(signal, async () => {
     for (const [number, { targets }] of engine.commitsOnCreate ? plan.moves.entries() : []) {
       if (!targets.some((target) => target.node === node)) continue;

@@ -11,7 +11,7 @@ interface Extent {
 }
 
 /**
- * Batches on local disk, between reading and loading. So no node is read and written at once, which SQLite does not
+ * Batches on local disk, between reading and loading. So no node is read and written at once, which some engines do not
  * allow, and no source holds a snapshot open while it waits for the slowest target.
  */
 export class Spool {

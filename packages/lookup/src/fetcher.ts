@@ -124,7 +124,7 @@ export class Fetcher {
 
   private run(sql: string, parameters: readonly Parameter[]): AsyncIterable<Piece> {
     this.summary.statements++;
-    return this.link.run(sql, parameters);
+    return this.link.run(sql, parameters, this.plan.unbound);
   }
 }
 

@@ -6,29 +6,27 @@ import {
   QueryBasketError,
   scopeOf,
   throwIfAborted,
-  type Batch,
+  type BoundParameter,
   type Database,
-  type DescribedColumn,
   type Executor,
   type LocalReader,
   type Operation,
-  type Parameter,
+  type StatementRows,
 } from '@querybasket/core/internal';
+import { SnapshotLoan } from './snapshot-loan.js';
 
 /** With the delay doubling, a read is tried for about 8 seconds: enough for a server to restart. */
 const MAX_ATTEMPTS = 6;
 const FIRST_RETRY_DELAY_MS = 250;
 
-export interface Piece {
-  columns: DescribedColumn[];
-  batch: Batch;
-}
+export type Piece = StatementRows;
 
-/** A lookup's one connection. It closes with the database, even if the caller's loop never goes on. */
+/** A lookup's one connection, or its loan from a snapshot. It closes with the database, even if the caller's loop never goes on. */
 export class Link {
   private readonly stop: AbortController;
   private readonly ended: Promise<unknown>;
   private operation!: Operation;
+  private loan: SnapshotLoan | undefined;
   private reader: LocalReader | undefined;
 
   constructor(
@@ -37,16 +35,12 @@ export class Link {
     signal: AbortSignal | undefined,
   ) {
     const scope = scopeOf(database);
-    if (scope.snapshot) {
-      throw new QueryBasketError('UNSUPPORTED', 'A lookup cannot run inside a snapshot.', {
-        remedy: 'Give it the database itself. Its input may still be read from the snapshot.',
-      });
-    }
     this.stop = linkedController(signal);
     this.ended = scope.operate({ signal: this.stop.signal, yields: true }, async (operation) => {
       this.operation = operation;
+      if (scope.snapshot) this.loan = new SnapshotLoan(operation);
       if (!operation.signal.aborted) await once(operation.signal, 'abort');
-      await this.reader?.close();
+      await (this.loan ?? this.reader)?.close();
     });
   }
 
@@ -54,23 +48,24 @@ export class Link {
     return this.operation.signal;
   }
 
+  get inSnapshot(): boolean {
+    return this.loan !== undefined;
+  }
+
   async ask<T>(question: (executor: Executor) => Promise<T>): Promise<T> {
+    if (this.loan) return this.loan.ask(question);
     const reader = await this.connected();
     return reader.cancellable(this.signal, () => question(reader.executor));
   }
 
-  async *run(sql: string, parameters: readonly Parameter[]): AsyncGenerator<Piece, void> {
-    const reader = await this.connected();
-    const pieces = reader.executor.statements.run(sql, parameters)[Symbol.asyncIterator]();
-    try {
-      for (;;) {
-        const next = await reader.cancellable(this.signal, () => pieces.next());
-        if (next.done) return;
-        yield next.value;
-      }
-    } finally {
-      await pieces.return?.();
-    }
+  /** `guarded` is a query without parameters that reads the same tables, which a snapshot needs. */
+  async *run(
+    sql: string,
+    parameters: readonly BoundParameter[],
+    guarded: string | undefined,
+  ): AsyncGenerator<Piece, void> {
+    if (this.loan) yield* this.loan.run(sql, parameters, guarded!);
+    else yield* (await this.connected()).runBound(sql, parameters, this.signal);
   }
 
   /** Only for work that may safely run twice. A connection that was lost in between is opened again. */
@@ -120,5 +115,5 @@ export async function unlessRejected<T>(asking: Promise<T>): Promise<T | undefin
 /** The server, or its dialect, refused this one statement, and may take another. */
 export function isRejection(error: unknown): error is QueryBasketError {
   if (!(error instanceof QueryBasketError) || error.transient) return false;
-  return !/^(?:CONNECTION|AUTHENTICATION|CANCELLED|INTERNAL)/.test(error.code);
+  return !/^(?:CONNECTION|AUTHENTICATION|CANCELLED|SNAPSHOT|INTERNAL)/.test(error.code);
 }

@@ -1,9 +1,17 @@
-import { toParameter, type ColumnType, type Parameter, type Value } from '@querybasket/core/internal';
+import {
+  toParameter,
+  type BoundParameter,
+  type ColumnType,
+  type Parameter,
+  type Value,
+} from '@querybasket/core/internal';
+import { coerce, withinScale } from './coerce.js';
 import { convert, familyOf, fromCaller, respell, textOfFloat } from './convert.js';
 import { invalidInput, located } from './errors.js';
 import { compile, type Cells, type Environment } from './expression/compile.js';
 import { toValue, typeOfDatum } from './expression/datum.js';
 import type { Expression } from './expression/grammar.js';
+import type { Place } from './inference/infer.js';
 import { PLAIN, type Conventions } from './spelling.js';
 
 const NO_RESULT: Cells = [];
@@ -11,21 +19,22 @@ const SMALL_INTEGER = /^-?\d{1,18}$/;
 
 export type Binder = (input: Cells) => Parameter;
 
-/** `wanted` is the type that the server will convert it to, where the server says. */
-export function binderOf(
-  text: string,
-  node: Expression,
-  wanted: ColumnType | undefined,
-  environment: Environment,
-): Binder {
+/** What is known of a parameter's place in the statement. */
+export type Target =
+  /** The server converts text to this type, and refuses what does not fit. */
+  | { server: ColumnType | undefined }
+  /** It must be checked and converted before it is sent. */
+  | Place;
+
+export function binderOf(text: string, node: Expression, target: Target, environment: Environment): Binder {
   let binder: Binder;
   if (node.kind === 'field') {
     const { type, read, conventions } = environment.field(node.source, node.name);
-    const bind = parameterMaker(wanted, conventions);
+    const bind = parameterMaker(target, conventions);
     binder = (input) => bind(read(input, NO_RESULT), type);
   } else {
     const { type, evaluate, conventions = PLAIN } = compile(node, environment);
-    const bind = parameterMaker(wanted, conventions);
+    const bind = parameterMaker(target, conventions);
     binder = (input) => {
       const datum = evaluate(input, NO_RESULT);
       return bind(toValue(datum), type === 'json' ? type : typeOfDatum(datum));
@@ -41,6 +50,21 @@ export function binderOf(
 }
 
 export function parameterMaker(
+  target: Target,
+  conventions: Conventions,
+): (given: unknown, type?: ColumnType) => BoundParameter {
+  if ('server' in target) return serverParameterMaker(target.server, conventions);
+  const make = serverParameterMaker(undefined, conventions);
+  return (given, type) => fitToTarget(make(given, type), target, conventions);
+}
+
+export function fitToTarget(parameter: Parameter, target: Target, conventions: Conventions): BoundParameter {
+  if ('server' in target) return parameter;
+  if (target.operand) return withinScale(coerce(parameter, target.operand, conventions), target);
+  return parameter.type === 'text' && parameter.text !== null ? { ...parameter, unchecked: true } : parameter;
+}
+
+function serverParameterMaker(
   wanted: ColumnType | undefined,
   conventions: Conventions,
 ): (given: unknown, type?: ColumnType) => Parameter {

@@ -7,12 +7,15 @@ import {
   type ColumnType,
   type Executor,
   type Lexicon,
+  type ScalarType,
   type Shape,
 } from '@querybasket/core/internal';
 import { planBatching, type Batching } from './batching.js';
 import type { Field } from './fields.js';
+import { inferParameterTypes } from './inference/infer.js';
 import { isRejection, unlessRejected } from './link.js';
-import { whyUnrepeatable } from './repeatable.js';
+import type { Target } from './parameters.js';
+import { whyUnrepeatable, withUnknownValues } from './repeatable.js';
 import { fieldsOf } from './results.js';
 import { MarkedSql, parseTemplate, withHintOnBraces } from './template.js';
 
@@ -20,8 +23,10 @@ export interface Plan {
   /** For one input, with the engine's placeholders. */
   sql: string;
   expressions: string[];
-  /** Where the server says what it will convert each parameter to. */
-  parameterTypes: (ColumnType | undefined)[];
+  /** One for each expression. */
+  targets: Target[];
+  /** A query that reads the same tables and has no parameters. Undefined for anything but a query. */
+  unbound: string | undefined;
   /** Undefined where only running it can tell, and empty where it gives no rows. */
   fields: Field[] | undefined;
   /** It only reads, so it may be run again after a failure. */
@@ -39,19 +44,37 @@ export interface PlanRequest {
 }
 
 /** Checks a statement without running it, and chooses how to run it. */
-export async function planLookup(executor: Executor, text: string, request: PlanRequest): Promise<Plan> {
+export async function planLookup(
+  executor: Executor,
+  text: string,
+  request: PlanRequest,
+  inSnapshot: boolean,
+): Promise<Plan> {
   const { syntax, statements } = executor;
   const { sql: marked, expressions } = parseTemplate(text, syntax.lexicon);
-  const shape = request.allowWrites ? undefined : queryOrCall(marked, syntax.lexicon);
-  const statement = new MarkedSql(shape?.text ?? withoutOuterComments(marked, syntax.lexicon), syntax.lexicon);
+  const shape = request.allowWrites ? undefined : queryOrCall(marked, syntax.lexicon, inSnapshot);
+  if (inSnapshot && !shape)
+    throw notInSnapshot(request.allowWrites ? 'Writes are allowed' : 'The statement calls a procedure');
+  const bare = shape?.text ?? withoutOuterComments(marked, syntax.lexicon);
+  const statement = new MarkedSql(bare, syntax.lexicon);
   const sql = statement.fill((at) => syntax.placeholder(at + 1));
   const { columns, parameterTypes } = await statements.check(sql, expressions.length).catch((error: unknown) => {
     throw isRejection(error) ? withHintOnBraces(error, marked, syntax.lexicon) : error;
   });
+  const reported = await valueTypesOf(executor, parameterTypes ?? []);
+  const inferred = parameterTypes ? [] : await inferParameterTypes(executor, bare);
+  const targetAt = (at: number): Target => {
+    const type = reported[at];
+    if (!parameterTypes) return inferred[at] ?? { operand: undefined };
+    const mustNotFail = inSnapshot && statements.failureEndsSnapshot && type && !type.startsWith('list');
+    return mustNotFail ? { operand: { type: type as ScalarType } } : { server: type };
+  };
+  const unbound = shape && withUnknownValues(shape.text, syntax, parameterTypes);
   const plan: Omit<Plan, 'batching'> = {
     sql,
     expressions,
-    parameterTypes: await valueTypesOf(executor, parameterTypes ?? []),
+    targets: expressions.map((_, at) => targetAt(at)),
+    unbound,
     fields: columns && fieldsOf(columns, sql),
     retriable: shape !== undefined,
     repeatable: false,
@@ -62,7 +85,7 @@ export async function planLookup(executor: Executor, text: string, request: Plan
     executor,
     statement.fill(() => '(NULL)'),
   );
-  const unrepeatable = request.assumeRepeatable ? undefined : await whyUnrepeatable(executor, shape, parameterTypes);
+  const unrepeatable = request.assumeRepeatable ? undefined : await whyUnrepeatable(executor, unbound!);
   if (unrepeatable) return { ...plan, batching: unrepeatable };
   plan.repeatable = true;
   if (request.batchSize === 1) return { ...plan, batching: 'the batch size is 1' };
@@ -72,16 +95,29 @@ export async function planLookup(executor: Executor, text: string, request: Plan
 }
 
 /** Undefined for a CALL. What a procedure or a function writes is left for the read-only connection to refuse. */
-function queryOrCall(sql: string, lexicon: Lexicon): Shape | undefined {
+function queryOrCall(sql: string, lexicon: Lexicon, inSnapshot: boolean): Shape | undefined {
   if (tokenise(sql, lexicon)[0]?.keyword === 'CALL') return undefined;
   try {
     return shapeOf(sql, lexicon);
   } catch (error) {
     if (!hasCode(error, 'INVALID_QUERY')) throw error;
+    if (inSnapshot) throw notInSnapshot(error.message.replace(/\.$/, ''));
     throw new QueryBasketError(error.code, error.message, {
       remedy: 'Give one SELECT or CALL, or pass --allow-writes (the allowWrites option).',
     });
   }
+}
+
+/** A procedure could commit, which would end the snapshot, and the tables that it reads cannot be guarded. */
+function notInSnapshot(fault: string): QueryBasketError {
+  return new QueryBasketError(
+    'UNSUPPORTED',
+    `${fault}, and a lookup inside withSnapshot can only run a query that reads.`,
+    {
+      remedy:
+        'Give one SELECT, or pass the database itself to the lookup. Its input may still be read from the snapshot.',
+    },
+  );
 }
 
 /** Fields without types, which are left for each result to show. */
@@ -100,7 +136,7 @@ function withoutOuterComments(sql: string, lexicon: Lexicon): string {
 async function valueTypesOf(
   { statements, syntax }: Executor,
   types: readonly string[],
-): Promise<Plan['parameterTypes']> {
+): Promise<(ColumnType | undefined)[]> {
   const distinct = [...new Set(types)];
   if (distinct.length === 0) return [];
   const sql = `SELECT ${distinct.map((type) => `CAST(NULL AS ${type})`).join(', ')}${syntax.fromNothing ?? ''}`;

@@ -11,7 +11,7 @@ import type { Cells } from './expression/compile.js';
 import { parseExpression } from './expression/grammar.js';
 import { findField, type Field } from './fields.js';
 import type { LookupOptions } from './options.js';
-import { binderOf, keyOf, parameterMaker } from './parameters.js';
+import { binderOf, fitToTarget, keyOf, parameterMaker } from './parameters.js';
 import type { Plan } from './plan.js';
 import { environmentOf } from './projection.js';
 import type { Conventions } from './spelling.js';
@@ -65,19 +65,19 @@ export function requestMaker<Input>(
 
   const environment = environmentOf(fields, undefined, conventions);
   const binders = plan.expressions.map((text, at): ((cells: Cells, input: Input) => Parameter) => {
-    const wanted = plan.parameterTypes[at];
+    const target = plan.targets[at]!;
     if (!Object.hasOwn(params, text)) {
       try {
-        return binderOf(text, parseExpression(text), wanted, environment);
+        return binderOf(text, parseExpression(text), target, environment);
       } catch (error) {
         throw located(`The parameter {${text}}`, error);
       }
     }
-    const bind = parameterMaker(wanted, conventions);
+    const bind = parameterMaker(target, conventions);
     return (_, input) =>
       callersOwn(`The function for {${text}}`, () => {
         const value = params[text]!(input);
-        return isTypedText(value) ? toParameter(value) : bind(value);
+        return isTypedText(value) ? fitToTarget(toParameter(value), target, conventions) : bind(value);
       });
   });
 

@@ -34,7 +34,7 @@ export async function* runLookup<Input, Output>(job: Job<Input, Output>): AsyncG
   if (typeof sql !== 'string') throw invalidOption('The statement is not SQL text.', 'Pass a string.');
   const link = new Link(database, options.allowWrites ?? false, options.signal);
   try {
-    const plan = await link.retrying(() => link.ask((executor) => planLookup(executor, sql, options)));
+    const plan = await link.retrying(() => link.ask((executor) => planLookup(executor, sql, options, link.inSnapshot)));
     const inputs = await job.open(link.signal, plan.expressions);
     if (inputs) yield* lookUpAll(job, link, plan, inputs);
   } finally {

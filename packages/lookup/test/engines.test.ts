@@ -5,7 +5,7 @@ import { postgres } from '@querybasket/postgres';
 import { missing, startMariadb, startMysql, startPostgres } from '@querybasket/servers';
 import { sqlite } from '@querybasket/sqlite';
 import fc from 'fast-check';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { collect, lookUp, startSqlite } from './support.js';
 
 const NAMES = ['ann', 'Ann', 'ann ', 'bob', 'éve', '000042', '42', ''];
@@ -47,19 +47,18 @@ const STATEMENTS = [
   ['SELECT max(id * 0 + {m}) AS m FROM orders WHERE customer = {n}', 'sqlite', 'mysql', 'mariadb'],
 ];
 
-const inputsWith = (fraction) =>
-  fc.array(
-    fc.record({
-      n: fc.oneof(
-        { weight: 8, arbitrary: fc.integer({ min: -1, max: 12 }) },
-        fc.constantFrom(null, '3', '03', 'x', fraction, 2n ** 40n),
-      ),
-      m: fc.option(fc.nat(6)),
-      text: fc.constantFrom(...NAMES, 'ANN', 'eve', 42, null, "' OR 1=1 --"),
-      day: fc.constantFrom('2024-02-10', '2024-02-13', '2024-02-30', null),
-    }),
-    { minLength: 2, maxLength: 24, size: 'max' },
-  );
+const inputs = fc.array(
+  fc.record({
+    n: fc.oneof(
+      { weight: 8, arbitrary: fc.integer({ min: -1, max: 12 }) },
+      fc.constantFrom(null, '3', '03', 'x', 2.5, 2n ** 40n),
+    ),
+    m: fc.option(fc.nat(6)),
+    text: fc.constantFrom(...NAMES, 'ANN', 'eve', 42, null, "' OR 1=1 --"),
+    day: fc.constantFrom('2024-02-10', '2024-02-13', '2024-02-30', null),
+  }),
+  { minLength: 2, maxLength: 24, size: 'max' },
+);
 
 const ENGINES = [
   ['sqlite', sqlite, startSqlite, 'random()'],
@@ -72,8 +71,6 @@ for (const [engine, connect, start, random] of ENGINES) {
   describe.skipIf(engine !== 'sqlite' && (await missing(engine)))(engine, () => {
     let db;
     let server;
-    // By itself, MariaDB 10.11 finds an indexed integer equal to 2.5 under some plans and not under others.
-    const inputs = inputsWith(engine === 'mariadb' ? '2.0' : 2.5);
 
     beforeAll(async () => {
       server = await start();
@@ -180,6 +177,82 @@ for (const [engine, connect, start, random] of ENGINES) {
         { id: 2 },
       ]);
       expect(Object.keys(rows[0])).toEqual(['id', 'id_3', 'id_2', 'column3', 'full name']);
+    });
+
+    describe('inside withSnapshot', () => {
+      const SCORE = 'SELECT score FROM orders WHERE id = {id}';
+      const ids = [{ id: 2 }, { id: 'n/a' }, { id: 3 }];
+      const scores = ({ rows }) => rows.map(({ score }) => Number(score));
+
+      test.each([[{}], [{ maxConnections: 1 }]])('sees the snapshot, with the options %o', async (options) => {
+        if (engine === 'sqlite') await server.sql('PRAGMA journal_mode = WAL');
+        const own = connect(server.url, options);
+        onTestFinished(() =>
+          own.close().then(() => server.sql('UPDATE orders SET score = score - 100 WHERE score >= 100')),
+        );
+        await own.withSnapshot(
+          async (snapshot) => {
+            await server.sql('UPDATE orders SET score = score + 100');
+            expect(scores(await lookUp(db, SCORE, ids))).toEqual([103, 106]);
+            const found = await lookUp(snapshot, SCORE, ids);
+            expect(found).toMatchObject({ statements: 1, rejects: [{ position: 2 }] });
+            expect(scores(found)).toEqual([3, 6]);
+
+            const overflows =
+              'SELECT score FROM orders WHERE id = {id} AND abs({least} + (id * 4294967296 - 8589934592)) > 0';
+            const failing = [2, 3].map((id) => ({ id, least: id === 2 ? -(2n ** 63n) : 0n }));
+            const failed = await lookUp(snapshot, overflows, failing);
+            expect([scores(failed), failed.rejects]).toMatchObject([[6], [{ position: 1, code: 'QUERY_FAILED' }]]);
+
+            for await (const { score } of lookup(snapshot, SCORE, ids, { batchSize: 1 })) {
+              expect(Number(score)).toBe(3);
+              break;
+            }
+            expect(scores({ rows: await snapshot.fetch('SELECT score FROM orders WHERE id = 2') })).toEqual([3]);
+          },
+          { concurrency: 1 },
+        );
+      });
+
+      test('shares it with its input and with its loop, and refuses to write', async () => {
+        await db.withSnapshot(
+          async (snapshot) => {
+            const found = [];
+            const input = snapshot.rows('SELECT id FROM orders WHERE id IN (2, 3) ORDER BY id');
+            for await (const { id, score } of lookup(snapshot, SCORE, input, { batchSize: 1 })) {
+              const [again] = await snapshot.fetch(`SELECT score FROM orders WHERE id = ${id}`);
+              found.push([Number(score), Number(again.score)]);
+            }
+            expect(found).toEqual([
+              [3, 3],
+              [6, 6],
+            ]);
+            for (const [sql, allowWrites] of [
+              ['DELETE FROM notes WHERE id = {id}', true],
+              ['DELETE FROM notes WHERE id = {id}', false],
+              ['CALL forget({id})', false],
+            ]) {
+              await expect(lookUp(snapshot, sql, ids, { allowWrites })).rejects.toMatchObject({
+                code: 'UNSUPPORTED',
+                message: expect.stringContaining('withSnapshot'),
+              });
+            }
+          },
+          { concurrency: 2 },
+        );
+      });
+
+      test('ends with it', async () => {
+        const left = await db.withSnapshot(
+          async (snapshot) => {
+            const run = lookup(snapshot, SCORE, [{ id: 2 }, { id: 3 }], { batchSize: 1 });
+            await run.next();
+            return run;
+          },
+          { concurrency: 1 },
+        );
+        await expect(collect(left)).rejects.toMatchObject({ code: 'CANCELLED' });
+      });
     });
 
     test.runIf(engine.startsWith('m'))(

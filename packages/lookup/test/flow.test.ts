@@ -99,11 +99,6 @@ describe('the check', () => {
     await expect(run.next()).rejects.toMatchObject({ code });
     expect(run.summary.statements).toBe(0);
   });
-
-  test('refuses a snapshot, which it would not honour', async () => {
-    const inside = db.withSnapshot((snapshot) => collect(lookup(snapshot, BY_ID, ids(1))));
-    await expect(inside).rejects.toMatchObject({ code: 'UNSUPPORTED' });
-  });
 });
 
 describe('a failing input', () => {
@@ -200,7 +195,7 @@ describe('the source', () => {
 describe('reuse', () => {
   test('equal parameters are fetched once', async () => {
     const found = await lookUp(db, 'SELECT size + 1 AS more FROM parts WHERE id = {id}', ids(1, 3, 1, 1, '1', 3));
-    expect(found).toMatchObject({ statements: 3, inputs: 6 });
+    expect(found).toMatchObject({ statements: 2, inputs: 6 });
   });
 
   test('the cache has a size', async () => {

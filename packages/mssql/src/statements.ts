@@ -1,4 +1,13 @@
-import { QueryBasketError, tokenise, type CheckedStatement, type Statements } from '@querybasket/core/internal';
+import {
+  QueryBasketError,
+  tokenise,
+  type CheckedStatement,
+  type DescribedColumn,
+  type OperandType,
+  type Parameter,
+  type ScalarType,
+  type Statements,
+} from '@querybasket/core/internal';
 import { unlessRefused } from './catalog.js';
 import { statement } from './channel.js';
 import { describeStatement, type Link } from './describe.js';
@@ -12,12 +21,18 @@ export function statementsOf(link: Link, writable: boolean): Statements {
   /** A statement is often run once for each of many rows. */
   let cleared: string | undefined;
 
+  async function describe(sql: string, parameterCount: number): Promise<DescribedColumn[] | undefined> {
+    const markers = Array.from({ length: parameterCount }, (_, at) => syntax.placeholder(at + 1));
+    const types = markers.length > 0 ? await inferTypes(link, sql, markers) : undefined;
+    const declarations = markers.map((marker, at) => `${marker} ${types?.[at] ?? TEXT}`).join(', ');
+    return describeStatement(link, sql, declarations || null);
+  }
+
   return {
+    describeOperands: async (sql, parameterCount) => (await describe(sql, parameterCount))?.map(typeOfOperand) ?? [],
+
     async check(sql, parameterCount): Promise<CheckedStatement> {
-      const markers = Array.from({ length: parameterCount }, (_, at) => syntax.placeholder(at + 1));
-      const types = markers.length > 0 ? await inferTypes(link, sql, markers) : undefined;
-      const declarations = markers.map((marker, at) => `${marker} ${types?.[at] ?? TEXT}`).join(', ');
-      const columns = await describeStatement(link, sql, declarations || null);
+      const columns = await describe(sql, parameterCount);
       const calls = tokenise(sql, lexicon).some(({ keyword }) => CALLS.includes(keyword));
       return { columns: calls && !columns?.length ? undefined : columns };
     },
@@ -28,6 +43,23 @@ export function statementsOf(link: Link, writable: boolean): Statements {
       yield* link.channel.results(statement(sql, parameters));
     },
   };
+}
+
+function typeOfOperand({ type, native }: DescribedColumn): OperandType | undefined {
+  if (native === 'sql_variant') return undefined;
+  if (native === 'uniqueidentifier') return { type: 'uuid' };
+  if (native.startsWith('datetimeoffset')) return { type: 'timestamptz_ns' };
+  if (native === 'datetime') return { type: 'timestamp', adapt: asDatetime };
+  return { type: type as ScalarType, holdsBooleans: native === 'tinyint' };
+}
+
+/**
+ * A datetime that shows as .003 is 1/300 of a second, and so equals no datetime2. Text in this one form is converted to
+ * a datetime under every language setting.
+ */
+function asDatetime(parameter: Parameter): Parameter {
+  const held = parameter.type === 'timestamp' && /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d\d[37]$/.test(parameter.text!);
+  return held ? { type: 'text', text: parameter.text } : parameter;
 }
 
 /** Only to describe the statement. When it runs, each parameter has its value's own type. */

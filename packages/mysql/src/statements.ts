@@ -3,18 +3,23 @@ import {
   nameOf,
   QueryBasketError,
   tokenise,
+  type BoundParameter,
   type CheckedStatement,
   type Lexicon,
+  type OperandType,
   type Parameter,
   type Statements,
 } from '@querybasket/core/internal';
 import type { Describer } from './describe.js';
 import { unrepresentable } from './errors.js';
+import { assertNoneMisread, describeArguments, typeOfOperand } from './operands.js';
 import { epochText, localText } from './parameters.js';
 import { prepareQuery, type Query, type Result } from './results.js';
 import type { Server } from './server.js';
 import { isRoutine } from './sources.js';
 import { assertNoneZeroed, hasDates } from './zeroed-dates.js';
+
+const WRITES = ['INSERT', 'REPLACE', 'UPDATE', 'DELETE', 'WITH'];
 
 export function statementsOf(server: Server, describer: Describer, lexicon: Lexicon): Statements {
   /** A statement is often run once for each of many rows. */
@@ -24,10 +29,9 @@ export function statementsOf(server: Server, describer: Describer, lexicon: Lexi
     async check(sql: string, parameterCount: number): Promise<CheckedStatement> {
       const description = await describer.describe(sql);
       assertCount(description.parameterCount, parameterCount);
-      const [first, name, dot, second] = tokenise(sql, lexicon);
-      if (first?.keyword !== 'CALL') return { columns: description.columns };
+      const procedure = calledProcedure(sql, lexicon);
+      if (!procedure) return { columns: description.columns };
       // Preparing a CALL does not look for the procedure.
-      const procedure = (dot?.keyword === '.' ? [name!, second!] : [name!]).map((part) => nameOf(part, lexicon));
       if (await isRoutine(server, 'PROCEDURE', procedure)) return { columns: undefined };
       throw new QueryBasketError(
         'QUERY_FAILED',
@@ -38,7 +42,13 @@ export function statementsOf(server: Server, describer: Describer, lexicon: Lexi
       );
     },
 
-    async *run(sql: string, parameters: readonly Parameter[]): AsyncGenerator<Result, void> {
+    async describeOperands(sql: string): Promise<(OperandType | undefined)[]> {
+      const procedure = calledProcedure(sql, lexicon);
+      if (procedure) return describeArguments(server, procedure);
+      return (await server.channel.describe(sql)).fields.map(typeOfOperand);
+    },
+
+    async *run(sql: string, parameters: readonly BoundParameter[]): AsyncGenerator<Result, void> {
       // MySQL keeps the types of an earlier run, and would read text as a number once it has been given one.
       const types = parameters.map(({ type, text }, at) => (text === null ? last?.types[at] : type));
       if (last?.sql !== sql || last.types.some((type, at) => type !== undefined && type !== types[at])) {
@@ -48,10 +58,29 @@ export function statementsOf(server: Server, describer: Describer, lexicon: Lexi
       }
       last.types = types;
       assertCount(last.query.parameterCount, parameters.length);
-      yield* last.query.run(await onSessionClock(server, parameters), LIMITS.batchRows);
-      if (hasDates(last.query.fields)) await assertNoneZeroed(server);
+      const { channel } = server;
+      const unchecked = parameters.some((parameter) => parameter.unchecked);
+      // Outside strict mode, a write that misreads a parameter would be committed before its warning is seen.
+      let undoable = unchecked && !channel.outcome.inTransaction && WRITES.includes(tokenise(sql, lexicon)[0]!.keyword);
+      try {
+        if (undoable) await channel.query('START TRANSACTION');
+        yield* last.query.run(await onSessionClock(server, parameters), LIMITS.batchRows);
+        const warned = channel.outcome.warnings > 0;
+        if (hasDates(last.query.fields)) await assertNoneZeroed(server);
+        if (unchecked && warned) await assertNoneMisread(server, parameters);
+        if (undoable) await channel.query('COMMIT');
+        undoable = false;
+      } finally {
+        if (undoable) await channel.restore('ROLLBACK');
+      }
     },
   };
+}
+
+function calledProcedure(sql: string, lexicon: Lexicon): string[] | undefined {
+  const [first, name, dot, second] = tokenise(sql, lexicon);
+  if (first?.keyword !== 'CALL') return undefined;
+  return (dot?.keyword === '.' ? [name!, second!] : [name!]).map((part) => nameOf(part, lexicon));
 }
 
 function assertCount(taken: number, given: number): void {

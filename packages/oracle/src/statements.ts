@@ -5,7 +5,9 @@ import {
   type Batch,
   type CheckedStatement,
   type DescribedColumn,
+  type OperandType,
   type Parameter,
+  type ScalarType,
   type Statements,
   type Token,
 } from '@querybasket/core/internal';
@@ -17,6 +19,8 @@ import { lexicon } from './syntax.js';
 const CURSOR = 'qb_cursor';
 const WRITE_WORDS = ['INSERT', 'UPDATE', 'DELETE', 'MERGE'];
 const BLOCK_WORDS = ['BEGIN', 'DECLARE', '<'];
+/** Before version 23, a table has no other place for true and false. */
+const FLAG = /^NUMBER(?:\(1,0\))?$/;
 
 interface Outline {
   /** Anything that is none of the first three may commit by itself, as DDL does. */
@@ -85,6 +89,16 @@ export function statementsOf(reading: Reading, writable: boolean): Statements {
         textOf(outline, (marker) => marker),
       );
       return { columns: outline.kind === 'procedure' ? undefined : columns };
+    },
+
+    async describeOperands(sql: string, parameterCount: number): Promise<OperandType[]> {
+      const outline = outlineOf(sql, parameterCount);
+      if (outline.kind !== 'query') return [];
+      const columns = await describe(
+        reading,
+        textOf(outline, (marker) => marker),
+      );
+      return columns.map(({ type, native }) => ({ type: type as ScalarType, holdsBooleans: FLAG.test(native) }));
     },
 
     async *run(sql, parameters): AsyncGenerator<{ columns: DescribedColumn[]; batch: Batch }, void> {

@@ -6,6 +6,7 @@ import type { Server } from './server.js';
 export function statementsOf(channel: Channel, { isRedshift }: Server): Statements {
   const statements = postgresStatementsOf(channel, resultsOf(channel));
   return {
+    failureEndsSnapshot: true,
     check: (sql, parameterCount) => statements.check(sql, parameterCount),
     async *run(sql, parameters): ReturnType<Statements['run']> {
       // Parameters travel as text, which a VARBYTE may take for its bytes.
@@ -14,7 +15,15 @@ export function statementsOf(channel: Channel, { isRedshift }: Server): Statemen
           remedy: 'Pass their hex as text, and put FROM_HEX around the placeholder.',
         });
       }
-      yield* statements.run(sql, parameters);
+      const results = statements.run(sql, parameters)[Symbol.asyncIterator]();
+      const inSnapshot = channel.inTransaction;
+      try {
+        for (let next; !(next = await results.next()).done;) yield next.value;
+      } finally {
+        // Stopping a statement would end the snapshot, so one that is left early is read to its end.
+        while (inSnapshot && !(await results.next()).done);
+        await results.return?.();
+      }
     },
   };
 }

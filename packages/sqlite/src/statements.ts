@@ -8,6 +8,7 @@ import {
 import type Driver from 'better-sqlite3';
 import { outline, SAMPLE_ROWS, typeOfOrigin, withTypesOf, type Outline } from './describe.js';
 import type { Call, Handle } from './handle.js';
+import { describeOperands } from './operands.js';
 import type { Reader } from './reader.js';
 import { sourcesOf } from './sources.js';
 import { toBound, type Stored } from './types.js';
@@ -58,6 +59,7 @@ export function createStatements(handle: Handle, reader: Reader): Statements {
           columns: columns.every((column): column is DescribedColumn & Outline => !!column.type) ? columns : undefined,
         };
       }),
+    describeOperands: (sql, parameterCount) => handle.ask(() => describeOperands(handle, sql, parameterCount)),
     run: (sql, parameters) => handle.stream((call) => run(call, sql, parameters.map(toBound))),
   };
 }

@@ -74,7 +74,7 @@ function readNumber(numeral: string, type: ScalarType | 'number'): Parameter {
   if (type.includes('int')) {
     const text = TINY_INTEGER.test(numeral)
       ? numeral
-      : String(convert(numeral, 'text', type as ScalarType) as number | bigint);
+      : (convert(numeral, 'text', type as ScalarType) as bigint).toString();
     return { type: type === 'uint64' ? type : 'int64', text };
   }
   // Every digit is kept: rounded to a column's scale, 1.005 would equal 1.01.

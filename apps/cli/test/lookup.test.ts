@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -37,7 +37,11 @@ test.each([
     for (;;) yield Buffer.from(piece.repeat(6));
   }
   const { entries } = await readCsv(wholeLines(endless(), 'utf-8'), ['code']);
-  await expect(entries.next()).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+  const refusal = await entries.next().then(
+    ({ value }) => value.fault,
+    (error) => error,
+  );
+  expect(refusal).toMatchObject({ code: 'LIMIT_EXCEEDED' });
 });
 
 test('a batch holds up to 10,000 inputs', async () => {
@@ -87,9 +91,75 @@ describe('CSV input', () => {
     expect((await read('code,a,b\n1,"",\n', { chunk })).rows).toEqual([[2, ['1', '', null]]]);
   });
 
+  const STRAY = 'It has a stray quote.';
   test.each([
-    ['code,note\n1,a\n2,"b\n3,c\n', /Line 3 .* never closed/],
-    ['code,note\n1,"a\n2,"b"\n', /Line 2 .* middle of a field/],
+    [
+      'a quote inside a field',
+      '2,5" pipe\n3,c',
+      [
+        [3, STRAY],
+        [4, ['3', 'c']],
+      ],
+    ],
+    [
+      'text after a closing quote',
+      '2,"b" x\r\n3,c',
+      [
+        [3, STRAY],
+        [4, ['3', 'c']],
+      ],
+    ],
+    [
+      'a quote that is never closed',
+      '2,"b\n3,é',
+      [
+        [3, 'It has a quote that is never closed.'],
+        [4, ['3', 'é']],
+      ],
+    ],
+    [
+      'a quote that the next quoted field would close',
+      '2,"b\n3,c\n4,"d\ne"',
+      [
+        [3, STRAY],
+        [4, ['3', 'c']],
+        [5, ['4', 'd\ne']],
+      ],
+    ],
+    [
+      'a quote that an empty field would close',
+      '2,"b\n"",c\n4,""',
+      [
+        [3, 'It has a quote that is never closed.'],
+        [4, ['', 'c']],
+        [5, ['4', '']],
+      ],
+    ],
+    [
+      'two quotes that would enclose rows',
+      '2,"b\n3,c\n4",d',
+      [
+        [3, STRAY],
+        [4, ['3', 'c']],
+        [5, STRAY],
+      ],
+    ],
+    ['a quote after a field of several lines', '"b\nc\nd",5" pipe', [[3, `${STRAY} Its quotes make it 3 lines long.`]]],
+    [
+      'too many fields in several lines',
+      '2,"b\nc\nd",e,f',
+      [[3, 'It has 4 fields, and the header has 2. Its quotes make it 3 lines long.']],
+    ],
+  ])('%s fails one row, and the others are read', async (_, lines, expected) => {
+    const last = [3 + lines.split('\n').length, ['9', 'z']];
+    for (const chunk of [1, 7, Infinity]) {
+      const { rows } = await read(`code,note\n1,a\n${lines}\n9,z\n`, { chunk });
+      expect(rows).toEqual([[2, ['1', 'a']], ...expected, last]);
+    }
+  });
+
+  test.each([
+    ['co"de\n1\n', /header, on line 1, .* stray quote/],
     ['code,code\n1,2\n', /two fields named "code"/],
     [Buffer.from('code\n\x80\n', 'latin1'), /not utf-8/],
   ])('refuses %j', async (content, message) => {
@@ -132,6 +202,40 @@ test('JSONL keeps every digit and nested values, and a bad line rejects only its
   );
   expect(stdout).toBe(lines.map((line) => `${line},"name":"Paper bag"}\n`).join(''));
   expect(JSON.parse(read('bad.jsonl'))).toMatchObject({ line: 2, code: 'INVALID_INPUT', input: '{oops' });
+});
+
+test('a malformed CSV row stops the lookup, unless it can be rejected', async () => {
+  const { lookup, read } = shop();
+  const stopped = await lookup('in.csv', 'code,note\n000007,a\n000042,"b\n000007,c\n');
+  expectFailure(stopped, 1, 'INVALID_INPUT');
+  expect(stopped.stderr).toContain('Line 3: It has a quote that is never closed.');
+  const { stdout, status } = await lookup('in.csv', undefined, '--rejects', 'bad.jsonl', '--output', 'note');
+  expect([status, stdout]).toEqual([0, 'note\r\na\r\nc\r\n']);
+  expect(JSON.parse(read('bad.jsonl'))).toMatchObject({ line: 3, input: '000042,"b' });
+});
+
+test('two quotes that make valid CSV of several rows are pointed out', async () => {
+  const { stderr } = await shop().lookup('in.csv', 'code,note\n000007,"a\n000042,b\n000007,5"\n');
+  expect(stderr).toMatch(/Line 2 .* closes 2 lines later.* stray quotes/);
+});
+
+test('a list among the keys of a JSONL file does not change the other keys', async () => {
+  const { stdout } = await shop().lookup('in.jsonl', '{"code":[1]}\n{"code":"000007"}\n');
+  expect(stdout).toBe('code,name\r\n000007,Paper bag\r\n');
+});
+
+test('an earlier rejects file is replaced only by a run that succeeds', async () => {
+  const { lookup, write, read, path } = shop();
+  write('bad.jsonl', 'old');
+  const flags = ['--rejects', 'bad.jsonl', '--overwrite'];
+  const failed = await lookup('in.csv', 'code\n1,2\n000007\n', ...flags, '--type', 'name=int32', '--to', 'out.parquet');
+  expect([failed.status, read('bad.jsonl')]).toEqual([1, 'old']);
+  const kept = /rejects are in (\S+)\./.exec(failed.stderr)[1];
+  expect(JSON.parse(readFileSync(kept, 'utf8'))).toMatchObject({ line: 2 });
+  rmSync(kept);
+  expect((await lookup('in.csv', undefined, ...flags)).status).toBe(0);
+  expect(JSON.parse(read('bad.jsonl'))).toMatchObject({ line: 2, input: '1,2' });
+  expect(readdirSync(path()).filter((name) => name.startsWith('bad'))).toEqual(['bad.jsonl']);
 });
 
 test('Parquet and Arrow keep their types on the way through', async () => {

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { ColumnType, Database } from '@querybasket/core';
 import type { LookupOptions, LookupSummary } from '@querybasket/lookup';
 import { InvalidArgumentError, Option, type Command } from 'commander';
@@ -26,7 +25,6 @@ interface Flags extends DatabaseFlags, OutputFlags, InputFlags, Pick<LookupOptio
   type?: Types;
   cache?: number;
   cacheAge?: number;
-  rejects?: string;
 }
 
 export function addLookup(program: Command): void {
@@ -63,8 +61,6 @@ export function addLookup(program: Command): void {
   command.action(async (db: string, sql: string, flags: Flags) => {
     if (flags.cacheAge && !flags.cache)
       throw usageError('--cache-age is given without --cache.', 'Add --cache ENTRIES.');
-    if (flags.rejects !== undefined && resolve(flags.rejects) === resolve(flags.to))
-      throw usageError('--rejects names the output.', 'Give it another file.');
     const query = await readQuery(sql);
     const input = await openInput(flags);
     await withDatabase(db, flags.config, (database) => lookup(database, query.sql, input, flags)).finally(() =>
@@ -94,7 +90,12 @@ async function lookup(database: Database, sql: string, input: OpenInput, flags: 
   const to = await place.open();
   // Before the first statement, which may write.
   if (!overwrite && !core.isWritable(to)) await core.assertVacant(await core.resolveDestination(to));
-  const rejects = flags.rejects === undefined ? undefined : new Rejects(flags.rejects, flags.input, overwrite);
+  const rejects = flags.rejects === undefined ? undefined : new Rejects(flags.rejects, flags);
+
+  const abandon = (error: unknown): never => {
+    rejects?.abandon();
+    throw error;
+  };
 
   let file: InputFile | undefined;
   const found = await lookupBatches<Entry>(
@@ -123,7 +124,7 @@ async function lookup(database: Database, sql: string, input: OpenInput, flags: 
       signal: interrupted,
     },
     place.kind === 'stdout',
-  );
+  ).catch(abandon);
   try {
     if (found.columns.length === 0 && place.kind !== 'stdout') {
       throw usageError(
@@ -139,10 +140,12 @@ async function lookup(database: Database, sql: string, input: OpenInput, flags: 
     const source = { name: 'lookup', sql };
     if (columns.length > 0)
       await core.writeBatches(columns, converted(), { to, format, overwrite, signal: interrupted, source });
+  } catch (error) {
+    abandon(error);
   } finally {
     await found.close();
-    rejects?.close();
   }
+  rejects?.finish();
   say(describeLookup(found.summary, place.name, performance.now() - started));
 }
 

@@ -11,11 +11,20 @@ const SAMPLE_MS = 200;
 
 type Line = Omit<Entry, 'cells'> & { object: Record<string, unknown> };
 
-/** The first lines show the fields and their types. `declared` fields are read as text, to be converted. */
+interface JsonlOptions {
+  /** Fields that are read as text, to be converted. */
+  declared: readonly string[];
+  /** Fields that the parameters name. */
+  wanted: readonly string[];
+  live: boolean;
+  /** Whether the lookup goes on after a bad line. */
+  tolerant: boolean;
+}
+
+/** The first lines show the fields and their types. */
 export async function readJsonl(
   pieces: AsyncGenerator<string, void>,
-  declared: readonly string[],
-  live: boolean,
+  { declared, wanted, live, tolerant }: JsonlOptions,
 ): Promise<InputFile | undefined> {
   let number = 0;
   const linesOf = (piece: string): Line[] =>
@@ -27,7 +36,7 @@ export async function readJsonl(
   let sample: Line[] = [];
   let pending = pieces.next();
   for (let characters = 0, patience; sample.length === 0 || characters < SAMPLE_CHARACTERS; pending = pieces.next()) {
-    if (sample.length > 0 && live) patience ??= delay(SAMPLE_MS, undefined);
+    if (live && sample.some(({ fault }) => !fault || !tolerant)) patience ??= delay(SAMPLE_MS, undefined);
     const next = await (patience ? Promise.race([pending, patience]) : pending);
     if (!next || next.done) break;
     sample = sample.concat(linesOf(next.value));
@@ -40,7 +49,7 @@ export async function readJsonl(
     const { number: line, fault } = sample[0]!;
     throw invalidInput(`Line ${line}: ${fault!.message}`, fault!.remedy);
   }
-  const fields = fieldsOf(sample, declared);
+  const fields = fieldsOf(sample, declared, wanted);
   const known = new Set(fields.map(({ name }) => name));
 
   const entryOf = ({ object, ...entry }: Line): Entry => {
@@ -75,7 +84,7 @@ function parseLine(number: number, text: string): Line {
   }
 }
 
-function fieldsOf(sample: readonly Line[], declared: readonly string[]): Field[] {
+function fieldsOf(sample: readonly Line[], declared: readonly string[], wanted: readonly string[]): Field[] {
   const found = new Map<string, Set<ColumnType>>();
   for (const [name, value] of sample.flatMap(({ object }) => Object.entries(object))) {
     if (!found.has(name)) found.set(name, new Set());
@@ -86,6 +95,11 @@ function fieldsOf(sample: readonly Line[], declared: readonly string[]): Field[]
     found.set(spelt, new Set());
   }
   return [...found].map(([name, types]) => {
+    if (types.has('json') && wanted.some((field) => folded(field) === folded(name))) {
+      // One stray list among text keys would otherwise make them all JSON, and so put each in quotes.
+      const given = sample.map(({ object }) => object[name] ?? null).filter((value) => value !== null);
+      if (given.filter((value) => typeOf(value) === 'json').length <= given.length / 2) types.delete('json');
+    }
     if (types.has('decimal')) types.delete('int64');
     return { name, type: types.has('json') ? 'json' : types.size === 1 ? [...types][0] : 'text' };
   });

@@ -3,7 +3,7 @@ import { invalidInput } from '@querybasket/lookup/internal';
 import { usageError } from '../refusal.js';
 
 /** Stated in docs/limits.md. */
-const MAX_ROW_CHARACTERS = 16 * 1024 * 1024;
+export const MAX_ROW_CHARACTERS = 16 * 1024 * 1024;
 
 /** The text, in pieces that end where a line does. */
 export async function* wholeLines(bytes: AsyncIterable<Uint8Array>, encoding: string): AsyncGenerator<string, void> {
@@ -15,15 +15,14 @@ export async function* wholeLines(bytes: AsyncIterable<Uint8Array>, encoding: st
     const end = Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r')) + 1;
     if (end > 0) yield rest + text.slice(0, end);
     rest = end > 0 ? text.slice(end) : rest + text;
-    checkRowLength(rest.length);
+    if (rest.length > MAX_ROW_CHARACTERS) throw rowTooLong();
   }
   rest += decode();
   if (rest) yield rest;
 }
 
-export function checkRowLength(length: number): void {
-  if (length <= MAX_ROW_CHARACTERS) return;
-  throw new QueryBasketError('LIMIT_EXCEEDED', `An input row is longer than ${MAX_ROW_CHARACTERS} characters.`, {
+export function rowTooLong(): QueryBasketError {
+  return new QueryBasketError('LIMIT_EXCEEDED', `An input row is longer than ${MAX_ROW_CHARACTERS} characters.`, {
     remedy: 'Look for a quote that is never closed, and check --input-format.',
   });
 }

@@ -23,6 +23,7 @@ export interface InputFlags {
   inputType?: Record<string, unknown>;
   delimiter?: string;
   encoding?: string;
+  rejects?: string;
 }
 
 export interface OpenInput {
@@ -37,6 +38,7 @@ export async function openInput({
   inputType = {},
   delimiter,
   encoding = 'utf-8',
+  rejects,
 }: InputFlags): Promise<OpenInput> {
   const extension = extname(input).toLowerCase();
   const format = inputFormat ?? EXTENSIONS[extension] ?? 'csv';
@@ -54,7 +56,10 @@ export async function openInput({
       return readColumnar((await import('@querybasket/parquet/internal')).readParquet(input));
     }
     const pieces = (await import('./lines.js')).wholeLines(file?.createReadStream() ?? process.stdin, encoding);
-    if (format === 'jsonl') return (await import('./jsonl.js')).readJsonl(pieces, Object.keys(inputType), !file);
+    if (format === 'jsonl') {
+      const options = { declared: Object.keys(inputType), wanted, live: !file, tolerant: rejects !== undefined };
+      return (await import('./jsonl.js')).readJsonl(pieces, options);
+    }
     return (await import('./csv.js')).readCsv(pieces, wanted, delimiter === 'tab' ? '\t' : delimiter);
   }
   // An open pipe would keep the process alive after a failure.

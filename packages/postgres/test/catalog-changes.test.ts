@@ -36,31 +36,31 @@ const UNSTOPPABLE: Case[] = [
   ['an attached tree of partitions', `${PARTS} CREATE TABLE mid (LIKE p) PARTITION BY LIST (id); ALTER TABLE mid ATTACH PARTITION t FOR VALUES IN (1, 2)`, 'TABLE p', 'ALTER TABLE p ATTACH PARTITION mid FOR VALUES FROM (0) TO (10)', 'public.mid was attached'],
   ['a new partition of frozen rows', PARTS, 'TABLE p', `BEGIN; ${NEW_PART} COPY p2 FROM PROGRAM 'echo 20,0' (FORMAT csv, FREEZE); COMMIT`, 'public.p2 was attached'],
   ['a new child table', 'CREATE TABLE p (LIKE t)', 'TABLE p', 'ALTER TABLE t INHERIT p', 'public.t was attached'],
-  ['a replaced function', F, 'SELECT f(n) FROM t', NEW_F, 'function f(integer) was changed'],
-  ['a function that was replaced and restored', F, 'SELECT f(n) FROM t', NEW_F + F, 'f(integer)'],
-  ['a function replaced under a savepoint', F, 'SELECT f(n) FROM t', `BEGIN; SAVEPOINT s; ${NEW_F} RELEASE s; COMMIT`, 'f(integer)'],
-  ['a function beneath a view', `${F} CREATE VIEW v AS SELECT f(n) FROM t`, 'TABLE v', NEW_F, 'f(integer)'],
-  ['a function that another calls', F + plFunction('other.g(int)', 'RETURN f($1)'), 'SELECT other.g(n) FROM t', NEW_F, 'f(integer)'],
-  ['a function that is written as a column', sqlFunction('twice(t)', '2 * $1.n'), 'SELECT t.twice FROM t', sqlFunction('twice(t)', '0'), 'twice(t)'],
-  ["an operator's function", `${F} CREATE OPERATOR !! (FUNCTION = f, RIGHTARG = int)`, 'SELECT !! n FROM t', NEW_F, 'f(integer)'],
-  ['a replaced cast', `${MOOD} ${sqlFunction('a(mood)', '1')} ${sqlFunction('b(mood)', '2')} CREATE CAST (mood AS int) WITH FUNCTION a`, `SELECT 'sad'::mood::int`, 'DROP CAST (mood AS int); CREATE CAST (mood AS int) WITH FUNCTION b', 'changed'],
+  ['a replaced function', F, 'SELECT f(n) FROM t', NEW_F, 'function public.f was changed'],
+  ['a function that was replaced and restored', F, 'SELECT f(n) FROM t', NEW_F + F, 'function public.f '],
+  ['a function replaced under a savepoint', F, 'SELECT f(n) FROM t', `BEGIN; SAVEPOINT s; ${NEW_F} RELEASE s; COMMIT`, 'function public.f '],
+  ['a function beneath a view', `${F} CREATE VIEW v AS SELECT f(n) FROM t`, 'TABLE v', NEW_F, 'function public.f '],
+  ['a function that another calls', F + plFunction('other.g(int)', 'RETURN f($1)'), 'SELECT other.g(n) FROM t', NEW_F, 'function public.f '],
+  ['a function that is written as a column', sqlFunction('twice(t)', '2 * $1.n'), 'SELECT t.twice FROM t', sqlFunction('twice(t)', '0'), 'public.twice'],
+  ["an operator's function", `${F} CREATE OPERATOR !! (FUNCTION = f, RIGHTARG = int)`, 'SELECT !! n FROM t', NEW_F, 'function public.f '],
+  ['a replaced cast', `${MOOD} ${sqlFunction('a(mood)', '1')} ${sqlFunction('b(mood)', '2')} CREATE CAST (mood AS int) WITH FUNCTION a`, `SELECT 'sad'::mood::int`, 'DROP CAST (mood AS int); CREATE CAST (mood AS int) WITH FUNCTION b', 'cast from mood to integer'],
   ['a new overload', sqlFunction('f(int8)', '1'), 'SELECT f(n) FROM t', F, 'public.f was created, overloaded'],
   ['an overload of a built-in function', '', 'SELECT round(n)::int FROM t', sqlFunction('round(int)', '0'), 'public.round'],
   ['a function earlier on the search path', F, 'SELECT f(n) FROM t', `CREATE SCHEMA front AUTHORIZATION reader; ${sqlFunction('front.f(int)', '0')}`, 'f was'],
   ['a table earlier on the search path', 'CREATE SCHEMA front AUTHORIZATION reader', 'TABLE t', 'CREATE TABLE front.t (LIKE t); GRANT SELECT ON front.t TO reader', 'front.t took the place'],
   ['a schema that became usable', 'CREATE SCHEMA front; CREATE TABLE front.t (LIKE t); GRANT SELECT ON front.t TO reader', 'TABLE t', 'GRANT USAGE ON SCHEMA front TO reader', '{front,public}'],
   ['swapped schemas', 'CREATE TABLE other.t (LIKE t)', 'TABLE other.t', 'ALTER SCHEMA other RENAME TO moved; ALTER SCHEMA public RENAME TO other; ALTER SCHEMA moved RENAME TO public', 'other.t was renamed from public.t'],
-  ['a renamed enum label', `${MOOD} CREATE TABLE e AS SELECT 'sad'::mood AS m`, 'TABLE e', `ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'`, 'type mood'],
-  ['a label deep in a column', `${MOOD} CREATE DOMAIN d AS mood[]; CREATE TYPE c AS (d d); CREATE TABLE e AS SELECT ROW('{sad}')::c AS c`, 'TABLE e', `ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'`, 'type mood'],
-  ['an altered composite type', 'CREATE TYPE c AS (a int); CREATE TABLE e AS SELECT ROW(1)::c AS c', 'TABLE e', 'ALTER TYPE c ADD ATTRIBUTE b int', 'composite type c'],
-  ['a replaced domain', 'CREATE DOMAIN d AS numeric(5, 2)', 'SELECT (n / 3.0)::d::text FROM t', 'ALTER DOMAIN d RENAME TO e; CREATE DOMAIN d AS numeric(5, 0)', 'type'],
-  ['a changed text search configuration', WORDS, `SELECT to_tsvector('words', 'the cats')::text`, 'ALTER TEXT SEARCH CONFIGURATION words ALTER MAPPING FOR asciiword WITH simple', 'configuration words'],
-  ['a new text search mapping', WORDS, `SELECT to_tsvector('words', '<b>')::text`, 'ALTER TEXT SEARCH CONFIGURATION words ADD MAPPING FOR tag WITH simple', 'configuration words'],
-  ["a policy's function", `${F} ${SECURED} ALTER POLICY one ON t USING (f(id) = 1)`, 'TABLE t', NEW_F, 'f(integer)'],
+  ['a renamed enum label', `${MOOD} CREATE TABLE e AS SELECT 'sad'::mood AS m`, 'TABLE e', `ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'`, 'type public.mood'],
+  ['a label deep in a column', `${MOOD} CREATE DOMAIN d AS mood[]; CREATE TYPE c AS (d d); CREATE TABLE e AS SELECT ROW('{sad}')::c AS c`, 'TABLE e', `ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'`, 'type public.mood'],
+  ['an altered composite type', 'CREATE TYPE c AS (a int); CREATE TABLE e AS SELECT ROW(1)::c AS c', 'TABLE e', 'ALTER TYPE c ADD ATTRIBUTE b int', 'type public.c'],
+  ['a replaced domain', 'CREATE DOMAIN d AS numeric(5, 2)', 'SELECT (n / 3.0)::d::text FROM t', 'ALTER DOMAIN d RENAME TO e; CREATE DOMAIN d AS numeric(5, 0)', 'type public.d'],
+  ['a changed text search configuration', WORDS, `SELECT to_tsvector('words', 'the cats')::text`, 'ALTER TEXT SEARCH CONFIGURATION words ALTER MAPPING FOR asciiword WITH simple', 'configuration public.words'],
+  ['a new text search mapping', WORDS, `SELECT to_tsvector('words', '<b>')::text`, 'ALTER TEXT SEARCH CONFIGURATION words ADD MAPPING FOR tag WITH simple', 'configuration public.words'],
+  ["a policy's function", `${F} ${SECURED} ALTER POLICY one ON t USING (f(id) = 1)`, 'TABLE t', NEW_F, 'function public.f '],
   ['a granted role', `${SECURED} CREATE POLICY every ON t TO staff USING (true)`, 'TABLE t', 'GRANT staff TO reader', 'reader in the role staff'],
   ['a revoked role that a policy asks about', `${SECURED} GRANT staff TO reader; ALTER POLICY one ON t USING (pg_has_role('staff', 'MEMBER'))`, 'TABLE t', 'REVOKE staff FROM reader', 'reader in the role staff'],
   ['a unique index over deleted duplicates', 'INSERT INTO t VALUES (1, 11)', 'SELECT a.n FROM t a LEFT JOIN t b USING (id)', 'DELETE FROM t WHERE n = 11; CREATE UNIQUE INDEX one ON t (id)', 'unique index public.one'],
-  ['a validated constraint', 'CREATE TABLE p (LIKE t); ALTER TABLE t INHERIT p, ADD CONSTRAINT big CHECK (id > 1) NOT VALID', 'SELECT * FROM p WHERE id = 1', 'DELETE FROM t; ALTER TABLE t VALIDATE CONSTRAINT big', 'table t was changed'],
+  ['a validated constraint', 'CREATE TABLE p (LIKE t); ALTER TABLE t INHERIT p, ADD CONSTRAINT big CHECK (id > 1) NOT VALID', 'SELECT * FROM p WHERE id = 1', 'DELETE FROM t; ALTER TABLE t VALIDATE CONSTRAINT big', 'constraint big on t'],
   ['BYPASSRLS', SECURED, 'TABLE t', 'ALTER ROLE reader BYPASSRLS', 'row-level security of the table t'],
 ];
 
@@ -179,7 +179,7 @@ describe.skipIf(await missing('postgres', { local: true }))('a catalog change du
     const run = () => collect(holder.statements.run('SELECT f($1)', [{ type: 'int32', text: '1' }]));
     await run();
     await sql(NEW_F);
-    await expect(run()).rejects.toMatchObject(lost('f(integer)'));
+    await expect(run()).rejects.toMatchObject(lost('function public.f '));
   });
 
   it('is noticed on a standby', async () => {
@@ -196,7 +196,7 @@ describe.skipIf(await missing('postgres', { local: true }))('a catalog change du
     await sql(NEW_F + ATTACH);
     await standby.caughtUp();
     await expect(read(readers[0]!, queries[0]!)).rejects.toMatchObject(lost('public.t was attached'));
-    await expect(read(readers[1]!, queries[1]!)).rejects.toMatchObject(lost('f(integer)'));
+    await expect(read(readers[1]!, queries[1]!)).rejects.toMatchObject(lost('function public.f '));
   });
 
   describe('in a run', () => {

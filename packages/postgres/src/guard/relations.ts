@@ -19,6 +19,7 @@ export interface Relation {
  * Compares relations $1 with the snapshot. $2 is all that are locked. ATTACH PARTITION and INHERIT update each of the
  * parent's columns in the child, which is the only trace of them that the snapshot can see. A concurrent DETACH is
  * harmless: the planner keeps the partition for older snapshots, and our lock on the parent holds off its second half.
+ * A privilege that nobody can have is NULL only for a column that does not exist.
  */
 const RELATIONS = `
 WITH parents AS MATERIALIZED (
@@ -53,7 +54,7 @@ SELECT r.oid,
       THEN pg_catalog.to_jsonb(i) ->> 'inhdetachpending' IS DISTINCT FROM 'true' AND (
         pg_catalog.pg_partition_root(inhrelid) IS DISTINCT FROM inhrelid OR pg_catalog.pg_relation_filenode(inhrelid) IS NULL)
       END) THEN 'lost a partition or child table'
-  WHEN altered AND pg_catalog.has_column_privilege(r.oid, c.relnatts + 1::int2, 'SELECT') IS NOT NULL
+  WHEN altered AND pg_catalog.has_column_privilege('public', r.oid, c.relnatts + 1::int2, 'SELECT WITH GRANT OPTION') IS NOT NULL
     THEN 'gained a column'
   WHEN altered AND c.relkind = 'v' AND EXISTS (
     SELECT FROM pg_catalog.pg_class WHERE oid = ANY ($2::oid[]) AND relrowsecurity) THEN 'was altered'

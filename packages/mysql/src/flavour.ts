@@ -17,6 +17,14 @@ export interface Flavour {
   serverName: string;
   /** The table of the server's status variables. */
   statusTable: string;
+  /** Any account can read InnoDB's transaction counter, and every thread that could commit counts as running. */
+  publishesCounter: boolean;
+  /** InnoDB's report shows the read view of a transaction that only reads. */
+  printsReadViews: boolean;
+  /** Within a snapshot, information_schema shows the catalog as it was when the snapshot began. */
+  catalogInSnapshot: boolean;
+  /** The grant that shows the bodies of other accounts' routines. */
+  routineGrant: string;
   /** Whether ORDER BY reads all of such text, whatever max_sort_length says. */
   sortsWhole(collation: string): boolean;
   /** How a column compares, where this engine has a rule of its own. */

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, type StartTogether } from '@querybasket/core/internal';
+import { hasCode } from '@querybasket/core/internal';
+import { labelOf, type Dependencies } from './dependencies.js';
 import type { Server } from './server.js';
-import { sourcesOf } from './sources.js';
-import { quoteName } from './syntax.js';
 
 /** Writers queue behind a lock that is waiting, so it does not wait long. */
 const WAIT_SECONDS = 2;
@@ -18,13 +17,23 @@ const LOCKING = {
   autocommit: 0,
 };
 
-/** Starts the readers while nothing that they will read can be committed. Gives how, as a clause. */
-export async function startUnderLock(server: Server, request: StartTogether): Promise<string | undefined> {
-  const tables = await tablesToLock(server, request.queries);
-  const global =
-    !(await hasLongStatement(server)) && (await whileLocked(server, 'FLUSH TABLES WITH READ LOCK', request));
+/**
+ * Starts the readers while nothing that they will read can be committed. Gives how, as a clause. Without `needed`, only
+ * a global lock is tried.
+ */
+export async function startUnderLock(
+  server: Server,
+  needed: Dependencies | undefined,
+  start: () => Promise<unknown>,
+): Promise<string | undefined> {
+  const global = !(await hasLongStatement(server)) && (await whileLocked(server, 'FLUSH TABLES WITH READ LOCK', start));
   if (global) return 'commits were held up by a global read lock';
-  const byTable = tables && (await whileLocked(server, `LOCK TABLES ${tables.join(' READ, ')} READ`, request));
+  // A function cannot be locked against being replaced by one that reads other tables.
+  if (!needed || needed.routines.length > 0) return undefined;
+  const tables = needed.relations
+    .filter(({ engine }) => engine !== 'SEQUENCE')
+    .map((table) => `${labelOf(table)} READ`);
+  const byTable = tables.length > 0 && (await whileLocked(server, `LOCK TABLES ${tables.join(', ')}`, start));
   return byTable ? 'writes to the tables of the query were held up by a lock' : undefined;
 }
 
@@ -36,18 +45,7 @@ async function hasLongStatement({ channel }: Server): Promise<boolean> {
   );
 }
 
-/** Undefined where they are not all known. */
-async function tablesToLock(server: Server, queries: readonly string[] = []): Promise<string[] | undefined> {
-  const tables = new Set<string>();
-  for (const sql of queries) {
-    const { relations, hidden, ownFunction } = await sourcesOf(server, sql);
-    if (hidden || ownFunction) return undefined;
-    for (const { kind, name } of relations) if (kind === 'table') tables.add(name.map(quoteName).join('.'));
-  }
-  return tables.size > 0 ? [...tables] : undefined;
-}
-
-async function whileLocked({ channel }: Server, lock: string, request: StartTogether): Promise<boolean> {
+async function whileLocked({ channel }: Server, lock: string, start: () => Promise<unknown>): Promise<boolean> {
   const names = Object.keys(LOCKING);
   const set = (values: unknown[]): string =>
     `SET ${names.map((name, at) => `${name} = ${String(values[at])}`).join(', ')}`;
@@ -61,7 +59,7 @@ async function whileLocked({ channel }: Server, lock: string, request: StartToge
       if (hasCode(error, 'TIMEOUT', 'PERMISSION_DENIED', 'QUERY_FAILED')) return false;
       throw error;
     }
-    starting = request.start();
+    starting = start();
     const inTime = await Promise.race([starting.then(() => true), sleep(WAIT_SECONDS * 1000, false, { ref: false })]);
     // That this succeeds shows that the connection, and so the lock, lasted.
     await channel.query('UNLOCK TABLES');

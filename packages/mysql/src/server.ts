@@ -9,12 +9,15 @@ import { ALL_ROWS, quoteName, quoteText } from './syntax.js';
 export interface Server {
   channel: Channel;
   flavour: Flavour;
+  version: string;
   database: string | null;
   sqlModes: readonly string[];
   /** Seconds ahead of UTC. Undefined for a zone whose offset may change. */
   zoneOffset: number | undefined;
   maxSortLength: number;
   maxPacketBytes: number;
+  /** Asks on a second connection, which sees the present. Undefined where that reaches another server. */
+  askAside(sql: string): Promise<string[][] | undefined>;
 }
 
 /** Those that a server lacks are left out. */
@@ -53,11 +56,13 @@ export async function meetServer(connection: Connection, options: OpenOptions, f
     return {
       channel,
       flavour,
+      version,
       database,
       sqlModes: modes.split(','),
       zoneOffset: offsetOf(zone),
       maxSortLength: Number(sortLength),
       maxPacketBytes: Number(packetBytes),
+      askAside: (sql) => askAside(connection, options, place, sql),
     };
   } catch (error) {
     await channel.close();
@@ -108,5 +113,21 @@ async function killQuery(connection: Connection, id: number, place: string): Pro
     await killer.query(`KILL QUERY ${id}`);
   } finally {
     await killer.close();
+  }
+}
+
+async function askAside(
+  connection: Connection,
+  options: OpenOptions,
+  place: string,
+  sql: string,
+): Promise<string[][] | undefined> {
+  const other = new Channel(await logIn(connection));
+  try {
+    await applySession(other, connection, options);
+    const [[here] = []] = await other.query(`SELECT ${PLACE}`);
+    return here === place ? await other.query(sql) : undefined;
+  } finally {
+    await other.close();
   }
 }

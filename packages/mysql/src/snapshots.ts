@@ -1,81 +1,77 @@
-import { QueryBasketError, type Snapshots, type StartOutcome, type StartTogether } from '@querybasket/core/internal';
-import { startUnderLock } from './locks.js';
-import { Positions } from './position.js';
+import { QueryBasketError, type Snapshots } from '@querybasket/core/internal';
+import { markCatalog } from './catalog-changes.js';
+import { CommitWatch, nothingCommitted } from './commits.js';
+import { findDependencies, lockingExpression } from './dependencies.js';
+import { assertInSnapshots, Guard, listLabels, readEachTable } from './guard.js';
 import type { Server } from './server.js';
-import { sourcesOf } from './sources.js';
-import { quoteName } from './syntax.js';
-
-const ATTEMPTS_WITHOUT_LOCK = 3;
+import { accept, parseInvitation, startTogether } from './together.js';
+import { hasShards, isVitess } from './topology.js';
 
 export function snapshotsOf(server: Server): Snapshots {
   const { channel } = server;
-  const positions = new Positions(server);
-  const guarded = new Set<string>();
+  const watch = new CommitWatch(server);
+  let guard: Guard | undefined;
 
   async function end(): Promise<void> {
     if (!channel.inSnapshot) return;
     channel.inSnapshot = false;
-    guarded.clear();
+    guard = undefined;
     await channel.restore('ROLLBACK');
   }
 
+  async function startTransaction(characteristic = 'WITH CONSISTENT SNAPSHOT'): Promise<void> {
+    await channel.query(`START TRANSACTION ${characteristic}`);
+    channel.inSnapshot = true;
+  }
+
+  async function beginAlone(queries: readonly string[]): Promise<string | undefined> {
+    if (await hasShards(server)) {
+      throw new QueryBasketError('SNAPSHOT_UNAVAILABLE', 'The shards of a Vitess keyspace do not share a snapshot.', {
+        remedy: "Use consistency: 'page'.",
+      });
+    }
+    const needed = await findDependencies(server, queries);
+    assertInSnapshots(needed);
+    const mark = await markCatalog(server);
+    const before = await watch.look();
+    // A plain transaction takes its snapshot at its first read, and so after the locks: no RENAME can come between.
+    await startTransaction('');
+    await channel.query(`SELECT CONNECTION_ID(), ${lockingExpression(needed.mentions)}`);
+    const lockedFirst = (await readEachTable(server, needed)) > 0;
+    if (!lockedFirst) await startTransaction();
+    guard = new Guard(server, mark, lockedFirst ? listLabels(needed) : []);
+    return nothingCommitted(before, await watch.look()) ? watch.position(before?.name) : undefined;
+  }
+
+  /** In place of a position, it gives what `startTogether` needs to know. */
+  async function beginInvited(token: string): Promise<string | undefined> {
+    const invitation = parseInvitation(token);
+    if (!invitation) {
+      throw new QueryBasketError('SNAPSHOT_LOST', "The server cannot join another connection's snapshot.", {
+        remedy: 'Start over, or use --consistency page.',
+      });
+    }
+    await startTransaction();
+    guard = new Guard(server, invitation.mark, invitation.locked);
+    return accept(server, invitation);
+  }
+
   return {
-    perStatement: true,
-    async begin(token?: string): Promise<string | undefined> {
-      if (token !== undefined) {
-        throw new QueryBasketError('SNAPSHOT_LOST', "The server cannot join another connection's snapshot.", {
-          remedy: 'Start over, or use --consistency page.',
-        });
-      }
+    perStatement: !isVitess(server),
+    async begin(token, queries = []): Promise<string | undefined> {
       await end();
-      const before = await positions.now();
-      await channel.query('START TRANSACTION WITH CONSISTENT SNAPSHOT');
-      channel.inSnapshot = true;
-      return before !== undefined && before === (await positions.now()) ? before : undefined;
+      try {
+        return await (token === undefined ? beginAlone(queries) : beginInvited(token));
+      } catch (error) {
+        await end();
+        throw error;
+      }
     },
     end,
-    async guard(sql: string): Promise<void> {
-      if (!guarded.has(sql)) await guardTables(server, sql);
-      guarded.add(sql);
-    },
-    async startTogether(request: StartTogether): Promise<StartOutcome> {
-      for (let attempt = 0; attempt < ATTEMPTS_WITHOUT_LOCK; attempt++) {
-        if ((await positions.now()) === undefined) continue;
-        const [first, ...others] = await request.start();
-        if (first !== undefined && others.every((other) => other === first))
-          return { proof: 'nothing was written while they began', position: first };
-      }
-      const proof = request.mayLock ? await startUnderLock(server, request) : undefined;
-      if (proof) return { proof };
-      return {
-        advice: "To read on several connections, grant RELOAD or LOCK TABLES, and use consistency: 'snapshot'.",
-      };
+    guard: async (sql) => guard?.cover(sql),
+    async startTogether(request) {
+      await end();
+      return startTogether(server, watch, request);
     },
   };
-}
-
-/**
- * Reading a table holds its metadata lock until the transaction ends, which keeps ALTER and TRUNCATE out. InnoDB itself
- * refuses to read a table that was rebuilt after the snapshot began.
- */
-async function guardTables(server: Server, sql: string): Promise<void> {
-  const { relations, hidden } = await sourcesOf(server, sql);
-  if (hidden) {
-    throw new QueryBasketError('SNAPSHOT_UNAVAILABLE', `This account cannot see what the view ${hidden} reads.`, {
-      remedy: 'Grant SHOW VIEW on it and SELECT on its tables, or read it by itself in one stream.',
-    });
-  }
-  for (const { name, engine } of relations.filter(({ kind }) => kind !== 'view')) {
-    if (engine === 'InnoDB') await server.channel.query(`SELECT 1 FROM ${name.map(quoteName).join('.')} LIMIT 1`);
-    // MariaDB computes the rows of seq_1_to_9 from its name.
-    else if (engine !== 'SEQUENCE') {
-      throw new QueryBasketError(
-        'SNAPSHOT_UNAVAILABLE',
-        `The ${engine ?? 'system'} table ${name[1]} takes no part in snapshots.`,
-        {
-          remedy: 'Read it by itself in one stream, or convert it to InnoDB.',
-        },
-      );
-    }
-  }
 }

@@ -5,7 +5,7 @@ import { mysql } from '@querybasket/mysql';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { connectionOf } from '../dist/connection.js';
-import { quietCounterIn } from '../dist/position.js';
+import { findViewLimit, parseTransactions } from '../dist/report.js';
 import { referencesOf } from '../dist/references.js';
 import { lexiconFor } from '../dist/syntax.js';
 import { Wire } from '../dist/wire.js';
@@ -84,14 +84,33 @@ describe("InnoDB's report", () => {
 
   it('is quiet while transactions only read', () => {
     const readers = ['421938475610112, ACTIVE 3 sec', '(0x7f51ef7d9b80), ACTIVE 0 sec', '0, not started'];
-    expect(quietCounterIn(report(...readers.map((line) => `---TRANSACTION ${line}`)))).toBe('90');
+    const found = parseTransactions(report(...readers.map((line) => `---TRANSACTION ${line}`)));
+    expect(found).toEqual({ counter: '90', writers: [], ending: false });
   });
 
   it.each([
-    '---TRANSACTION 89, ACTIVE 3 sec',
-    '---TRANSACTION 89, ACTIVE (PREPARED) 0 sec',
-    '---TRANSACTION 89, COMMITTED IN MEMORY',
-    '... truncated...',
-    'Trx id counter 5',
-  ])('proves nothing with "%s" in it', (line) => expect(quietCounterIn(report(line))).toBeUndefined());
+    ['ACTIVE 3 sec', false],
+    ['ACTIVE 3 sec updating or deleting', false],
+    ['ACTIVE 3 sec committing', true],
+    ['ACTIVE (PREPARED) 0 sec', true],
+    ['COMMITTED IN MEMORY', true],
+  ])('tells whether a writer that is %s may be committing', (state, ending) => {
+    expect(parseTransactions(report(`---TRANSACTION 89, ${state}`))).toEqual({
+      counter: '90',
+      writers: ['89'],
+      ending,
+    });
+  });
+
+  it.each(['... truncated...', 'Trx id counter 5'])('proves nothing with "%s" in it', (line) =>
+    expect(parseTransactions(report(line))).toBeUndefined(),
+  );
+
+  it('names a read view only where its limits decide all that it sees', () => {
+    const view = (id: number, upper: number, lower: number) =>
+      `MariaDB thread id ${id}, OS thread handle 1\nTrx read view will not see trx with id >= ${upper}, sees < ${lower}`;
+    const text = report(view(1, 90, 90), view(2, 90, 89), view(3, 90, 88), view(4, 90, 90), view(4, 80, 80));
+    const limits = ['1', '2', '3', '4', '5'].map((id) => findViewLimit(text, id));
+    expect(limits).toEqual(['90', '89', undefined, undefined, undefined]);
+  });
 });

@@ -59,7 +59,8 @@ export class LocalReader implements Reader {
   ): Promise<string | undefined> {
     await this.end();
     this.begun = true;
-    const position = await this.cancellable(signal, () => this.executor.snapshots.begin(token));
+    const texts = queries.map((query) => this.textOf(query));
+    const position = await this.cancellable(signal, () => this.executor.snapshots.begin(token, texts));
     await this.guard(queries, signal);
     return position;
   }

@@ -31,9 +31,10 @@ export interface Snapshots {
   /**
    * Fixes this connection at the present instant, or at the one that `token` names, until `end`. Throws
    * SNAPSHOT_UNAVAILABLE where the engine cannot, and SNAPSHOT_LOST where the token cannot be joined. May give a
-   * position: text that is equal for two instants, even in different processes, only if their data is.
+   * position: text that is equal for two instants, even in different processes, only if their data is. `queries` are
+   * about to be guarded, for an engine that can guard them better before its snapshot begins than after.
    */
-  begin(token?: string): Promise<string | undefined>;
+  begin(token?: string, queries?: readonly string[]): Promise<string | undefined>;
   /** Harmless without `begin`. */
   end(): Promise<void>;
   /** After `begin`: a token that any connection can join, or undefined where this server gives none. */

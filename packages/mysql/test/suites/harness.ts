@@ -9,6 +9,7 @@ import type { SqlServer } from '@querybasket/servers';
 import { afterEach, beforeAll, expect } from 'vitest';
 import { connectionOf } from '../../dist/connection.js';
 import { connect, type Member } from '../family.js';
+import { startRewriter } from './rewriter.js';
 
 export type Context = ReturnType<typeof useServer>;
 
@@ -41,6 +42,9 @@ export function useServer(member: Member) {
     open: async (given: Partial<OpenOptions> = {}, url?: string) =>
       kept(await member.dialect.open(connectionOf(url ?? context.server.url), { session: {}, ...given })),
     connect: async () => kept(await connect(context.server.url)),
+    /** A URL whose connections have parts of their statements replaced, to play another server. */
+    rewritten: async (replacements: Record<string, string>, url?: string) =>
+      kept(await startRewriter(url ?? context.server.url, replacements)).url,
     /** The URL of a new account. */
     async account(user: string, privileges: string, limits = '') {
       await context.sql(`CREATE USER ${user} IDENTIFIED BY 'secret' ${limits}; GRANT ${privileges} TO ${user}`);

@@ -2,6 +2,7 @@ import { missing } from '@querybasket/servers';
 import { describe } from 'vitest';
 import type { Member } from '../family.js';
 import { describeConnection } from './connection.js';
+import { describeGuards } from './guards.js';
 import { useServer } from './harness.js';
 import { describeParameters } from './parameters.js';
 import { describePlanning } from './planning.js';
@@ -17,6 +18,7 @@ export async function describeMember(member: Member): Promise<void> {
       describeValues,
       describeParameters,
       describeSnapshots,
+      describeGuards,
       describePlanning,
       describeConnection,
       describeWriting,

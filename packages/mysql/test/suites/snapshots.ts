@@ -6,33 +6,38 @@ import { collect, quietly, run, type Context } from './harness.js';
 const PURSES = 'SELECT * FROM purses';
 const MOVE = 'UPDATE purses SET coins = coins + IF(id = 0, -1, 1) WHERE id IN (0, 999)';
 
+type Meanwhile = (reader: number) => Promise<unknown>;
+
 export function describeSnapshots(context: Context): void {
-  const together = async (lead: Executor, readers: Executor[], mayLock: boolean, meanwhile?: () => Promise<unknown>) =>
-    lead.snapshots.startTogether!({
+  /** `meanwhile` runs after each reader begins. */
+  async function outcomeOf(lead: Executor, readers: Executor[], mayLock: boolean, meanwhile?: Meanwhile) {
+    let kept: readonly number[] = [];
+    const outcome = await lead.snapshots.startTogether!({
       mayLock,
       queries: [PURSES],
-      keep: () => Promise.resolve(),
-      async start() {
+      keep: (places) => Promise.resolve(void (kept = places)),
+      async start(token) {
         const positions = [];
-        for (const reader of readers) {
-          positions.push(await reader.snapshots.begin());
-          await meanwhile?.();
+        for (const [at, reader] of readers.entries()) {
+          positions.push(await reader.snapshots.begin(token));
+          await meanwhile?.(at);
         }
         return positions;
       },
-    }).then((outcome) => ('proof' in outcome ? outcome.proof : undefined));
+    });
+    return { proof: undefined, advice: undefined, ...outcome, kept };
+  }
+  const together = async (...given: Parameters<typeof outcomeOf>) => (await outcomeOf(...given)).proof;
+  const openThree = async (url?: string) =>
+    [await context.open({}, url), await context.open({}, url), await context.open({}, url)] as const;
   /** InnoDB's own background work, such as saving statistics, also counts as writing. */
   const position = async (executor: Executor) => {
     let found: string | undefined;
     await expect.poll(async () => (found = await executor.snapshots.begin()), { timeout: 60_000 }).toBeDefined();
     return found;
   };
-  const totalOf = async (
-    db: Database,
-    consistency: Consistency,
-    onWarning = quietly.onWarning as (text: string) => void,
-  ) =>
-    (await collect(db.rows(PURSES, { consistency, splitSize: 100, concurrency: 3, onWarning }))).reduce(
+  const totalOf = async (db: Database, consistency: Consistency) =>
+    (await collect(db.rows(PURSES, { consistency, splitSize: 100, concurrency: 3, ...quietly }))).reduce(
       (sum, { coins }) => sum + Number(coins),
       0,
     );
@@ -41,7 +46,8 @@ export function describeSnapshots(context: Context): void {
     beforeAll(async () => {
       await context.sql(`
         CREATE TABLE purses (id int PRIMARY KEY, coins int) STATS_AUTO_RECALC = 0;
-        INSERT INTO purses SELECT n, 100 FROM numbers WHERE n < 1000; ANALYZE TABLE purses`);
+        INSERT INTO purses SELECT n, 100 FROM numbers WHERE n < 1000; ANALYZE TABLE purses;
+        CREATE TABLE heartbeat AS SELECT 0 AS n`);
     });
 
     it('have one position only until something is written, even outside the binary log', async () => {
@@ -61,8 +67,79 @@ export function describeSnapshots(context: Context): void {
     it('start together without a lock only if nothing is committed between them', async () => {
       const [lead, ...readers] = [await context.open(), await context.open(), await context.open()];
       const writer = await context.connect();
-      await expect.poll(() => together(lead, readers, false), { timeout: 60_000 }).toContain('nothing was written');
-      expect(await together(lead, readers, false, () => writer.execute(MOVE))).toBeUndefined();
+      await expect.poll(() => together(lead, readers, false), { timeout: 60_000 }).toContain('nothing was committed');
+      await writer.execute('SET sql_log_bin = 0');
+      expect(await outcomeOf(lead, readers, false, () => writer.execute(MOVE))).toMatchObject({
+        advice: expect.stringContaining("this busy, use consistency: 'snapshot'"),
+      });
+    });
+
+    it('start together beside write transactions that stay open, but not across the commit of one', async () => {
+      const [lead, ...readers] = await openThree();
+      const writers = [await context.connect(), await context.connect()];
+      const write = async (at: number) => {
+        for (const sql of ['START TRANSACTION', `INSERT INTO purses VALUES (${-1 - at}, 0)`])
+          await writers[at]!.execute(sql);
+      };
+      await write(0).then(() => write(1));
+      let commits = 1;
+      const commitOnce = async () => commits-- > 0 && writers[0]!.execute('COMMIT');
+      await expect.poll(() => together(lead, readers, false, commitOnce), { timeout: 60_000 }).toBeDefined();
+      for (const reader of readers) expect(await run(reader, 'SELECT id FROM purses WHERE id < 0')).toEqual([[-1]]);
+      await writers[1]!.execute('ROLLBACK');
+      await context.sql('DELETE FROM purses WHERE id < 0');
+    });
+
+    it.skipIf(context.isMysql)('keep the readers whose read views are the same, under ceaseless commits', async () => {
+      const [lead, ...readers] = [...(await openThree()), await context.open()];
+      const writer = await context.connect();
+      const outcome = await outcomeOf(lead, readers, false, async (at) => at !== 1 && writer.execute(MOVE));
+      expect(outcome).toMatchObject({ proof: expect.stringContaining('same read view'), kept: [1, 2] });
+      const coins = await Promise.all(readers.map((reader) => run(reader, 'SELECT coins FROM purses WHERE id = 0')));
+      expect(coins.flat(2).map((each) => Number(coins[0]) - Number(each))).toEqual([0, 1, 1]);
+    });
+
+    it('start together for an account with only SELECT where the server can show it, and else advise', async () => {
+      const [lead, ...readers] = await openThree(await context.account('reader', 'SELECT ON purses'));
+      const writer = await context.connect();
+      const advised = { advice: expect.stringContaining('grant PROCESS') };
+      if (!context.isMysql) {
+        await expect.poll(() => together(lead, readers, false), { timeout: 60_000 }).toContain('nothing was committed');
+        // Any running statement may be a commit that has moved the counter and is not visible yet.
+        await writer.execute("DO GET_LOCK('running', 0)");
+        const running = (await context.connect()).execute("DO GET_LOCK('running', 60)");
+        await context.until("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE = 'User lock'", '1');
+        expect(await outcomeOf(lead, readers, false)).toMatchObject(advised);
+        await writer.execute("DO RELEASE_LOCK('running')").then(() => running);
+      }
+      await writer.execute('SET sql_log_bin = 0');
+      expect(await outcomeOf(lead, readers, false, () => writer.execute(MOVE))).toMatchObject(advised);
+    });
+
+    it('leave out a reader that reached another server', async () => {
+      const elsewhere = await context.open({}, await context.rewritten({ "USED_LOCK('q": "USED_LOCK('x" }));
+      const [lead, first, second] = await openThree();
+      expect(await outcomeOf(lead, [first, elsewhere, second], true)).toMatchObject({ kept: [0, 2] });
+      expect((await outcomeOf(lead, [first, elsewhere], true)).advice).toContain('load balancer');
+    });
+
+    it.each([
+      ['an Aurora reader', { innodb_read_only: 'ON', aurora_version: '3.08.0' }, 'writer instance'],
+      ['a PolarDB reader', { read_only: 'ON', polar_slave_work_on_nonblock_mdl_mode: 'OFF' }, 'writer instance'],
+      ['Galera, with only table locks', { wsrep_on: 'ON' }, 'needs RELOAD,'],
+    ])('trust no lock on %s', async (kind, variables, advice) => {
+      const rows = Object.entries(variables).map(([name, value]) => `SELECT '${name}', '${value}'`);
+      const account = kind.startsWith('Galera')
+        ? await context.account('node', 'SELECT, LOCK TABLES ON querybasket.*')
+        : undefined;
+      const url = await context.rewritten(
+        { 'SHOW GLOBAL VARIABLES': `${rows.join(' UNION ')} #`, '\n  OR Variable_name': '' },
+        account,
+      );
+      const [lead, ...readers] = await openThree(url);
+      expect((await outcomeOf(lead, readers, true)).advice).toContain(advice);
+      const [position, total] = [await lead.snapshots.begin(), await totalOf(context.database({}, url), 'snapshot')];
+      expect([position, total]).toEqual([undefined, 100_000]);
     });
 
     it.each([
@@ -76,7 +153,10 @@ export function describeSnapshots(context: Context): void {
         await context.open({}, url),
       ];
       const writer = await context.connect();
-      expect(await together(lead, readers, false)).toBeUndefined();
+      // A running statement leaves these accounts no proof without a lock.
+      const sleeper = await context.connect();
+      const sleeping = sleeper.execute('DO SLEEP(60)');
+      await context.until("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE STATE = 'User sleep'", '1');
       await writer.execute('SET lock_wait_timeout = 60');
       let moving: Promise<void> | undefined;
       const blocked = `SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE ID = ${writer.id} AND INFO IS NOT NULL`;
@@ -86,7 +166,8 @@ export function describeSnapshots(context: Context): void {
         await expect.poll(async () => String(await watcher.read(blocked)), { interval: 5 }).toBe('1');
       };
       expect(await together(lead, readers, true, meanwhile)).toContain(how);
-      await moving;
+      await watcher.execute(`KILL QUERY ${sleeper.id}`);
+      await Promise.all([moving, sleeping.catch(() => undefined)]);
       const [first, second] = await Promise.all(
         readers.map((reader) => run(reader, 'SELECT coins FROM purses WHERE id = 0')),
       );
@@ -98,16 +179,17 @@ export function describeSnapshots(context: Context): void {
       const url = await context.account('waiter', 'SELECT, LOCK TABLES ON querybasket.*');
       const writer = await context.connect();
       for (const sql of ['START TRANSACTION', MOVE]) await writer.execute(sql);
-      expect(await together(await context.open({}, url), [await context.open({}, url)], true)).toBeUndefined();
+      const [lead, ...readers] = await openThree(url);
+      const other = await context.connect();
+      // Commits elsewhere leave no proof without a lock.
+      const outcome = await outcomeOf(lead, readers, true, () => other.execute('UPDATE heartbeat SET n = n + 1'));
+      expect(outcome.advice).toContain('in the way of the lock');
       expect(await totalOf(context.database({}, url), 'snapshot')).toBe(100_000);
     });
 
     it('serve an account that has only SELECT', async () => {
       const db = context.database({}, await context.account('plain', 'SELECT ON purses'));
-      const warnings: string[] = [];
-      expect(await totalOf(db, 'auto', (text) => void warnings.push(text))).toBe(100_000);
-      expect(warnings.join()).toContain('Each page sees its own instant');
-      expect(await db.map(PURSES, () => 0, { consistency: 'snapshot', splitSize: 100 })).toHaveLength(1);
+      expect([await totalOf(db, 'auto'), await totalOf(db, 'snapshot')]).toEqual([100_000, 100_000]);
       await expect(db.fetch('SELECT * FROM digits')).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
     });
 

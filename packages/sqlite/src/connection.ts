@@ -78,3 +78,13 @@ export function openFile({ filename, nativeBinding }: Connection, access: Access
     });
   }
 }
+
+/** Tells the file that is at the path now from any other. Undefined where there is none. */
+export function identifyFile({ filename }: Connection): string | undefined {
+  try {
+    const { dev, ino } = statSync(filename, { bigint: true });
+    return `${dev}:${ino}`;
+  } catch {
+    return undefined;
+  }
+}

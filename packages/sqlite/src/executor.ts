@@ -24,7 +24,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     handle.db.function(REAL_TEXT, { directOnly: true }, String);
     const syntax = createSyntax(encoding);
     const reader = new Reader(handle, encoding);
-    const { snapshots, lost } = createSnapshots(handle);
+    const { snapshots, lost, assertHeld } = createSnapshots(handle);
     return {
       syntax,
       catalog: createCatalog(handle, syntax),
@@ -33,7 +33,11 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
       writing: writable ? createWriting(handle) : undefined,
       identity: () => realpath(handle.db.name).catch(() => handle.db.name),
       settings: () => Promise.resolve({}),
-      stream: (sql, columns, batchRows) => handle.stream((call) => reader.query(call, sql, columns, batchRows)),
+      stream: (sql, columns, batchRows) =>
+        handle.stream(async function* (call) {
+          yield* reader.query(call, sql, columns, batchRows);
+          assertHeld();
+        }),
       cancel: () => Promise.resolve(handle.cancel()),
       usable: () => handle.db.open && !lost(),
       close: () => Promise.resolve(handle.close()),

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { QueryBasketError } from '@querybasket/core/internal';
 import type Driver from 'better-sqlite3';
-import { openFile, type Access, type Connection } from './connection.js';
+import { identifyFile, openFile, type Access, type Connection } from './connection.js';
 import { isLocked, translateError } from './errors.js';
 import type { Stored } from './types.js';
 
@@ -19,6 +19,8 @@ export interface Call {
 export class Handle {
   readonly connection: Connection;
   readonly db: Driver.Database;
+  /** Which file is open, as another may since have been renamed over its path. Undefined if one was as it opened. */
+  readonly fileId: string | undefined;
   private readonly statementTimeout: number;
   private readonly cursors = new Set<Iterator<unknown>>();
   private cancellations = 0;
@@ -26,7 +28,10 @@ export class Handle {
   constructor(connection: Connection, access: Access, statementTimeout: number = Infinity) {
     this.connection = connection;
     this.statementTimeout = statementTimeout;
+    const before = identifyFile(connection);
     this.db = openFile(connection, access);
+    const after = identifyFile(connection);
+    this.fileId = before === undefined || before === after ? after : undefined;
   }
 
   async call<Result>(work: (call: Call) => Promise<Result>): Promise<Result> {

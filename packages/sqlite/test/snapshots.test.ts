@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, renameSync, utimesSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { client, firstColumn, scratch } from './scratch.js';
 
@@ -44,6 +45,49 @@ describe.each(['wal', 'delete'])('in %s mode', (mode) => {
   });
 });
 
+describe.each(['wal', 'delete'])('readers in %s mode', (mode) => {
+  const together = (lead, readers) =>
+    lead.snapshots.startTogether({
+      start: (token) => Promise.all(readers.map(({ snapshots }) => snapshots.begin(token))),
+    });
+
+  it('that start together have the position that one reader has', async () => {
+    const { executor, open, filename } = await scratch(setup(mode));
+    const { position } = await together(executor, [await open(), await open()]);
+    expect(position).toBe(positionElsewhere(filename));
+  });
+
+  it('are unaffected by a change to the schema', async () => {
+    const { executor, direct } = await scratch(`${setup(mode)}; CREATE VIEW v AS SELECT n FROM t`);
+    await executor.snapshots.begin();
+    direct.pragma('busy_timeout = 0');
+    const change = () => direct.exec('DROP VIEW v; ALTER TABLE t RENAME TO old; CREATE VIEW v AS SELECT 7');
+    if (mode === 'wal') change();
+    else expect(change).toThrow(/locked/);
+    expect(await firstColumn(executor, 'SELECT * FROM v')).toEqual([0n]);
+  });
+
+  it('share nothing across a file that was renamed over the path', async () => {
+    const { executor, direct, open, filename } = await scratch(setup(mode));
+    direct.pragma('wal_checkpoint(TRUNCATE)');
+    const early = await open();
+    await client(`${filename}.new`, `${setup(mode)}; ${BUMP};`);
+    renameSync(`${filename}.new`, filename);
+    expect(await together(executor, [early, await open()])).toEqual({ advice: expect.stringContaining('replace') });
+    expect(await early.snapshots.begin()).toBeUndefined();
+  });
+});
+
+it('notices a write that got past a dropped lock', async () => {
+  const { executor, filename } = await scratch(setup('delete'));
+  utimesSync(filename, 0, 0);
+  await executor.snapshots.begin();
+  readFileSync(filename);
+  await client(filename, `${BUMP};`);
+  const reading = executor.stream('SELECT n FROM t', await executor.catalog.describe('SELECT n FROM t'), 10);
+  await expect(reading.next().then(() => reading.next())).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+});
+
 it('a position outlasts the log that closing removes', async () => {
   const { executor, direct, filename } = await scratch(setup('wal'));
   await executor.close();
@@ -57,14 +101,14 @@ describe('startTogether', () => {
     const { executor, direct, open } = await scratch(setup('wal'));
     const readers = [await open(), await open()];
     await executor.snapshots.begin();
-    const start = async () => {
-      const first = await readers[0].snapshots.begin();
+    const start = async (token) => {
+      const first = await readers[0].snapshots.begin(token);
       try {
         if (commits-- > 0) direct.exec(BUMP);
       } catch (error) {
         expect(error.code).toBe('SQLITE_BUSY');
       }
-      return [first, await readers[1].snapshots.begin()];
+      return [first, await readers[1].snapshots.begin(token)];
     };
     const { proof: how } = await executor.snapshots.startTogether({ start, mayLock });
     direct.exec(BUMP);

@@ -26,16 +26,18 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     throw error;
   });
   const link = { channel, server };
+  const { snapshots, checked } = snapshotsOf(link);
+  const statements = statementsOf(link, writable);
   return {
     syntax: { ...syntax, ...plainParameters(connection.options?.useUTC), compare },
     catalog: catalogOf(link),
-    snapshots: snapshotsOf(link),
-    statements: statementsOf(link, writable),
+    snapshots,
+    statements: { ...statements, run: (...request) => checked(statements.run(...request)) },
     writing: writable ? writingOf(channel) : undefined,
     splitRefusal: server.splitRefusal,
     identity: () => Promise.resolve(`${server.name}/${server.database}`),
     settings: () => Promise.resolve(server.settings),
-    stream: (sql, columns, batchRows) => stream(channel, sql, columns, batchRows),
+    stream: (sql, columns, batchRows) => checked(stream(channel, sql, columns, batchRows)),
     cancel: () => Promise.resolve(channel.cancel()),
     usable: () => channel.usable(),
     close: () => Promise.resolve(channel.close()),

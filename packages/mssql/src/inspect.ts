@@ -15,12 +15,18 @@ import { dottedName, mentionsIn, type Mention } from './names.js';
 import { lexicon, quoted } from './syntax.js';
 
 /** What a query reads. Reasons are clauses. */
-interface Findings extends Inspection {
+export interface Findings extends Inspection {
   tables: TableName[];
   /** Columns of those tables whose values may be given under a mask. */
   masked: string[];
+  /** The tables, views, functions and synonyms that it was found to use. */
+  objects: TableName[];
+  /** A function that may read tables. Each statement in one is versioned by itself under READ_COMMITTED_SNAPSHOT. */
+  readingFunction?: string;
   /** It may read more than `tables`. */
   incomplete?: boolean;
+  /** It reads an object that this user cannot look into. */
+  unseen?: boolean;
   /** A column may be said to come from a table although it holds other values, or compares otherwise. */
   blursOrigins?: boolean;
   /** Why a snapshot would not hold for it. */
@@ -61,9 +67,15 @@ FROM sys.tables t LEFT JOIN sys.columns c ON c.object_id = t.object_id AND (c.is
   AND EXISTS (SELECT 1 FROM sys.masked_columns m WHERE m.object_id = t.object_id)
 WHERE t.object_id = OBJECT_ID(@p1)`;
 
-export async function inspectQuery({ channel, server }: Link, sql: string): Promise<Findings> {
-  const findings: Findings = { tables: [], masked: [] };
-  const followed = new Set<string>();
+export function inspectQuery(link: Link, sql: string): Promise<Findings> {
+  return inspectTokens(link, tokenise(sql, lexicon));
+}
+
+/** `callers` are the functions within which the tokens stand, the innermost last. */
+async function inspectTokens(link: Link, all: readonly Token[], callers: readonly TableName[] = []): Promise<Findings> {
+  const { channel, server } = link;
+  const findings: Findings = { tables: [], masked: [], objects: [] };
+  const followed = new Set(callers.map(quoted));
   const unknown = (reason: string): void => {
     findings.unrepeatable ??= reason;
     findings.incomplete = findings.blursOrigins = true;
@@ -98,6 +110,7 @@ export async function inspectQuery({ channel, server }: Link, sql: string): Prom
           ]
         : [[name]];
     const rows = await channel.ask(statement(OBJECT, [quoted(candidates[0]!), quoted(candidates.at(-1)!)]));
+    findings.unseen ||= rows.length === 0 ? mustExist : /^(V|IF)$/.test(rows[0]![2]!) && !rows[0]![3];
     if (rows.length === 0) return mustExist || schema === 'sys' ? unknown(`${label} cannot be examined`) : undefined;
 
     const [ownSchema, ownName, kind, definition, deterministic, inMemory] = rows[0]!;
@@ -106,6 +119,7 @@ export async function inspectQuery({ channel, server }: Link, sql: string): Prom
     if (varying) findings.unrepeatable ??= `the computed column ${varying} is not deterministic`;
     if (followed.has(quoted(found))) return;
     followed.add(quoted(found));
+    findings.objects.push(found);
 
     if (kind === 'U') {
       findings.tables.push(found);
@@ -130,10 +144,16 @@ export async function inspectQuery({ channel, server }: Link, sql: string): Prom
       // Even a deterministic function may read tables.
       findings.incomplete = true;
       if (deterministic !== '1') unknown(`${label} is not known to be deterministic`);
+      const inner = definition
+        ? await inspectTokens(link, bodyOf(definition, 'RETURNS'), [...callers, found])
+        : undefined;
+      findings.outsideSnapshots ??= inner?.outsideSnapshots && `in ${label}, ${inner.outsideSnapshots}`;
+      if (!inner || inner.tables.length > 0 || inner.readingFunction || inner.unseen)
+        findings.readingFunction ??= label;
     }
   }
 
-  await read(tokenise(sql, lexicon));
+  await read(all, callers.at(-1)?.[0]);
   return findings;
 }
 

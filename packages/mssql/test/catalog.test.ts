@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { columnOf } from '../dist/types.js';
 import { faultsOf } from './grammar.js';
 import {
+  collect,
   database,
   described,
   isDescribe,
@@ -39,6 +40,21 @@ const OBJECTS: Record<string, Plain[]> = {
     null,
   ],
   twice: ['FN', null, 1, null, null],
+  dirty: [
+    'FN',
+    'CREATE FUNCTION dirty () RETURNS int BEGIN RETURN (SELECT MAX(id) FROM items WITH (NOLOCK)) END',
+    0,
+    null,
+    null,
+  ],
+  counts: [
+    'FN',
+    'CREATE FUNCTION counts () RETURNS int BEGIN RETURN (SELECT dbo.counts() FROM items) END',
+    0,
+    null,
+    null,
+  ],
+  pure: ['FN', 'CREATE FUNCTION pure (@n int) RETURNS int BEGIN RETURN @n + 1 END', 0, null, null],
   fickle: ['FN', null, 0, null, null],
   median: ['AF', null, null, null, null],
 };
@@ -232,6 +248,50 @@ describe('a snapshot', () => {
     await expect(snapshots.guard!(`SELECT id FROM ${from}`)).rejects.toMatchObject(UNAVAILABLE);
   });
 
+  it.each([
+    ['id FROM stocked', true],
+    ['dbo.pure(id) FROM items', true],
+    ['id FROM items WITH (NOLOCK)', false],
+    ['dbo.dirty()', false],
+    ['dbo.counts()', false],
+    ['dbo.twice(id) FROM items', false],
+  ])('under READ_COMMITTED_SNAPSHOT alone, SELECT %s has one: %s', async (rest, perStatement) => {
+    const { snapshots } = (await serving(undefined, { facts: { snapshots: 0 } })).executor;
+    await expect(snapshots.begin(undefined, [`SELECT ${rest}`])).rejects.toMatchObject({
+      remedy: expect.stringContaining('ALTER DATABASE [shop] SET ALLOW_SNAPSHOT_ISOLATION ON'),
+    });
+    expect(snapshots.perStatement).toBe(perStatement);
+  });
+
+  it.each([
+    ['is dated after it', ['stocked', 3, 70]],
+    ['was dated before it, and committed later', [null, 3, 71]],
+    ['drops an object', [null, 2, 70]],
+  ])('is lost by a change between two pages that %s', async (_, later) => {
+    let state: Plain[] = [null, 3, 70];
+    const { executor, sent } = await serving(({ sql }) =>
+      sql.includes('modify_date') ? table([state]) : sql === 'SELECT a FROM stocked' ? table([[1]]) : undefined,
+    );
+    const read = () => collect(executor.statements.run('SELECT a FROM stocked', []));
+    await executor.snapshots.begin();
+    await executor.snapshots.guard!('SELECT a FROM stocked');
+    await read();
+    expect(sent().at(-1)).toMatch(/'SP'.*\[stocked\].*\[items\].*\[shelves\]/);
+    expect(faultsOf(sent().at(-1)!)).toEqual([]);
+    state = later;
+    await expect(read()).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+    await executor.snapshots.end();
+    await expect(read()).resolves.toHaveLength(1);
+  });
+
+  it('is lost where an object that is first read late has changed', async () => {
+    const { executor } = await serving(({ sql }) =>
+      sql.includes('modify_date') ? table([['alias', 1, 1]]) : undefined,
+    );
+    await executor.snapshots.begin();
+    await expect(executor.snapshots.guard!('SELECT id FROM alias')).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+  });
+
   it('lets nothing run once the server has rolled it back', async () => {
     const { executor } = await serving((call) =>
       isDescribe(call) ? [ROLLED_BACK, failure(245, 'Conversion failed')] : undefined,
@@ -244,14 +304,15 @@ describe('a snapshot', () => {
 });
 
 describe('readers that start together', () => {
-  async function start(queries: string[] | undefined, mayLock: boolean, answers?: Answers) {
+  async function start(queries: string[] | undefined, mayLock: boolean, answers?: Answers, readerFacts = {}) {
     const { executor, sent } = await serving(answers);
+    const reader = (await serving(undefined, { facts: readerFacts })).executor;
     let before: string[] = [];
     const outcome = await executor.snapshots.startTogether!({
       keep: () => Promise.resolve(),
       queries,
       mayLock,
-      start: () => Promise.resolve(((before = sent()), [])),
+      start: async (token) => ((before = sent()), [await reader.snapshots.begin(token)]),
     });
     return { how: 'proof' in outcome ? outcome.proof : undefined, before, after: sent().slice(before.length) };
   }
@@ -284,8 +345,21 @@ describe('readers that start together', () => {
     expect(after.slice(-2).join('; ')).toBe('ROLLBACK TRANSACTION; SET LOCK_TIMEOUT 10000');
   });
 
-  it('are not offered on a readable secondary, which ignores lock hints', async () => {
+  it.each([{ name: 'other' }, { updateability: 'READ_ONLY' }])('do not where a reader reached %o', async (facts) => {
+    const { how, after } = await start(['SELECT id FROM items'], true, undefined, facts);
+    expect([how, locks(after)]).toEqual([undefined, []]);
+  });
+
+  it('do not where a policy may read tables that are not locked', async () => {
+    const { how } = await start(['SELECT id FROM items'], true, ({ sql }) =>
+      sql.includes('security_predicates') ? table([[1]]) : undefined,
+    );
+    expect(how).toBeUndefined();
+  });
+
+  it('do not on a readable secondary, which ignores lock hints', async () => {
     const { snapshots } = (await serving(undefined, { facts: { updateability: 'READ_ONLY' } })).executor;
-    expect(snapshots).toMatchObject({ startTogether: undefined });
+    const request = { mayLock: true, queries: [], start: () => Promise.resolve([]), keep: () => Promise.resolve() };
+    expect(await snapshots.startTogether!(request)).toEqual({ advice: expect.stringContaining('the primary') });
   });
 });

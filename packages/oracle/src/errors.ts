@@ -36,7 +36,7 @@ const RULES: readonly Rule[] = [
     codes: /^ORA-(01466|08103|08176)$/,
     code: 'SNAPSHOT_LOST',
     remedy:
-      'A table was created, altered or truncated around the instant being read. Wait a few seconds, and start over.',
+      'A table was created, altered or truncated around the time of the snapshot. Wait a few seconds, and start over.',
   },
   { codes: /^ORA-(00060|04068|08177)$/, code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
   { codes: /^ORA-(00054|04021)$/, code: 'TIMEOUT', remedy: 'Let the holder of the lock finish.', transient: true },

@@ -14,15 +14,17 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
   const link = await openLink(connection, options);
   try {
     const reading: Reading = { link, server: await meetServer(link, options) };
+    const { snapshots, checked } = snapshotsOf(reading);
+    const statements = statementsOf(reading, options.writable ?? false);
     return {
       syntax: { ...syntaxFor(reading.server), compare: (column) => compare(column, reading.server) },
       catalog: catalogOf(reading),
-      snapshots: snapshotsOf(reading),
-      statements: statementsOf(reading, options.writable ?? false),
+      snapshots,
+      statements: { ...statements, run: (...request) => checked(statements.run(...request)) },
       writing: options.writable ? writingOf(reading) : undefined,
       identity: () => identityOf(link, reading.server),
       settings: () => recordedSettings(link),
-      stream: (...request) => stream(reading, ...request),
+      stream: (...request) => checked(stream(reading, ...request)),
       cancel: () => link.cancel(),
       usable: () => link.usable(),
       close: () => link.close(),

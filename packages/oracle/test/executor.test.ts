@@ -7,6 +7,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connectionOf } from '../dist/connection.js';
 import dialect from '../dist/dialect.js';
 import { all, Double, field, oraError, texts } from './double.js';
+import { faultsOf } from './grammar.js';
 
 const COLUMNS = [{ name: 'N', type: 'int32', native: 'NUMBER(9,0)' }] as const;
 const fields = [field('N', 'NUMBER', { precision: 9, scale: 0 })];
@@ -238,6 +239,41 @@ describe('snapshots', () => {
     const since = server.log.slice(server.log.lastIndexOf('SET TRANSACTION READ ONLY'), server.log.indexOf(QUERY));
     expect(since[0]).toBe('SET TRANSACTION READ ONLY');
     expect(since).not.toContain('(rollback)');
+  });
+
+  it.each([
+    ['at an SCN', /never/, /^BEGIN DBMS_FLASHBACK.DISABLE.*\nDECLARE PRAGMA.*\nBEGIN DBMS_FLASHBACK.ENABLE_AT[^\n]*$/s],
+    ['in a read-only transaction', /DBMS_FLASHBACK/, /^DECLARE PRAGMA AUTONOMOUS_TRANSACTION.*END;$/s],
+  ])('%s, each page is followed by a check of what the query depends on', async (_, refused, sequence) => {
+    const server = new Double()
+      .on(refused, oraError(904))
+      .on(/FROM t/, { fields, rows: [[1]] })
+      .on(/NVL2.*'SCOTT', 'T'/s, texts(['SCOTT', 'T', 'VIEW', 'SALES', 'ORDERS']))
+      .on(/MAX\(object_id/, texts(['77']))
+      .on(/^SELECT TO_CHAR\(COUNT/, texts(['2/1234']));
+    const executor = await server.executor();
+    await executor.snapshots.begin();
+    const from = server.log.length;
+    await executor.snapshots.guard!(QUERY);
+    expect(server.log.slice(from).flatMap((sql) => faultsOf(sql))).toEqual([]);
+    await all(executor.stream(QUERY, COLUMNS, 9));
+    const afterPage = () => server.log.slice(server.log.lastIndexOf(QUERY) + 1).join('\n');
+    expect(afterPage()).toMatch(sequence);
+    expect(afterPage()).toContain("('SALES', 'ORDERS')");
+    expect(server.binds).toContainEqual([['2/1234']]);
+    server.on(/^DECLARE PRAGMA/, oraError(20901));
+    await expect(all(executor.stream(QUERY, COLUMNS, 9))).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+    expect(afterPage()).toMatch(sequence);
+  });
+
+  it('a statement that calls a function needs one, and an external table has none', async () => {
+    const server = new Double().on(/NVL2/, texts(['SCOTT', 'F', 'FUNCTION', null, null]));
+    const { snapshots } = await server.executor();
+    await snapshots.begin();
+    await snapshots.guard!('SELECT f(n) FROM t');
+    expect(snapshots.perStatement).toBe(false);
+    server.on(/NVL2/, texts(['SCOTT', 'T', 'EXTERNAL', null, null]));
+    await expect(snapshots.guard!(QUERY)).rejects.toMatchObject({ code: 'SNAPSHOT_UNAVAILABLE' });
   });
 
   it('SYS has none', async () => {

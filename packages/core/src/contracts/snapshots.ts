@@ -26,7 +26,7 @@ export type StartOutcome =
 
 /** An engine shares an instant by `export`, by `startTogether`, or not at all. */
 export interface Snapshots {
-  /** A lone statement sees one instant without `begin`. */
+  /** A lone statement sees one snapshot without `begin`. It may depend on the queries last given to `begin`. */
   readonly perStatement: boolean;
   /**
    * Fixes this connection at the present instant, or at the one that `token` names, until `end`. Throws

@@ -13,7 +13,7 @@ import { restate, withoutOffsets } from './restate.js';
 import { RowDecoder } from './rows.js';
 import type { Server } from './server.js';
 import { columnOf } from './types.js';
-import { assertNoneZeroed } from './zeroed-dates.js';
+import { assertNoHarmfulWarning } from './warnings.js';
 
 export interface Result {
   columns: SourceColumn[];
@@ -94,7 +94,7 @@ export async function* readBatches(
       const alike = columns.every(({ type }, at) => type === result.columns[at]!.type);
       yield alike ? result.batch : convertBatch(result.batch, columns);
     }
-    await assertNoneZeroed(server);
+    await assertNoHarmfulWarning(server, true);
   } finally {
     query.release();
   }

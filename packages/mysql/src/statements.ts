@@ -17,7 +17,8 @@ import { epochText, localText } from './parameters.js';
 import { prepareQuery, type Query, type Result } from './results.js';
 import type { Server } from './server.js';
 import { isRoutine } from './sources.js';
-import { assertNoneZeroed, hasDates } from './zeroed-dates.js';
+import { assertNoHarmfulWarning } from './warnings.js';
+import { hasDates } from './zeroed-dates.js';
 
 const WRITES = ['INSERT', 'REPLACE', 'UPDATE', 'DELETE', 'WITH'];
 
@@ -66,7 +67,7 @@ export function statementsOf(server: Server, describer: Describer, lexicon: Lexi
         if (undoable) await channel.query('START TRANSACTION');
         yield* last.query.run(await onSessionClock(server, parameters), LIMITS.batchRows);
         const warned = channel.outcome.warnings > 0;
-        if (hasDates(last.query.fields)) await assertNoneZeroed(server);
+        await assertNoHarmfulWarning(server, hasDates(last.query.fields));
         if (unchecked && warned) await assertNoneMisread(server, parameters);
         if (undoable) await channel.query('COMMIT');
         undoable = false;

@@ -19,12 +19,9 @@ export function hasDates(fields: readonly Field[]): boolean {
   return fields.some(({ type }) => type === TYPE.date || type === TYPE.datetime);
 }
 
-/** Call it straight after a statement, on a server that warns of each. */
-export async function assertNoneZeroed(server: Server): Promise<void> {
-  const { channel } = server;
-  const { warnings } = channel.outcome;
-  if (warnings === 0 || !zeroesDates(server)) return;
-  const listed = await channel.query<[string, string, string]>('SHOW WARNINGS');
+/** `listed` are the rows of SHOW WARNINGS, for a statement that raised that many `warnings`. */
+export function assertNoneZeroed(server: Server, listed: readonly [string, string, string][], warnings: number): void {
+  if (!zeroesDates(server)) return;
   const dates = listed.flatMap(([, code, message]) => (code === BAD_VALUE && COPIED_DATE.exec(message)?.[1]) || []);
   const changed = dates.find((date) => date !== '0000-00-00');
   // The server keeps only max_error_count of them.

@@ -83,6 +83,13 @@ export function describeValues(context: Context): void {
       }
     });
 
+    it.skipIf(context.isMysql)('a recursive query is whole, or fails', async () => {
+      const sql = 'WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 2000) SELECT n FROM r';
+      await expect(context.database().fetch(sql)).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+      await expect(collect(context.database().rows(sql))).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+      expect(await context.with({ max_recursive_iterations: '5000' }).fetch(sql)).toHaveLength(2000);
+    });
+
     it('a value may span packets', async () => {
       // With its row's header and its length, the first fills a packet exactly.
       for (const length of [0xffffff - 6, 20_000_000]) {

@@ -203,7 +203,7 @@ export function describePlanning(context: Context): void {
   describe('the catalog', () => {
     it('sees into views, and clears no stored function', async () => {
       await context.sql(`
-        CREATE VIEW plain AS SELECT x.n, EXTRACT(DAY FROM x.n) AS day, 'now(''\\\\' AS t FROM numbers x JOIN digits ON n = d;
+        CREATE VIEW simple AS SELECT x.n, EXTRACT(DAY FROM x.n) AS day, 'now(''\\\\' AS t FROM numbers x JOIN digits ON n = d;
         CREATE VIEW chancy AS SELECT n, RAND() AS r FROM numbers;
         CREATE VIEW over_chancy AS SELECT n FROM digits, (chancy) WHERE r < d;
         CREATE VIEW grouped AS SELECT d FROM digits GROUP BY d;
@@ -211,7 +211,7 @@ export function describePlanning(context: Context): void {
         CREATE VIEW doubled AS SELECT twice(n) AS n FROM numbers`);
       for (const sql_mode of ['', 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES']) {
         const { catalog } = await context.open({ session: { settings: { sql_mode } } });
-        expect(await catalog.inspect('SELECT * FROM plain')).toEqual({ estimatedRows: expect.any(Number) });
+        expect(await catalog.inspect('SELECT * FROM simple')).toEqual({ estimatedRows: expect.any(Number) });
         expect((await catalog.inspect('SELECT * FROM grouped')).wholeWork).toContain('GROUP BY');
         for (const [sql, reason] of [
           ['SELECT * FROM digits WHERE d IN (SELECT n FROM over_chancy)', 'rand()'],

@@ -16,6 +16,7 @@ export * from './values/index.js';
 // For dialects.
 export { recyclingSocket } from './connections/socket.js';
 export * from './database.js';
+export * from './dialect-kit/index.js';
 export { hazardsOf } from './sql/hazards.js';
 export * from './sql/parameters.js';
 export * from './sql/quote.js';

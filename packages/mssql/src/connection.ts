@@ -1,31 +1,71 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import {
+  ANY_TEXT,
+  checkConnectionOptions,
+  invalidUrl,
+  parseUrl,
+  TRUE_OR_FALSE,
+  unsupportedSetting,
+  type OptionNames,
+  type UrlForm,
+} from '@querybasket/core/internal';
 import type { ConnectionConfiguration } from 'tedious';
 
 export type Connection = ConnectionConfiguration;
 
 const DEFAULT_PORT = 1433;
 
-const asText = (text: string): string => text;
-const asFlag = (text: string): boolean | undefined =>
-  text === 'true' || text === 'false' ? text === 'true' : undefined;
+/** Its parameters have the names of tedious's options. */
+const URL_FORM: UrlForm = {
+  schemes: ['mssql'],
+  example: 'mssql://user:password@host:1433/database',
+  parameters: {
+    encrypt: /^(true|false|strict)$/,
+    trustServerCertificate: TRUE_OR_FALSE,
+    serverName: ANY_TEXT,
+    instanceName: ANY_TEXT,
+    domain: ANY_TEXT,
+    appName: ANY_TEXT,
+    readOnlyIntent: TRUE_OR_FALSE,
+    multiSubnetFailover: TRUE_OR_FALSE,
+    connectTimeout: /^[1-9]\d{0,8}$/,
+  },
+};
 
-/** URL parameters, which have the names of tedious's options. Each reader gives undefined for a wrong value. */
-const PARAMETERS = new Map<string, (text: string) => unknown>([
-  ['encrypt', (text) => (text === 'strict' ? text : asFlag(text))],
-  ['trustServerCertificate', asFlag],
-  ['serverName', asText],
-  ['instanceName', asText],
-  ['domain', asText],
-  ['appName', asText],
-  ['readOnlyIntent', asFlag],
-  ['multiSubnetFailover', asFlag],
-  ['connectTimeout', (text) => (/^[1-9]\d{0,8}$/.test(text) ? Number(text) : undefined)],
-]);
+const CONFIGURATION: OptionNames = { string: 'server', object: 'authentication options' };
+const AUTHENTICATION: OptionNames = { string: 'type', object: 'options' };
+/** tedious checks their types itself. */
+const OPTIONS: OptionNames = {
+  any: `abortTransactionOnError appName camelCaseColumns cancelTimeout columnNameReplacer connectTimeout
+    connectionIsolationLevel connectionRetryInterval connector cryptoCredentialsDetails database dateFormat datefirst debug
+    enableAnsiNull enableAnsiNullDefault enableAnsiPadding enableAnsiWarnings enableArithAbort enableConcatNullYieldsNull
+    enableCursorCloseOnCommit enableImplicitTransactions enableNumericRoundabort enableQuotedIdentifier encrypt
+    fallbackToDefaultDb instanceName isolationLevel language localAddress lowerCaseGuids maxRetriesOnTransientErrors
+    multiSubnetFailover packetSize port readOnlyIntent requestTimeout rowCollectionOnDone rowCollectionOnRequestCompletion
+    serverName tdsVersion textsize trustServerCertificate useColumnNames useUTC workstationId`,
+};
 
 export function connectionOf(given: string | ConnectionConfiguration): Connection {
   if (typeof given === 'string') return fromUrl(given);
-  if (typeof given?.server !== 'string') throw invalidUrl('is missing, and so is the option "server"');
+  checkConnectionOptions(given, CONFIGURATION);
+  checkConnectionOptions(given.options ?? {}, OPTIONS, "The connection's `options`");
+  checkConnectionOptions(given.authentication ?? {}, AUTHENTICATION, "The connection's `authentication`");
+  if (!given.server) throw invalidUrl(URL_FORM, 'is missing, and so is the option "server"');
   return given;
+}
+
+/** Fills in what a connection leaves out from sqlcmd's variables. It always names its server. */
+export function withDefaults(given: Connection): Connection {
+  const { SQLCMDDBNAME, SQLCMDUSER, SQLCMDPASSWORD, SQLCMDINI } = process.env;
+  if (SQLCMDINI) {
+    const remedy = 'Unset it. Name the database in the URL, and put SET options in the session settings.';
+    throw unsupportedSetting('A startup script', 'SQLCMDINI', remedy);
+  }
+  const options = { ...given.options, database: given.options?.database || SQLCMDDBNAME || undefined };
+  const { authentication = { type: 'default', options: {} } } = given;
+  if (authentication.type !== 'default') return { ...given, options };
+  const { userName, password } = authentication.options ?? {};
+  const login = { userName: userName || SQLCMDUSER || '', password: password || SQLCMDPASSWORD || '' };
+  return { ...given, options, authentication: { type: 'default', options: login } };
 }
 
 export function addressOf({ server, options }: Connection): string {
@@ -34,51 +74,21 @@ export function addressOf({ server, options }: Connection): string {
 }
 
 function fromUrl(text: string): Connection {
-  if (!/^mssql:\/\//i.test(text)) throw invalidUrl('does not begin with mssql://');
-  // The part of a password after such a mark would be taken for something that errors may name.
-  if (/#|:\/\/[^/?]*[/?].*@/s.test(text)) throw invalidUrl('has a /, ?, @ or # out of place');
-  if (!URL.canParse(text)) throw invalidUrl('cannot be read');
-  const url = new URL(text);
-  if (!url.hostname) throw invalidUrl('names no host');
-  if (url.port === '0') throw invalidUrl('has no valid port');
-
-  const { domain, ...options } = parametersOf(url);
-  if (url.port && options.instanceName) throw invalidUrl('has both a port and an instanceName');
-  if (url.port) options.port = Number(url.port);
-  if (url.pathname.length > 1) options.database = decoded(url.pathname.slice(1));
-  const login = { userName: decoded(url.username), password: decoded(url.password) };
+  const { host, port, user = '', password = '', path, parameters } = parseUrl(text, URL_FORM);
+  if (!host) throw invalidUrl(URL_FORM, 'names no host');
+  if (port && parameters.instanceName) throw invalidUrl(URL_FORM, 'has both a port and an instanceName');
+  const { domain, ...named } = parameters;
+  const options = Object.entries(named).map(([name, value]) => [name, parseValue(name, value!)] as const);
+  const login = { userName: user, password };
   return {
-    server: decoded(url.hostname).replace(/^\[(.*)\]$/, '$1'),
+    server: host,
     authentication:
-      typeof domain === 'string'
-        ? { type: 'ntlm', options: { ...login, domain } }
-        : { type: 'default', options: login },
-    options,
+      domain === undefined ? { type: 'default', options: login } : { type: 'ntlm', options: { ...login, domain } },
+    options: { ...Object.fromEntries(options), ...(port && { port }), ...(path && { database: path }) },
   };
 }
 
-function parametersOf(url: URL): Record<string, unknown> {
-  const options: Record<string, unknown> = {};
-  for (const [name, text] of url.searchParams) {
-    const read = PARAMETERS.get(name);
-    if (!read) throw invalidUrl(`has an unknown parameter "${name}"`, `Use only ${[...PARAMETERS.keys()].join(', ')}.`);
-    options[name] = read(text);
-    if (options[name] === undefined) throw invalidUrl(`has a wrong value for ${name}`, 'See docs/mssql.md.');
-  }
-  return options;
-}
-
-function decoded(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    throw invalidUrl('has a % out of place');
-  }
-}
-
-function invalidUrl(
-  fault: string,
-  remedy: string = 'Write it as mssql://user:password@host:1433/database, and percent-encode any / ? # @ or % in a part.',
-): QueryBasketError {
-  return new QueryBasketError('INVALID_URL', `The database URL ${fault}.`, { remedy });
+function parseValue(name: string, text: string): string | number | boolean {
+  if (URL_FORM.parameters[name] === ANY_TEXT || text === 'strict') return text;
+  return name === 'connectTimeout' ? Number(text) : text === 'true';
 }

@@ -9,7 +9,7 @@ import {
 import { catalogOf } from './catalog.js';
 import { Channel, statement } from './channel.js';
 import { compare } from './comparison.js';
-import type { Connection } from './connection.js';
+import { withDefaults, type Connection } from './connection.js';
 import { plainParameters } from './plain-parameters.js';
 import { meetServer } from './server.js';
 import { snapshotsOf } from './snapshots.js';
@@ -19,7 +19,7 @@ import { writingOf } from './writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const { session, statementTimeout, writable = false } = options;
-  const channel = new Channel(connection, statementTimeout);
+  const channel = new Channel(withDefaults(connection), statementTimeout);
   await channel.logIn();
   const server = await meetServer(channel, session, connection.options?.dateFormat).catch((error: unknown) => {
     channel.close();

@@ -3,8 +3,8 @@ import { createServer, type AddressInfo } from 'node:net';
 import { inspect } from 'node:util';
 import type { Executor, SourceColumn } from '@querybasket/core/internal';
 import { mssql } from '@querybasket/mssql';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { connectionOf } from '../dist/connection.js';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { connectionOf, withDefaults } from '../dist/connection.js';
 import dialect from '../dist/dialect.js';
 import {
   collect,
@@ -199,6 +199,31 @@ describe('connecting', () => {
     expect(server.logins).toBe(0);
     for (const executor of [await trusting('till.test'), await open(`${url}&trustServerCertificate=true`)]) {
       expect(await rowCount(executor, 'go').finally(() => executor.close())).toBe(5_000);
+    }
+  });
+
+  it("takes what a URL leaves out from sqlcmd's variables, and refuses its startup script", () => {
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv('SQLCMDDBNAME', 'sales').stubEnv('SQLCMDUSER', 'clerk').stubEnv('SQLCMDPASSWORD', 'hush');
+    expect(['mssql://h', 'mssql://u:p@h/d'].map((url) => withDefaults(connectionOf(url)))).toMatchObject([
+      { authentication: { options: { userName: 'clerk', password: 'hush' } }, options: { database: 'sales' } },
+      { authentication: { options: { userName: 'u', password: 'p' } }, options: { database: 'd' } },
+    ]);
+    vi.stubEnv('SQLCMDINI', 'start.sql');
+    expect(() => withDefaults(connectionOf('mssql://h'))).toThrow('SQLCMDINI');
+  });
+
+  it.each([{ server: 'h', database: 'd' }, { server: 'h', options: { databse: 'd' } }, new URL('mssql://h'), 1433])(
+    'refuses the argument %j at once',
+    (wrong) => expect(() => mssql(wrong as never)).toThrow(expect.objectContaining({ code: 'INVALID_OPTION' })),
+  );
+
+  it('fails a call, and not the process, where TLS cannot be set up', async () => {
+    const server = await startServer(() => undefined, { identity: await makeIdentity() });
+    const connection = connectionOf(server.url);
+    for (const encrypt of [true, 'strict']) {
+      const options = { ...connection.options, encrypt, cryptoCredentialsDetails: { key: 'junk', cert: 'junk' } };
+      await expect(dialect.open({ ...connection, options }, { session: {} })).rejects.toMatchObject({ name: 'QueryBasketError' });
     }
   });
 

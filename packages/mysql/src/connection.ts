@@ -1,19 +1,55 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import {
+  ANY_TEXT,
+  checkConnectionOptions,
+  invalidOption,
+  isPort,
+  parseUrl,
+  TRUE_OR_FALSE,
+  type OptionNames,
+  type UrlForm,
+} from '@querybasket/core/internal';
 import type { ConnectionOptions } from 'mysql2';
 
 export type DriverOptions = ConnectionOptions;
 
-/** URL parameters that are named as the engine's own client names them. */
-const TLS_PARAMETERS = ['ssl-mode', 'ssl-ca', 'ssl-cert', 'ssl-key'] as const;
+export const TLS_VERSIONS = /^TLSv1\.[23](,TLSv1\.[23])?$/i;
+const TIMEZONE = /^(local|Z|[+-](0\d|1[0-4]):[0-5]\d)$/;
 
-/** URL parameters that are mysql2's options, each with how its text is read. */
-const DRIVER_PARAMETERS: Record<string, (text: string) => unknown> = {
-  socketPath: String,
-  charset: String,
-  timezone: String,
-  connectTimeout: Number,
-  allowPublicKeyRetrieval: (text) => text === 'true',
-  enableCleartextPlugin: (text) => text === 'true',
+/** URL parameters that are named as the engine's own client names them. */
+export const TLS_PARAMETERS = ['ssl-mode', 'ssl-ca', 'ssl-cert', 'ssl-key', 'tls-version'] as const;
+
+const URL_FORM: UrlForm = {
+  schemes: ['mysql', 'mariadb'],
+  example: 'mysql://user:password@host:3306/database',
+  parameters: {
+    ...Object.fromEntries(TLS_PARAMETERS.map((name) => [name, ANY_TEXT])),
+    'tls-version': TLS_VERSIONS,
+    'defaults-file': /./,
+    'no-defaults': TRUE_OR_FALSE,
+    // The rest are mysql2's options.
+    socketPath: /./,
+    charset: /^\w+$/,
+    timezone: TIMEZONE,
+    connectTimeout: /^\d{1,9}$/,
+    allowPublicKeyRetrieval: TRUE_OR_FALSE,
+    enableCleartextPlugin: TRUE_OR_FALSE,
+  },
+};
+
+const OPTIONS: OptionNames = {
+  string: 'uri host socketPath localAddress user password password1 password2 password3 database charset timezone',
+  'number or string': 'port connectTimeout charsetNumber keepAliveInitialDelay maxAllowedPacket',
+  boolean: 'allowPublicKeyRetrieval enableCleartextPlugin enableKeepAlive insecureAuth',
+  'boolean or string or object': 'ssl',
+  'string or object': 'serverPublicKey passwordSha1',
+  'function or object': 'stream',
+  function: 'authSwitchHandler',
+  object: 'authPlugins connectAttributes',
+  // Those for values, queries and pools have no effect, and are allowed so that one object can configure both.
+  any: `bigNumberStrings compress dateStrings debug decimalNumbers disableEval flags gracefulEnd infileStreamFactory
+    jsonStrings maxPreparedStatements multipleStatements namedPlaceholders nestTables noBackslashEscapes pipelining
+    queryFormat rowsAsArray stringifyObjects supportBigNumbers trace typeCast connectionLimit maxIdle idleTimeout Promise
+    queueLimit resetOnRelease waitForConnections`,
 };
 
 export type TlsParameter = (typeof TLS_PARAMETERS)[number];
@@ -21,55 +57,43 @@ export type TlsParameter = (typeof TLS_PARAMETERS)[number];
 export interface Connection {
   driver: DriverOptions;
   tls: Partial<Record<TlsParameter, string>>;
+  /** The one option file to read in place of the usual ones, or false for none. */
+  optionFile?: string | false;
 }
 
 /** Reads a URL, or mysql2's options. As in mysql2, options win over the `uri` beside them. */
 export function connectionOf(given: string | DriverOptions): Connection {
   if (typeof given === 'string') return fromUrl(given);
-  if (typeof given !== 'object' || given === null) throw invalidUrl('is missing');
+  checkConnectionOptions(given, OPTIONS);
   const { uri, ...options } = given;
-  const { driver, tls } = uri === undefined ? { driver: {}, tls: {} } : fromUrl(uri);
-  const stated = Object.entries(options).filter(([, value]) => value !== undefined);
-  return { driver: { ...driver, ...Object.fromEntries(stated) }, tls };
+  const url = fromUrl(uri ?? 'mysql://');
+  if (options.port && !isPort(options.port)) throw invalidOption('The option port is not a port.', 'Give 1 to 65535.');
+  if (options.timezone && !TIMEZONE.test(options.timezone)) {
+    throw invalidOption('The option timezone is not one that mysql2 takes.', 'Give local, Z or an offset such as +02:00.');
+  }
+  if (options.ssl !== undefined && Object.keys(url.tls).length > 0) {
+    throw invalidOption('TLS is set both in the uri and by the option ssl.', 'Use one of them.');
+  }
+  return { ...url, driver: { ...url.driver, ...withoutBlanks(options) } };
 }
 
 function fromUrl(text: string): Connection {
-  if (!/^(mysql|mariadb):\/\//i.test(text)) throw invalidUrl('does not begin with mysql:// or mariadb://');
-  // The part of a password after such a mark would be taken for something that errors may name.
-  if (/#|:\/\/[^/?]*[/?].*@/.test(text)) throw invalidUrl('has a /, ?, @ or # out of place');
-  const { driver, parameters } = partsOf(text);
-  const connection: Connection = { driver, tls: {} };
-  for (const [name, value] of parameters) {
-    const tlsName = TLS_PARAMETERS.find((known) => known === name);
-    if (tlsName) connection.tls[tlsName] = value;
-    else if (Object.hasOwn(DRIVER_PARAMETERS, name)) Object.assign(driver, { [name]: DRIVER_PARAMETERS[name]!(value) });
-    else {
-      throw new QueryBasketError('INVALID_URL', `The database URL has an unknown parameter "${name}".`, {
-        remedy: `Use only ${[...TLS_PARAMETERS, ...Object.keys(DRIVER_PARAMETERS)].join(', ')}.`,
-      });
-    }
-  }
-  return connection;
-}
-
-function partsOf(text: string): { driver: DriverOptions; parameters: URLSearchParams } {
-  try {
-    const url = new URL(text);
-    const driver = {
-      host: decodeURIComponent(url.hostname).replace(/^\[(.*)\]$/, '$1'),
-      port: Number(url.port) || undefined,
-      user: decodeURIComponent(url.username),
-      password: decodeURIComponent(url.password),
-      database: decodeURIComponent(url.pathname.slice(1)) || undefined,
-    };
-    return { driver, parameters: new URLSearchParams(url.search.replaceAll('+', '%2B')) };
-  } catch {
-    throw invalidUrl('cannot be read');
-  }
-}
-
-function invalidUrl(fault: string): QueryBasketError {
-  return new QueryBasketError('INVALID_URL', `The database URL ${fault}.`, {
-    remedy: 'Write it as mysql://user:password@host:3306/database, and percent-encode any / ? # @ or % in a part.',
+  const { path, parameters, ...login } = parseUrl(text, URL_FORM);
+  const { socketPath, charset, timezone, connectTimeout, allowPublicKeyRetrieval, enableCleartextPlugin } = parameters;
+  const driver = withoutBlanks({
+    ...login,
+    database: path,
+    socketPath,
+    charset,
+    timezone,
+    connectTimeout: connectTimeout === undefined ? undefined : Number(connectTimeout),
+    allowPublicKeyRetrieval: allowPublicKeyRetrieval === undefined ? undefined : allowPublicKeyRetrieval === 'true',
+    enableCleartextPlugin: enableCleartextPlugin === undefined ? undefined : enableCleartextPlugin === 'true',
   });
+  const tls = withoutBlanks(Object.fromEntries(TLS_PARAMETERS.map((name) => [name, parameters[name]])));
+  return { driver, tls, optionFile: parameters['no-defaults'] === 'true' ? false : parameters['defaults-file'] };
+}
+
+export function withoutBlanks<Options extends object>(options: Options): Options {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => (value ?? null) !== null)) as Options;
 }

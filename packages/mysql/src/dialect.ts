@@ -9,6 +9,7 @@ const flavour: Flavour = {
     if (/mariadb/i.test(version)) return 'that is MariaDB';
     return isAtLeast(version, '8.0.17') ? undefined : 'that is too old';
   },
+  client: { groups: ['client', 'mysql'], variablePrefixes: ['MYSQL'], readsLoginFile: true },
   codeComment: /\/\*!\d*/y,
   derivedColumnList: true,
   lateral: 'CROSS JOIN LATERAL',

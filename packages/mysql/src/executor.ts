@@ -7,13 +7,14 @@ import type { Flavour } from './flavour.js';
 import { plainParameters } from './plain-parameters.js';
 import { readBatches } from './results.js';
 import { meetServer, recordedSettings } from './server.js';
+import { withDefaults } from './settings.js';
 import { snapshotsOf } from './snapshots.js';
 import { statementsOf } from './statements.js';
 import { syntaxFor } from './syntax.js';
 import { writingOf } from './writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions, flavour: Flavour): Promise<Executor> {
-  const server = await meetServer(connection, options, flavour);
+  const server = await meetServer(withDefaults(connection, flavour.client), options, flavour);
   const { channel } = server;
   const describer = new Describer(server);
   const syntax: Syntax = {

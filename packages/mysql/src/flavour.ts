@@ -1,9 +1,11 @@
 import type { Comparison, DescribedColumn, Lexicon } from '@querybasket/core/internal';
+import type { Client } from './option-files.js';
 
 /** Where the engines that speak this protocol differ. */
 export interface Flavour {
   /** Why a server of this version is not this engine, or is too old, as a clause. */
   refusal(version: string): string | undefined;
+  client: Client;
   codeComment: Lexicon['codeComment'];
   derivedColumnList: boolean;
   lateral?: 'CROSS JOIN LATERAL';

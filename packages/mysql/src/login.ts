@@ -16,6 +16,8 @@ export interface Login {
 interface DriverInternals {
   stream: Socket & { _host?: string };
   _mariadbExtendedMetadata: boolean;
+  handlePacket: (packet: unknown) => void;
+  startTLS: (onSecure: (error?: Error) => void) => void;
 }
 
 /** The first two would let one text do more than was checked. IGNORE_SPACE changes the SQL mode. The rest change packets. */
@@ -51,10 +53,15 @@ function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
     const internals = client as unknown as DriverInternals;
     // mysql2 tells TLS of no host that is an IP address, so the certificate would be checked against "localhost".
     if (options.host) internals.stream._host ??= options.host;
-    client.on('error', (error) => {
+    const fail = (error: unknown): void => {
       internals.stream.destroy();
       reject(error instanceof Error ? error : new Error(String(error)));
-    });
+    };
+    client.on('error', fail);
+    // mysql2 throws on some wrong options from the socket's handlers, which would end the process.
+    const startTls = internals.startTLS.bind(client);
+    internals.startTLS = (onSecure): void => startTls(catching(onSecure, fail));
+    internals.handlePacket = catching(internals.handlePacket.bind(client), fail);
     client.once('connect', () => {
       const socket = internals.stream;
       socket.pause().removeAllListeners('data').removeAllListeners('close');
@@ -63,10 +70,20 @@ function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
   });
 }
 
+function catching<Argument>(handler: (argument: Argument) => void, fail: (error: unknown) => void): (argument?: Argument) => void {
+  return (argument) => {
+    try {
+      handler(argument!);
+    } catch (error) {
+      fail(error);
+    }
+  };
+}
+
 /** As mysql2 opens its own. `config` has its defaults. */
 function openSocket({ config }: { config: DriverOptions }): Socket {
   const socket = recyclingSocket();
   if (config.socketPath) return socket.connect(config.socketPath);
   socket.setNoDelay(true).setKeepAlive(config.enableKeepAlive, config.keepAliveInitialDelay);
-  return socket.connect(config.port!, config.host!);
+  return socket.connect({ port: config.port!, host: config.host, localAddress: config.localAddress });
 }

@@ -25,6 +25,8 @@ export function tlsChoices({ driver, tls }: Connection): DriverOptions['ssl'][] 
   }
   const verifyIdentity = mode === 'VERIFY_IDENTITY';
   const rejectUnauthorized = verifyIdentity || Boolean(ca);
-  const secure = { ca, cert: file('ssl-cert'), key: file('ssl-key'), rejectUnauthorized, verifyIdentity };
+  const versions = tls['tls-version']?.replace(/tlsv/gi, 'TLSv').split(',').sort();
+  const range = { minVersion: versions?.[0], maxVersion: versions?.at(-1) };
+  const secure = { ca, cert: file('ssl-cert'), key: file('ssl-key'), rejectUnauthorized, verifyIdentity, ...range };
   return mode === 'PREFERRED' && !ca ? [secure, undefined] : [secure];
 }

@@ -1,12 +1,39 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { ANY_TEXT, checkConnectionOptions, invalidUrl, parseUrl, type OptionNames, type QueryBasketError, type UrlForm } from '@querybasket/core/internal';
 import oracledb, { type ConnectionAttributes } from 'oracledb';
 
-const DEFAULT_PORT = '1521';
+const DEFAULT_PORT = 1521;
 /** In seconds, and in minutes between keepalive probes. */
 export const NETWORK_DEFAULTS = { connectTimeout: 15, expireTime: 1 };
-/** URL parameters that are also oracledb's options. */
-const DRIVER_PARAMETERS = ['configDir', 'walletLocation', 'walletPassword', 'sslServerCertDN'];
-const OWN_PARAMETERS = { protocol: /^tcps?$/, sid: /^[\w$#]+$/, connectTimeout: /^[1-9]\d{0,5}$/, thick: /^true$/ };
+
+const URL_FORM: UrlForm = {
+  schemes: ['oracle'],
+  example: 'oracle://user:password@host:1521/service',
+  parameters: {
+    protocol: /^tcps?$/,
+    sid: /^[\w$#]+$/,
+    thick: /^true$/,
+    // The rest are oracledb's options.
+    connectTimeout: /^[1-9]\d{0,5}$/,
+    configDir: ANY_TEXT,
+    walletLocation: ANY_TEXT,
+    walletPassword: ANY_TEXT,
+    sslServerCertDN: ANY_TEXT,
+  },
+};
+
+const OPTIONS: OptionNames = {
+  string: 'connectString connectionString configDir',
+  // oracledb checks their types itself. Those of a pool are among them, so that one object can configure both.
+  any: `accessToken accessTokenConfig appContext connectionClass connectionIdPrefix connectTimeout driverName edition events
+    expireTime externalAuth httpsProxy httpsProxyPort machine matchAnyTag networkCompression networkCompressionThreshold
+    newPassword osUser password poolAlias privilege program retryCount retryDelay sdu shardingKey sslAllowWeakDNMatch
+    sslServerCertDN sslServerDNMatch stmtCacheSize superShardingKey tag terminal tokenAuthConfigAzure tokenAuthConfigOci
+    transportConnectTimeout txnPriority user username useSNI walletContent walletLocation walletPassword enableStatistics
+    homogeneous maxLifetimeSession poolIncrement poolMax poolMaxPerShard poolMin poolPingInterval poolPingTimeout
+    poolTimeout queueMax queueTimeout sodaMetaDataCache`,
+};
+/** Thick mode reads these only from a descriptor or its own files. */
+const THIN_TLS_OPTIONS = ['walletLocation', 'walletPassword', 'walletContent', 'sslServerCertDN', 'sslServerDNMatch'];
 
 export interface Connection {
   driver: ConnectionAttributes;
@@ -18,50 +45,46 @@ export interface Connection {
 
 export function connectionOf(given: string | ConnectionAttributes): Connection {
   if (typeof given === 'string') return fromUrl(given);
-  if (typeof given !== 'object' || given === null) throw invalidUrl('is missing');
+  checkConnectionOptions(given, OPTIONS);
+  const unused = oracledb.thin ? undefined : Object.entries(given).find(([name, value]) => value && THIN_TLS_OPTIONS.includes(name));
+  if (unused) throw ignored(unused[0], 'in Thick mode', 'Put it in the connectString, tnsnames.ora or sqlnet.ora.');
   const target = given.connectString ?? given.connectionString ?? 'the default database';
   // The driver would take the password for part of a host's name, and repeat it in its error.
-  if (/^[^(?]*@/.test(target)) throw invalidUrl('has a user in its connectString');
+  if (/^[^(?]*@/.test(target)) throw invalidUrl(URL_FORM, 'has a user in its connectString');
   return { driver: { ...given }, address: target.split('?')[0]!, thick: !oracledb.thin };
 }
 
 function fromUrl(text: string): Connection {
-  if (!/^oracle:\/\//i.test(text)) throw invalidUrl('does not begin with oracle://');
-  // The part of a password after such a mark would be taken for something that errors may name.
-  if (/#|:\/\/[^/?]*(\/[^?]*|\?[^=]*)@/.test(text)) throw invalidUrl('has a /, ?, @ or # out of place');
-  const { host, port, user, password, service, query } = partsOf(text);
-  if (!/^([\w.-]+|\[[\da-f:.]+\])$/i.test(host)) throw invalidUrl('has no valid host');
-  if (!/^[\w.$#-]*$/.test(service)) throw invalidUrl('has no valid service name');
+  const { host = '', port, user, password, path: service = '', parameters } = parseUrl(text, URL_FORM);
+  if (!/^([\w.-]+|[\da-f:.]+)$/i.test(host)) throw invalidUrl(URL_FORM, 'has no valid host');
+  if (!/^[\w.$#-]*$/.test(service)) throw invalidUrl(URL_FORM, 'has no valid service name');
 
-  const own: Partial<Record<keyof typeof OWN_PARAMETERS, string>> = {};
-  const driver: ConnectionAttributes = { user: user || undefined, password: password || undefined };
-  for (const [name, value] of query) {
-    if (DRIVER_PARAMETERS.includes(name)) Object.assign(driver, { [name]: value });
-    else if (!Object.hasOwn(OWN_PARAMETERS, name)) throw unknownParameter();
-    else if (OWN_PARAMETERS[name as keyof typeof own].test(value)) own[name as keyof typeof own] = value;
-    else throw invalidUrl(`has no valid ${name}`);
-  }
-  if (own.connectTimeout) driver.connectTimeout = Number(own.connectTimeout);
-  const thick = own.thick !== undefined || !oracledb.thin;
-  const byAlias = !service && !own.sid;
+  const { protocol, sid, thick: asksForThick, connectTimeout, ...options } = parameters;
+  if (sid && service) throw invalidUrl(URL_FORM, 'names both a service and a sid');
+  const driver: ConnectionAttributes = { user, password, ...options };
+  if (connectTimeout) driver.connectTimeout = Number(connectTimeout);
+  const thick = asksForThick !== undefined || !oracledb.thin;
+  const byAlias = !service && !sid;
   if (thick) refuseIgnored(driver, byAlias);
   if (byAlias) {
-    if (port) throw invalidUrl('names no service');
-    if (own.protocol) throw ignored('protocol', 'with an alias', 'Put it in tnsnames.ora, or name a service.');
+    if (port) throw invalidUrl(URL_FORM, 'names no service');
+    if (protocol) throw ignored('protocol', 'with an alias', 'Put it in tnsnames.ora, or name a service.');
     return { driver: { ...driver, connectString: host }, address: host, thick };
   }
-  const place = `(PROTOCOL=${own.protocol ?? 'tcp'})(HOST=${host.replace(/[[\]]/g, '')})(PORT=${port || DEFAULT_PORT})`;
-  const database = own.sid ? `SID=${own.sid}` : `SERVICE_NAME=${service}`;
-  const network = thick ? networkClauses(driver, own.protocol === 'tcps') : '';
+  const unused = protocol !== 'tcps' && THIN_TLS_OPTIONS.find((name) => name in driver);
+  if (unused) throw ignored(unused, 'without TLS', 'Add protocol=tcps.');
+  const place = `(PROTOCOL=${protocol ?? 'tcp'})(HOST=${host})(PORT=${port ?? DEFAULT_PORT})`;
+  const database = sid ? `SID=${sid}` : `SERVICE_NAME=${service}`;
+  const network = thick ? networkClauses(driver, protocol === 'tcps') : '';
   driver.connectString = `(DESCRIPTION=${network}(ADDRESS=${place})(CONNECT_DATA=(${database})))`;
-  return { driver, address: `${host}:${port || DEFAULT_PORT}`, thick };
+  return { driver, address: `${host.includes(':') ? `[${host}]` : host}:${port ?? DEFAULT_PORT}`, thick };
 }
 
 /** Thick mode ignores the driver's network options, and reads only the descriptor. */
 function networkClauses(driver: ConnectionAttributes, tls: boolean): string {
   const { connectTimeout, expireTime, sslServerCertDN, walletLocation } = { ...NETWORK_DEFAULTS, ...driver };
   const quoted = (keyword: string, value: string | undefined): string => {
-    if (value?.includes('"')) throw invalidUrl('has a double quotation mark in a parameter');
+    if (value?.includes('"')) throw invalidUrl(URL_FORM, 'has a double quotation mark in a parameter');
     return value ? `(${keyword}="${value}")` : '';
   };
   const trust = quoted('SSL_SERVER_CERT_DN', sslServerCertDN) + quoted('MY_WALLET_DIRECTORY', walletLocation);
@@ -77,35 +100,6 @@ function refuseIgnored(driver: ConnectionAttributes, byAlias: boolean): void {
 }
 
 function ignored(name: string, where: string, remedy: string): QueryBasketError {
-  return new QueryBasketError('INVALID_URL', `The database URL has ${name}, which has no effect ${where}.`, { remedy });
+  return invalidUrl(URL_FORM, `has ${name}, which has no effect ${where}`, remedy);
 }
 
-type Parts = Record<'host' | 'port' | 'user' | 'password' | 'service', string> & { query: URLSearchParams };
-
-function partsOf(text: string): Parts {
-  try {
-    const { hostname, port, username, password, pathname, search } = new URL(text);
-    return {
-      host: hostname,
-      port,
-      user: decodeURIComponent(username),
-      password: decodeURIComponent(password),
-      service: decodeURIComponent(pathname.slice(1)),
-      query: new URLSearchParams(search.replaceAll('+', '%2B')),
-    };
-  } catch {
-    throw invalidUrl('cannot be read');
-  }
-}
-
-function unknownParameter(): QueryBasketError {
-  return new QueryBasketError('INVALID_URL', 'The database URL has an unknown parameter.', {
-    remedy: `Use only ${[...Object.keys(OWN_PARAMETERS), ...DRIVER_PARAMETERS].join(', ')}.`,
-  });
-}
-
-function invalidUrl(fault: string): QueryBasketError {
-  return new QueryBasketError('INVALID_URL', `The database URL ${fault}.`, {
-    remedy: 'Write it as oracle://user:password@host:1521/service, and percent-encode any / ? # @ or % in a part.',
-  });
-}

@@ -2,6 +2,7 @@ import { QueryBasketError, type OpenOptions } from '@querybasket/core/internal';
 import oracledb, { type BindParameters, type Connection as Driver } from 'oracledb';
 import { NETWORK_DEFAULTS, type Connection } from './connection.js';
 import { connectionLost, driverCodeOf, loginError, serverError } from './errors.js';
+import { assertSqlnetFollowed } from './sqlnet.js';
 import { dropSocket, readTimesAsText } from './thin.js';
 
 const GIVE_UP_MS = 3_000;
@@ -13,6 +14,7 @@ export const PLAIN_CALL = { outFormat: oracledb.OUT_FORMAT_ARRAY, autoCommit: fa
 type Call<T> = (driver: Driver) => Promise<T>;
 
 export async function openLink(connection: Connection, options: OpenOptions): Promise<Link> {
+  assertSqlnetFollowed(connection);
   try {
     if (connection.thick && oracledb.thin) oracledb.initOracleClient({ configDir: connection.driver.configDir });
     const driver = await oracledb.getConnection({ ...NETWORK_DEFAULTS, program: 'querybasket', ...connection.driver });

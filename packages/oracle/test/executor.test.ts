@@ -1,5 +1,8 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { oracle } from '@querybasket/oracle';
 import oracledb from 'oracledb';
@@ -54,6 +57,28 @@ describe('connecting', () => {
     );
     const values = paths.map((path) => findValue(descriptor, ['DESCRIPTION', ...path.split('/')]).replaceAll('"', ''));
     expect(values).toEqual(['7', '1', 'db', 'ON', 'CN=db, O=Shop (1)', '/w']);
+  });
+
+  it.each([
+    'oracle://a:p@db/s?sid=XE',
+    'oracle://a:p@db/s?sslServerCertDN=CN=db',
+    { connectString: 'db/s', usr: 'a' },
+    Promise.resolve({}),
+  ])('refuses %j at once, as part of it would be ignored', (wrong) => {
+    expect(() => oracle(wrong as never)).toThrow(expect.objectContaining({ code: expect.stringMatching(/^INVALID_/) }));
+  });
+
+  it('refuses in Thin mode what sqlnet.ora says of encryption and aliases', async () => {
+    new Double();
+    const directory = mkdtempSync(join(tmpdir(), 'querybasket-'));
+    onTestFinished(() => rmSync(directory, { recursive: true }));
+    const openWith = async (text: string, target: string) => {
+      writeFileSync(join(directory, 'sqlnet.ora'), text);
+      await (await dialect.open(connectionOf(`oracle://a:p@${target}?configDir=${directory}`), { session: {} })).close();
+    };
+    await expect(openWith('sqlnet.encryption_client = (required)', 'db/s')).rejects.toThrow(/encryption_client/);
+    await expect(openWith('NAMES.DEFAULT_DOMAIN=test', 'prod')).rejects.toThrow(/DEFAULT_DOMAIN/);
+    await openWith('NAMES.DEFAULT_DOMAIN=test\n# SQLNET.ENCRYPTION_CLIENT=REQUIRED', 'db/s');
   });
 
   it('gives configDir to the client libraries as they are loaded', async () => {

@@ -1,83 +1,67 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import {
+  checkConnectionOptions,
+  invalidUrl,
+  isPort,
+  parseUrl,
+  type OptionNames,
+  type UrlForm,
+} from '@querybasket/core/internal';
 import type { ClientConfig } from 'pg';
-import { parse } from 'pg-connection-string';
+import { KEYWORD_LIST, URL_PARAMETERS, type KeywordName } from './keywords.js';
 
-/** libpq's parameters that pg lacks or reads differently, each with its environment variable. */
-const LIBPQ_VARIABLES = {
-  sslmode: 'PGSSLMODE',
-  sslrootcert: 'PGSSLROOTCERT',
-  sslcert: 'PGSSLCERT',
-  sslkey: 'PGSSLKEY',
-  sslcrl: 'PGSSLCRL',
-  sslpassword: undefined,
-  channel_binding: 'PGCHANNELBINDING',
-  connect_timeout: 'PGCONNECT_TIMEOUT',
-} as const;
+const OPTIONS: OptionNames = {
+  string: 'connectionString host user database options application_name fallback_application_name sslnegotiation',
+  'number or string': 'port connectionTimeoutMillis keepAliveInitialDelayMillis scramMaxIterations',
+  'string or function': 'password',
+  'boolean or object': 'ssl',
+  function: 'stream',
+  // Those of a pool are among them, so that one object can configure both.
+  any: `keepAlive enableChannelBinding statement_timeout query_timeout lock_timeout idle_in_transaction_session_timeout
+    client_encoding types binary pipeline max min poolSize idleTimeoutMillis maxUses maxLifetimeSeconds allowExitOnIdle
+    log Client Promise`,
+};
 
-/** URL parameters that are also pg's options. */
-const DRIVER_PARAMETERS = ['host', 'port', 'user', 'password', 'options', 'application_name', 'sslnegotiation'];
+/** What a dialect of this family has of its own. */
+export interface Engine extends Omit<UrlForm, 'parameters'> {
+  defaultPort: number;
+}
 
-type LibpqName = keyof typeof LIBPQ_VARIABLES;
+const POSTGRES: Engine = {
+  schemes: ['postgres', 'postgresql'],
+  example: 'postgres://user:password@host:5432/database',
+  defaultPort: 5432,
+};
 
 export interface Connection {
   driver: ClientConfig;
-  libpq: Partial<Record<LibpqName, string>>;
+  /** The keywords that are not options of pg. */
+  libpq: Partial<Record<KeywordName, string>>;
+  defaultPort: number;
 }
 
 /** Reads a URL, or pg's options. As in pg, a `connectionString` wins over the options beside it. */
-export function connectionOf(given: string | ClientConfig): Connection {
-  if (typeof given === 'string') return fromUrl(given);
-  if (typeof given !== 'object' || given === null) throw invalidUrl('is missing');
+export function connectionOf(given: string | ClientConfig, engine: Engine = POSTGRES): Connection {
+  if (typeof given === 'string') return fromUrl(given, engine);
+  checkConnectionOptions(given, OPTIONS);
   const { connectionString, ...driver } = given;
-  const url = connectionString === undefined ? { driver: {}, libpq: {} } : fromUrl(connectionString);
+  const url = fromUrl(connectionString ?? `${engine.schemes[0]}://`, engine);
   // pg hides the password and the key of options that it has seen, and a spread would drop them.
   const password = given.password;
-  const ssl = typeof given.ssl === 'object' ? { ...given.ssl, key: given.ssl.key } : given.ssl;
-  return { driver: { ...driver, password, ssl, ...url.driver }, libpq: url.libpq };
+  const ssl = given.ssl && typeof given.ssl === 'object' ? { ...given.ssl, key: given.ssl.key } : (given.ssl ?? undefined);
+  return { ...url, driver: { ...driver, password, ssl, ...url.driver } };
 }
 
-export function libpqSetting({ libpq }: Connection, name: LibpqName): string | undefined {
-  const variable = LIBPQ_VARIABLES[name];
-  return libpq[name] || (variable && process.env[variable]) || undefined;
-}
+function fromUrl(url: string, engine: Engine): Connection {
+  const form = { ...engine, parameters: URL_PARAMETERS };
+  const { path, parameters, ...login } = parseUrl(url, form);
+  const sslmode = parameters.ssl && 'verify-full';
+  const given: Record<string, string | number | undefined> = { ...login, dbname: path, sslmode, ...parameters };
+  if (String(given.host).includes(',')) throw invalidUrl(form, 'names several hosts', 'Name one server.');
+  if (given.port && !isPort(given.port)) throw invalidUrl(form, 'has no valid port');
 
-function fromUrl(url: string): Connection {
-  const [address = '', ...query] = url.split('?');
-  if (!/^postgres(ql)?:\/\//i.test(address)) throw invalidUrl('does not begin with postgres://');
-  // The part of a password after such a mark would be taken for something that errors may name.
-  if (/#|:\/\/[^/]*\/.*@/.test(address)) throw invalidUrl('has a /, @ or # out of place');
-  const connection: Connection = { driver: driverOptionsOf(address), libpq: {} };
-  for (const [name, value] of new URLSearchParams(query.join('?').replaceAll('+', '%2B'))) {
-    if (Object.hasOwn(LIBPQ_VARIABLES, name)) connection.libpq[name as LibpqName] = value;
-    else if (DRIVER_PARAMETERS.includes(name)) Object.assign(connection.driver, { [name]: value });
-    else if (name === 'dbname') connection.driver.database = value;
-    else if (name === 'ssl' && value === 'true') connection.libpq.sslmode ??= 'verify-full';
-    else throw unknownParameter(url.lastIndexOf('@') < address.length ? ` "${name}"` : '');
+  const connection: Connection = { driver: {}, libpq: {}, defaultPort: engine.defaultPort };
+  for (const [name, { option }] of KEYWORD_LIST) {
+    if (given[name]) Object.assign(option ? connection.driver : connection.libpq, { [option ?? name]: given[name] });
   }
-  const { host, port = 5432 } = connection.driver;
-  if (host?.includes(',')) throw invalidUrl('names several hosts');
-  if (!/^\d+$/.test(String(port)) || port < 1 || port > 65_535) throw invalidUrl('has no valid port');
   return connection;
-}
-
-function driverOptionsOf(address: string): ClientConfig {
-  try {
-    const { user, password, host, port, database } = parse(address);
-    return Object.fromEntries(Object.entries({ user, password, host, port, database }).filter(([, value]) => value));
-  } catch {
-    throw invalidUrl('cannot be read');
-  }
-}
-
-function unknownParameter(name: string): QueryBasketError {
-  const known = [...DRIVER_PARAMETERS, 'dbname', ...Object.keys(LIBPQ_VARIABLES)];
-  return new QueryBasketError('INVALID_URL', `The database URL has an unknown parameter${name}.`, {
-    remedy: `Use only ${known.join(', ')}.`,
-  });
-}
-
-function invalidUrl(fault: string): QueryBasketError {
-  return new QueryBasketError('INVALID_URL', `The database URL ${fault}.`, {
-    remedy: 'Write it as postgres://user:password@host:5432/database, and percent-encode any / ? # @ or % in a part.',
-  });
 }

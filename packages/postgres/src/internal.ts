@@ -1,6 +1,6 @@
 // The parts that dialects of PostgreSQL's relatives pick from. It is not public API, and changes with any release.
 export { Channel } from './channel.js';
-export { connectionOf, type Connection } from './connection.js';
+export { connectionOf, type Connection, type Engine } from './connection.js';
 export { cellText } from './copy-text.js';
 export { default as dialect } from './dialect.js';
 export { schemaChanged, serverError, sqlStateOf } from './errors.js';

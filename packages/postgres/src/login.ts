@@ -3,9 +3,10 @@ import { userInfo } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { QueryBasketError, recyclingSocket } from '@querybasket/core/internal';
 import pg, { type ClientConfig } from 'pg';
-import pgpass from 'pgpass';
-import { libpqSetting, type Connection } from './connection.js';
+import type { Connection } from './connection.js';
 import { loginError } from './errors.js';
+import { findPassword } from './password.js';
+import { startupSettings, withDefaults } from './settings.js';
 import { tlsChoices, type TlsChoice } from './tls.js';
 
 const CONNECT_SECONDS = 15;
@@ -26,6 +27,7 @@ interface DriverClient extends pg.Client {
   processID: number;
   secretKey: number;
   sslNegotiation: string;
+  getStartupConf: () => Record<string, string>;
 }
 
 interface DriverConnection extends pg.Connection {
@@ -34,9 +36,12 @@ interface DriverConnection extends pg.Connection {
   cancel(processID: number, secretKey: number): void;
 }
 
-export async function logIn(connection: Connection): Promise<Login> {
-  const host = connection.driver.host || process.env.PGHOST || 'localhost';
-  const port = Number(connection.driver.port || process.env.PGPORT || 5432);
+class WrongSessionKind extends QueryBasketError {}
+
+export async function logIn(given: Connection): Promise<Login> {
+  const connection = withDefaults(given);
+  const host = connection.libpq.hostaddr || connection.driver.host || 'localhost';
+  const port = Number(connection.driver.port || connection.defaultPort);
   const address = `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
   const failures: QueryBasketError[] = [];
   for (const ssl of tlsChoices(connection, host.startsWith('/'))) {
@@ -51,15 +56,15 @@ export async function logIn(connection: Connection): Promise<Login> {
       failures.push(failure);
       // Only a refusal of this kind of connection is a reason to try the other kind.
       const wrongLogin = error instanceof pg.DatabaseError && error.code !== '28000';
-      if (!reached || wrongLogin || failure.transient) throw failure;
+      if (!reached || wrongLogin || failure.transient || error instanceof WrongSessionKind) throw failure;
     }
   }
   throw failures.find(({ code }) => code !== 'CONNECTION_FAILED') ?? failures.at(-1)!;
 }
 
 async function connect(connection: Connection, target: ClientConfig, onReached: () => void): Promise<DriverClient> {
-  const { driver } = connection;
-  const binding = libpqSetting(connection, 'channel_binding');
+  const { driver, libpq } = connection;
+  const binding = libpq.channel_binding;
   let bound = false;
   const requireBinding = (): void => {
     if (binding !== 'require' || bound) return;
@@ -70,15 +75,17 @@ async function connect(connection: Connection, target: ClientConfig, onReached: 
   const client: DriverClient = new pg.Client({
     keepAlive: true,
     keepAliveInitialDelayMillis: KEEPALIVE_MS,
-    connectionTimeoutMillis: Number(libpqSetting(connection, 'connect_timeout') ?? CONNECT_SECONDS) * 1000,
+    connectionTimeoutMillis: Number(libpq.connect_timeout ?? CONNECT_SECONDS) * 1000,
     fallback_application_name: 'querybasket',
     enableChannelBinding: binding === 'require' || binding === 'prefer',
     stream: recyclingSocket,
     ...driver,
     ...target,
-    user: driver.user || process.env.PGUSER || userInfo().username,
-    password: () => (requireBinding(), passwordOf(driver, client)),
+    user: driver.user || userInfo().username,
+    password: () => (requireBinding(), findPassword(connection, client)),
   }) as DriverClient;
+  const startup = { ...client.getStartupConf(), ...startupSettings() };
+  client.getStartupConf = (): typeof startup => startup;
   // The wire watches the socket itself, but an error event with no listener would end the process.
   client.on('error', () => {});
   client.connection.once('connect', onReached);
@@ -88,6 +95,7 @@ async function connect(connection: Connection, target: ClientConfig, onReached: 
   try {
     await client.connect();
     requireBinding();
+    await assertSessionKind(client, libpq.target_session_attrs);
     return client;
   } catch (error) {
     client.connection.stream.destroy();
@@ -95,16 +103,16 @@ async function connect(connection: Connection, target: ClientConfig, onReached: 
   }
 }
 
-async function passwordOf({ password }: ClientConfig, { host, port, database, user }: pg.Client): Promise<string> {
-  const login = { host: host.startsWith('/') ? 'localhost' : host, port, database, user };
-  const found =
-    (typeof password === 'function' ? await password() : password) ||
-    process.env.PGPASSWORD ||
-    (await new Promise<string | undefined>((resolve) => pgpass(login, resolve)));
-  if (found) return found;
-  throw new QueryBasketError('AUTHENTICATION_FAILED', `The server at ${host}:${port} needs a password for "${user}".`, {
-    remedy: 'Put it in the URL, in PGPASSWORD or in ~/.pgpass.',
-  });
+/** With one host, `prefer-standby` takes whatever that host is. */
+async function assertSessionKind(client: pg.Client, wanted: string = 'any'): Promise<void> {
+  if (wanted === 'any' || wanted === 'prefer-standby') return;
+  const kind = wanted.startsWith('read-')
+    ? "CASE pg_catalog.current_setting('transaction_read_only') WHEN 'on' THEN 'read-only' ELSE 'read-write' END"
+    : "CASE WHEN pg_catalog.pg_is_in_recovery() THEN 'standby' ELSE 'primary' END";
+  const found = (await client.query<{ kind: string }>(`SELECT ${kind} AS kind`)).rows[0]!.kind;
+  if (found === wanted) return;
+  const message = `The server at ${client.host}:${client.port} is ${found}, and target_session_attrs is ${wanted}.`;
+  throw new WrongSessionKind('CONNECTION_FAILED', message, { remedy: 'Connect to another server, or change the setting.' });
 }
 
 /** It goes to the address that answered, because one host name may stand for several servers. */

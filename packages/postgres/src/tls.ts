@@ -1,38 +1,38 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { ConnectionOptions } from 'node:tls';
+import type { ConnectionOptions, SecureVersion } from 'node:tls';
 import { messageOf, QueryBasketError } from '@querybasket/core/internal';
-import { libpqSetting, type Connection } from './connection.js';
+import type { Connection } from './connection.js';
 
 export type TlsChoice = boolean | ConnectionOptions;
+
+type FileKeyword = 'sslrootcert' | 'sslcrl' | 'sslcert' | 'sslkey';
 
 const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'];
 
 /** What to try, in order, with libpq's meaning of each `sslmode`. */
 export function tlsChoices(connection: Connection, overUnixSocket: boolean): TlsChoice[] {
-  const { ssl } = connection.driver;
-  if (ssl !== undefined && connection.libpq.sslmode === undefined) return [typeof ssl === 'object' ? { ...ssl } : ssl];
-  const systemRoots = libpqSetting(connection, 'sslrootcert') === 'system';
-  const mode = libpqSetting(connection, 'sslmode') ?? (systemRoots ? 'verify-full' : 'prefer');
+  const { driver, libpq } = connection;
+  const { ssl } = driver;
+  const systemRoots = libpq.sslrootcert === 'system';
+  // pg's own option decides what is checked. It takes only the files that were named, and none of the usual ones.
+  if (ssl !== undefined && libpq.sslmode === undefined) return [ssl && tlsOptions(connection, false)];
+  const mode = libpq.sslmode ?? (systemRoots ? 'verify-full' : 'prefer');
   if (!MODES.includes(mode)) throw invalid(`There is no sslmode "${mode}".`, `Use one of ${MODES.join(', ')}.`);
   if (systemRoots && mode !== 'verify-full') {
     throw invalid(`With public authorities, sslmode=${mode} proves nothing.`, 'Use sslmode=verify-full.');
   }
   if (mode === 'disable' || overUnixSocket) return [false];
 
-  const own = typeof ssl === 'object' ? ssl : {};
-  const ca = own.ca ?? (systemRoots ? undefined : fileOf(connection, 'sslrootcert', 'root.crt'));
+  const options = tlsOptions(connection, true);
+  const { ca } = options;
   if (mode === 'verify-ca' && !ca) {
     throw invalid('sslmode=verify-ca needs the certificate of an authority.', 'Add sslrootcert=FILE to the URL.');
   }
   const secure: ConnectionOptions = {
-    ...own,
-    ca,
-    crl: own.crl ?? fileOf(connection, 'sslcrl', 'root.crl'),
-    cert: own.cert ?? fileOf(connection, 'sslcert', 'postgresql.crt'),
-    key: own.key ?? fileOf(connection, 'sslkey', 'postgresql.key'),
-    passphrase: own.passphrase ?? libpqSetting(connection, 'sslpassword'),
+    ...options,
     rejectUnauthorized: mode === 'verify-full' || ca !== undefined,
     ...(mode !== 'verify-full' && { checkServerIdentity: () => undefined }),
   };
@@ -40,13 +40,30 @@ export function tlsChoices(connection: Connection, overUnixSocket: boolean): Tls
   return mode === 'prefer' ? [secure, false] : [secure];
 }
 
-function fileOf(
-  connection: Connection,
-  name: 'sslrootcert' | 'sslcrl' | 'sslcert' | 'sslkey',
-  usualName: string,
-): string | undefined {
-  const usual = join(homedir(), '.postgresql', usualName);
-  const path = libpqSetting(connection, name) ?? (existsSync(usual) ? usual : undefined);
+function tlsOptions({ driver, libpq }: Connection, withUsualFiles: boolean): ConnectionOptions {
+  const own = typeof driver.ssl === 'object' ? driver.ssl : {};
+  const file = (name: FileKeyword, usualName: string): string | undefined => {
+    const usual = join(homedir(), '.postgresql', usualName);
+    return readFile(name, libpq[name] ?? (withUsualFiles && existsSync(usual) ? usual : undefined));
+  };
+  const version = (text: string | undefined): SecureVersion | undefined => text?.replace(/^tlsv/i, 'TLSv') as SecureVersion | undefined;
+  const sendsCertificate = libpq.sslcertmode !== 'disable';
+  const { host } = driver;
+  return {
+    // The certificate must name the host, although the connection goes to hostaddr.
+    ...(libpq.hostaddr && host && { host, ...(!isIP(host) && { servername: host }) }),
+    ...own,
+    ca: own.ca ?? (libpq.sslrootcert === 'system' ? undefined : file('sslrootcert', 'root.crt')),
+    crl: own.crl ?? file('sslcrl', 'root.crl'),
+    cert: own.cert ?? (sendsCertificate ? file('sslcert', 'postgresql.crt') : undefined),
+    key: own.key ?? (sendsCertificate ? file('sslkey', 'postgresql.key') : undefined),
+    passphrase: own.passphrase ?? libpq.sslpassword,
+    minVersion: own.minVersion ?? version(libpq.ssl_min_protocol_version),
+    maxVersion: own.maxVersion ?? version(libpq.ssl_max_protocol_version),
+  };
+}
+
+function readFile(name: FileKeyword, path: string | undefined): string | undefined {
   try {
     return path && readFileSync(path, 'utf8');
   } catch (error) {

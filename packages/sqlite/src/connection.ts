@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { messageOf, QueryBasketError } from '@querybasket/core/internal';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { checkConnectionOptions, messageOf, QueryBasketError } from '@querybasket/core/internal';
 import Driver from 'better-sqlite3';
 
 export interface SqliteOptions {
@@ -24,14 +24,9 @@ const NAME_THE_FILE = 'Give the path of a SQLite file, as in sqlite:data/shop.db
 
 /** The path is made absolute, so that it names the same file after a change of directory. */
 export function toConnection(source: string | URL | SqliteOptions): Connection {
-  const options = typeof source === 'string' || source instanceof URL ? { filename: String(source) } : { ...source };
-  const { filename, timeout = DEFAULT_TIMEOUT, nativeBinding, ...others }: SqliteOptions = options;
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) {
-    throw new QueryBasketError('INVALID_OPTION', `"${unknown}" is not an option of a SQLite connection.`, {
-      remedy: "Use filename, timeout or nativeBinding. querybasket's own options go in the second argument.",
-    });
-  }
+  const options = typeof source === 'string' || source instanceof URL ? { filename: String(source) } : source;
+  checkConnectionOptions(options, { any: 'filename timeout nativeBinding' });
+  const { filename, timeout = DEFAULT_TIMEOUT, nativeBinding }: SqliteOptions = options;
   if (!Number.isInteger(timeout) || timeout < 0) {
     throw new QueryBasketError('INVALID_OPTION', `A timeout of ${timeout} is not possible.`, {
       remedy: 'Give a whole number of milliseconds, from 0.',
@@ -52,8 +47,12 @@ function pathOf(location: unknown): string {
 }
 
 function fromFileUrl(url: string): string {
+  // SQLite's own client would act on mode, immutable, vfs and others, which the driver cannot pass on.
+  if (/^[^#]*\?[^#]/.test(url)) throw invalid('A file URL cannot have parameters.');
+  if (/^file:(:memory:)?$/i.test(url)) return url.slice('file:'.length);
   try {
-    return fileURLToPath(url);
+    // To SQLite, as to a browser, file:shop.db is a relative path.
+    return fileURLToPath(new URL(url, pathToFileURL('./')));
   } catch (error) {
     throw invalid(`The file URL is not valid: ${messageOf(error)}.`);
   }

@@ -6,6 +6,7 @@ import { describeGuards } from './guards.js';
 import { useServer } from './harness.js';
 import { describeParameters } from './parameters.js';
 import { describePlanning } from './planning.js';
+import { describeSettings } from './settings.js';
 import { describeSnapshots } from './snapshots.js';
 import { describeValues } from './values.js';
 import { describeWriting } from './writing.js';
@@ -20,7 +21,7 @@ export async function describeMember(member: Member): Promise<void> {
       describeSnapshots,
       describeGuards,
       describePlanning,
-      describeConnection,
+      describeConnection, describeSettings,
       describeWriting,
     ]) {
       suite(context);

@@ -1,0 +1,3 @@
+export * from './options.js';
+export * from './settings-file.js';
+export * from './url.js';

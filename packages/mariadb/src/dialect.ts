@@ -13,7 +13,11 @@ const flavour: Flavour = {
     if (!/mariadb/i.test(version)) return 'that is not MariaDB';
     return isAtLeast(version, '10.6') ? undefined : 'that is too old';
   },
-  client: { groups: ['client', 'mysql', 'client-server', 'client-mariadb', 'mariadb-client'], variablePrefixes: ['MARIADB', 'MYSQL'], readsLoginFile: false },
+  client: {
+    groups: ['client', 'mysql', 'client-server', 'client-mariadb', 'mariadb-client'],
+    variablePrefixes: ['MARIADB', 'MYSQL'],
+    readsLoginFile: false,
+  },
   codeComment: /\/\*M?!\d*/y,
   derivedColumnList: false,
   exactCollation: 'utf8mb4_nopad_bin',

@@ -223,7 +223,9 @@ describe('connecting', () => {
     const connection = connectionOf(server.url);
     for (const encrypt of [true, 'strict']) {
       const options = { ...connection.options, encrypt, cryptoCredentialsDetails: { key: 'junk', cert: 'junk' } };
-      await expect(dialect.open({ ...connection, options }, { session: {} })).rejects.toMatchObject({ name: 'QueryBasketError' });
+      await expect(dialect.open({ ...connection, options }, { session: {} })).rejects.toMatchObject({
+        name: 'QueryBasketError',
+      });
     }
   });
 

@@ -69,7 +69,10 @@ export function connectionOf(given: string | DriverOptions): Connection {
   const url = fromUrl(uri ?? 'mysql://');
   if (options.port && !isPort(options.port)) throw invalidOption('The option port is not a port.', 'Give 1 to 65535.');
   if (options.timezone && !TIMEZONE.test(options.timezone)) {
-    throw invalidOption('The option timezone is not one that mysql2 takes.', 'Give local, Z or an offset such as +02:00.');
+    throw invalidOption(
+      'The option timezone is not one that mysql2 takes.',
+      'Give local, Z or an offset such as +02:00.',
+    );
   }
   if (options.ssl !== undefined && Object.keys(url.tls).length > 0) {
     throw invalidOption('TLS is set both in the uri and by the option ssl.', 'Use one of them.');

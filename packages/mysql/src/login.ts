@@ -70,7 +70,10 @@ function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
   });
 }
 
-function catching<Argument>(handler: (argument: Argument) => void, fail: (error: unknown) => void): (argument?: Argument) => void {
+function catching<Argument>(
+  handler: (argument: Argument) => void,
+  fail: (error: unknown) => void,
+): (argument?: Argument) => void {
   return (argument) => {
     try {
       handler(argument!);

@@ -50,7 +50,9 @@ export function readOptionFiles(client: Client, only: string | false | undefined
       ];
   const loginFile = process.env.MYSQL_TEST_LOGIN_FILE ?? join(homedir(), '.mylogin.cnf');
   const login = client.readsLoginFile ? readSettingsFile(loginFile) : undefined;
-  return login?.length ? [...options, ...parseOptions(decodeLoginFile(login, loginFile), loginFile, groups, 0)] : options;
+  return login?.length
+    ? [...options, ...parseOptions(decodeLoginFile(login, loginFile), loginFile, groups, 0)]
+    : options;
 }
 
 function readOptions(file: string, groups: ReadonlySet<string>, depth: number): FileOption[] {
@@ -66,7 +68,9 @@ function parseOptions(text: string, file: string, groups: ReadonlySet<string>, d
     const line = untrimmed.trim();
     const [, directive, path] = /^!(include|includedir)\s+(.+)$/.exec(line) ?? [];
     if (path !== undefined && depth < DEEPEST_INCLUDE) {
-      return (directive === 'include' ? [path] : listDirectory(path)).flatMap((each) => readOptions(each, groups, depth + 1));
+      return (directive === 'include' ? [path] : listDirectory(path)).flatMap((each) =>
+        readOptions(each, groups, depth + 1),
+      );
     }
     if (line.startsWith('[')) wanted = groups.has(line.slice(1, line.indexOf(']')).trim().toLowerCase());
     const [, name, value] = /^([\w-]+)\s*(?:=\s*(.*)|#.*)?$/.exec(line) ?? [];
@@ -77,7 +81,10 @@ function parseOptions(text: string, file: string, groups: ReadonlySet<string>, d
 
 function listDirectory(directory: string): string[] {
   const names = existsSync(directory) ? readdirSync(directory) : [];
-  return names.filter((name) => name.endsWith('.cnf')).sort().map((name) => join(directory, name));
+  return names
+    .filter((name) => name.endsWith('.cnf'))
+    .sort()
+    .map((name) => join(directory, name));
 }
 
 /** A `#` outside quotes opens a comment. */
@@ -92,14 +99,17 @@ function decodeLoginFile(bytes: Buffer, file: string): string {
   bytes.subarray(4, 24).forEach((byte, at) => (key[at % key.length]! ^= byte));
   const lines: Buffer[] = [];
   try {
-    for (let at = 24; at < bytes.length; ) {
+    for (let at = 24; at < bytes.length;) {
       const end = at + 4 + bytes.readUInt32LE(at);
       const decipher = createDecipheriv('aes-128-ecb', key, null);
       lines.push(decipher.update(bytes.subarray(at + 4, end)), decipher.final());
       at = end;
     }
   } catch {
-    throw invalidOption(`${file} is damaged.`, 'Make it again with mysql_config_editor, or add no-defaults=true to the URL.');
+    throw invalidOption(
+      `${file} is damaged.`,
+      'Make it again with mysql_config_editor, or add no-defaults=true to the URL.',
+    );
   }
   return Buffer.concat(lines).toString();
 }

@@ -4,10 +4,26 @@ import { TLS_PARAMETERS, TLS_VERSIONS, withoutBlanks, type Connection, type Driv
 import { readOptionFiles, type Client, type FileOption } from './option-files.js';
 
 const VARIABLES = { host: 'MYSQL_HOST', port: 'MYSQL_TCP_PORT', socket: 'MYSQL_UNIX_PORT', password: 'MYSQL_PWD' };
-const FOLLOWED = [...Object.keys(VARIABLES), ...TLS_PARAMETERS, 'user', 'database', 'protocol', 'ssl', 'ssl-verify-server-cert'];
+const FOLLOWED = [
+  ...Object.keys(VARIABLES),
+  ...TLS_PARAMETERS,
+  'user',
+  'database',
+  'protocol',
+  'ssl',
+  'ssl-verify-server-cert',
+];
 /** Options that choose the server or prepare the session, and that cannot be followed. */
-const REFUSED = ['dns-srv-name', 'bind-address', 'network-namespace', 'init-command', 'init-command-add', 'server-public-key-path'];
-const REFUSED_WITH_TLS = `ssl-capath ssl-crl ssl-crlpath ssl-cipher ssl-fp ssl-fplist tls-ciphersuites tls-sni-servername`.split(/\s+/);
+const REFUSED = [
+  'dns-srv-name',
+  'bind-address',
+  'network-namespace',
+  'init-command',
+  'init-command-add',
+  'server-public-key-path',
+];
+const REFUSED_WITH_TLS =
+  `ssl-capath ssl-crl ssl-crlpath ssl-cipher ssl-fp ssl-fplist tls-ciphersuites tls-sni-servername`.split(/\s+/);
 
 type Options = ReadonlyMap<string, FileOption>;
 
@@ -23,7 +39,10 @@ export function withDefaults(given: Connection, client: Client): Connection {
     database: driver.database || value('database'),
   });
   const tls = driver.ssl === undefined ? chooseTls(given.tls, options) : given.tls;
-  const refused = [...REFUSED, ...(tls['ssl-mode']?.toUpperCase() === 'DISABLED' || driver.ssl !== undefined ? [] : REFUSED_WITH_TLS)];
+  const refused = [
+    ...REFUSED,
+    ...(tls['ssl-mode']?.toUpperCase() === 'DISABLED' || driver.ssl !== undefined ? [] : REFUSED_WITH_TLS),
+  ];
   for (const name of refused) if (value(name)) throw refusal(options.get(name)!);
   return { ...given, driver: { ...driver, ...login, ...chooseServer(driver, options) }, tls };
 }
@@ -47,7 +66,8 @@ function chooseServer(driver: DriverOptions, options: Options): DriverOptions {
   const host = driver.host || options.get('host')?.value || 'localhost';
   const [protocol, port, socketPath] = [options.get('protocol'), options.get('port'), options.get('socket')?.value];
   const transport = driver.port ? 'TCP' : protocol?.value?.toUpperCase();
-  if (transport !== 'TCP' && host === 'localhost' && socketPath && (!transport || transport === 'SOCKET')) return { socketPath };
+  if (transport !== 'TCP' && host === 'localhost' && socketPath && (!transport || transport === 'SOCKET'))
+    return { socketPath };
   if (transport && transport !== 'TCP') throw refusal(protocol!, 'Name the socket, and no host but localhost');
   if (driver.port || !port?.value) return { host };
   if (!isPort(port.value)) throw refusal(port, 'Give a port from 1 to 65535');
@@ -73,6 +93,8 @@ function chooseTls(given: Connection['tls'], options: Options): Connection['tls'
 
 /** The value is not repeated, as it may be a password. */
 function refusal({ name, file }: FileOption, remedy: string = 'Remove it'): QueryBasketError {
-  const orSkip = Object.values(VARIABLES).includes(file) ? '' : ', or add no-defaults=true to the URL to read no option files';
+  const orSkip = Object.values(VARIABLES).includes(file)
+    ? ''
+    : ', or add no-defaults=true to the URL to read no option files';
   return unsupportedSetting(`This setting of ${name}`, file, `${remedy}${orSkip}.`);
 }

@@ -1,4 +1,12 @@
-import { ANY_TEXT, checkConnectionOptions, invalidUrl, parseUrl, type OptionNames, type QueryBasketError, type UrlForm } from '@querybasket/core/internal';
+import {
+  ANY_TEXT,
+  checkConnectionOptions,
+  invalidUrl,
+  parseUrl,
+  type OptionNames,
+  type QueryBasketError,
+  type UrlForm,
+} from '@querybasket/core/internal';
 import oracledb, { type ConnectionAttributes } from 'oracledb';
 
 const DEFAULT_PORT = 1521;
@@ -46,7 +54,9 @@ export interface Connection {
 export function connectionOf(given: string | ConnectionAttributes): Connection {
   if (typeof given === 'string') return fromUrl(given);
   checkConnectionOptions(given, OPTIONS);
-  const unused = oracledb.thin ? undefined : Object.entries(given).find(([name, value]) => value && THIN_TLS_OPTIONS.includes(name));
+  const unused = oracledb.thin
+    ? undefined
+    : Object.entries(given).find(([name, value]) => value && THIN_TLS_OPTIONS.includes(name));
   if (unused) throw ignored(unused[0], 'in Thick mode', 'Put it in the connectString, tnsnames.ora or sqlnet.ora.');
   const target = given.connectString ?? given.connectionString ?? 'the default database';
   // The driver would take the password for part of a host's name, and repeat it in its error.
@@ -102,4 +112,3 @@ function refuseIgnored(driver: ConnectionAttributes, byAlias: boolean): void {
 function ignored(name: string, where: string, remedy: string): QueryBasketError {
   return invalidUrl(URL_FORM, `has ${name}, which has no effect ${where}`, remedy);
 }
-

@@ -22,5 +22,9 @@ export function assertSqlnetFollowed({ driver, thick }: Connection): void {
   ];
   const setting = patterns.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
   if (!setting) return;
-  throw unsupportedSetting(`In Thin mode, ${setting}`, file, "Add thick=true to the URL, to use Oracle's client libraries.");
+  throw unsupportedSetting(
+    `In Thin mode, ${setting}`,
+    file,
+    "Add thick=true to the URL, to use Oracle's client libraries.",
+  );
 }

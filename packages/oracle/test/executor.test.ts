@@ -74,7 +74,9 @@ describe('connecting', () => {
     onTestFinished(() => rmSync(directory, { recursive: true }));
     const openWith = async (text: string, target: string) => {
       writeFileSync(join(directory, 'sqlnet.ora'), text);
-      await (await dialect.open(connectionOf(`oracle://a:p@${target}?configDir=${directory}`), { session: {} })).close();
+      await (
+        await dialect.open(connectionOf(`oracle://a:p@${target}?configDir=${directory}`), { session: {} })
+      ).close();
     };
     await expect(openWith('sqlnet.encryption_client = (required)', 'db/s')).rejects.toThrow(/encryption_client/);
     await expect(openWith('NAMES.DEFAULT_DOMAIN=test', 'prod')).rejects.toThrow(/DEFAULT_DOMAIN/);

@@ -47,7 +47,8 @@ export function connectionOf(given: string | ClientConfig, engine: Engine = POST
   const url = fromUrl(connectionString ?? `${engine.schemes[0]}://`, engine);
   // pg hides the password and the key of options that it has seen, and a spread would drop them.
   const password = given.password;
-  const ssl = given.ssl && typeof given.ssl === 'object' ? { ...given.ssl, key: given.ssl.key } : (given.ssl ?? undefined);
+  const ssl =
+    given.ssl && typeof given.ssl === 'object' ? { ...given.ssl, key: given.ssl.key } : (given.ssl ?? undefined);
   return { ...url, driver: { ...driver, password, ssl, ...url.driver } };
 }
 

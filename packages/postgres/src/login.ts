@@ -112,7 +112,9 @@ async function assertSessionKind(client: pg.Client, wanted: string = 'any'): Pro
   const found = (await client.query<{ kind: string }>(`SELECT ${kind} AS kind`)).rows[0]!.kind;
   if (found === wanted) return;
   const message = `The server at ${client.host}:${client.port} is ${found}, and target_session_attrs is ${wanted}.`;
-  throw new WrongSessionKind('CONNECTION_FAILED', message, { remedy: 'Connect to another server, or change the setting.' });
+  throw new WrongSessionKind('CONNECTION_FAILED', message, {
+    remedy: 'Connect to another server, or change the setting.',
+  });
 }
 
 /** It goes to the address that answered, because one host name may stand for several servers. */

@@ -5,7 +5,10 @@ import pgpass from 'pgpass/lib/helper.js';
 import type { Connection } from './connection.js';
 
 /** The password that was given, or else the one in the password file. */
-export async function findPassword({ driver, libpq }: Connection, { host: address, port, database, user }: Client): Promise<string> {
+export async function findPassword(
+  { driver, libpq }: Connection,
+  { host: address, port, database, user }: Client,
+): Promise<string> {
   const host = driver.host || address;
   const given = typeof driver.password === 'function' ? await driver.password() : driver.password;
   if (given) return given;
@@ -13,7 +16,9 @@ export async function findPassword({ driver, libpq }: Connection, { host: addres
   const stats = statSync(file, { throwIfNoEntry: false });
   if (stats && pgpass.usePgPass(stats, file)) {
     const login = { host: host.startsWith('/') ? 'localhost' : host, port, database, user };
-    const found = await new Promise<string | undefined>((resolve) => pgpass.getPassword(login, createReadStream(file), resolve));
+    const found = await new Promise<string | undefined>((resolve) =>
+      pgpass.getPassword(login, createReadStream(file), resolve),
+    );
     if (found) return found;
   }
   throw new QueryBasketError('AUTHENTICATION_FAILED', `The server at ${host}:${port} needs a password for "${user}".`, {

@@ -10,7 +10,8 @@ const SESSION_VARIABLES = { PGTZ: 'timezone', PGDATESTYLE: 'datestyle', PGGEQO: 
 type Refusal = (value: string, connection: Connection) => string | false;
 
 const usesSocket = ({ driver, libpq }: Connection): boolean => !libpq.hostaddr && Boolean(driver.host?.startsWith('/'));
-const mayEncrypt = (connection: Connection): boolean => connection.libpq.sslmode !== 'disable' && !usesSocket(connection);
+const mayEncrypt = (connection: Connection): boolean =>
+  connection.libpq.sslmode !== 'disable' && !usesSocket(connection);
 
 /** Each gives the remedy for a value that libpq would act on, and that cannot be acted on here. */
 const REFUSALS: Partial<Record<KeywordName, Refusal>> = {
@@ -43,11 +44,13 @@ export function withDefaults(given: Connection): Connection {
       [variable && process.env[variable], variable],
     ].find(([candidate]) => candidate !== undefined) ?? [''];
     if (!value) continue;
-    if (values && !values.test(value)) throw invalidOption(`${name}, from ${source}, has a wrong value.`, 'Correct it.');
+    if (values && !values.test(value))
+      throw invalidOption(`${name}, from ${source}, has a wrong value.`, 'Correct it.');
     holder[option ?? name] = value;
     found.push({ name, value: String(value), source: source! });
   }
-  if (process.env.PGREQUIRESSL?.startsWith('1') && given.driver.ssl === undefined) connection.libpq.sslmode ??= 'require';
+  if (process.env.PGREQUIRESSL?.startsWith('1') && given.driver.ssl === undefined)
+    connection.libpq.sslmode ??= 'require';
 
   for (const { name, value, source } of found) {
     const remedy = REFUSALS[name]?.(value, connection);
@@ -58,5 +61,8 @@ export function withDefaults(given: Connection): Connection {
 
 export function startupSettings(): Record<string, string> {
   const entries = Object.entries(SESSION_VARIABLES).map(([variable, name]) => [name, process.env[variable]] as const);
-  return Object.fromEntries(entries.filter(([, value]) => value && !/^default$/i.test(value))) as Record<string, string>;
+  return Object.fromEntries(entries.filter(([, value]) => value && !/^default$/i.test(value))) as Record<
+    string,
+    string
+  >;
 }

@@ -46,7 +46,8 @@ function tlsOptions({ driver, libpq }: Connection, withUsualFiles: boolean): Con
     const usual = join(homedir(), '.postgresql', usualName);
     return readFile(name, libpq[name] ?? (withUsualFiles && existsSync(usual) ? usual : undefined));
   };
-  const version = (text: string | undefined): SecureVersion | undefined => text?.replace(/^tlsv/i, 'TLSv') as SecureVersion | undefined;
+  const version = (text: string | undefined): SecureVersion | undefined =>
+    text?.replace(/^tlsv/i, 'TLSv') as SecureVersion | undefined;
   const sendsCertificate = libpq.sslcertmode !== 'disable';
   const { host } = driver;
   return {

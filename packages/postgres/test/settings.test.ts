@@ -80,7 +80,10 @@ describe.skipIf(await missing('postgres', { local: true }))("libpq's settings", 
     ['PGSSLSNI', '0'],
   ])('refuse %s=%s by name', async (name, value) => {
     setVariables({ [name]: value });
-    await expect(here('postgres://')).rejects.toMatchObject({ code: 'INVALID_OPTION', message: expect.stringContaining(name) });
+    await expect(here('postgres://')).rejects.toMatchObject({
+      code: 'INVALID_OPTION',
+      message: expect.stringContaining(name),
+    });
   });
 
   it("give pg's ssl option the authority that they name", async () => {

@@ -49,7 +49,10 @@ it('names the host and port of an unreachable server, and not the password', asy
 });
 
 it('has its own scheme and default port', () => {
-  expect(connectionOf({ connectionString: 'redshift://u@h/dev' })).toMatchObject({ driver: { host: 'h' }, defaultPort: 5439 });
+  expect(connectionOf({ connectionString: 'redshift://u@h/dev' })).toMatchObject({
+    driver: { host: 'h' },
+    defaultPort: 5439,
+  });
   expect(() => redshift('mysql://u@h/dev')).toThrow('redshift://');
 });
 

@@ -12,7 +12,13 @@ const open = (source) => dialect.open(source, { session: {} });
 describe('opening', () => {
   it('takes a path or a URL', async () => {
     const { filename } = await scratch('CREATE TABLE t AS SELECT 7');
-    for (const source of [filename, `sqlite:${filename}`, `sqlite://${filename}`, pathToFileURL(filename), `file:${relative('.', filename)}`]) {
+    for (const source of [
+      filename,
+      `sqlite:${filename}`,
+      `sqlite://${filename}`,
+      pathToFileURL(filename),
+      `file:${relative('.', filename)}`,
+    ]) {
       const executor = await open(source);
       expect(await firstColumn(executor, 'SELECT * FROM t')).toEqual([7n]);
       await executor.close();
@@ -27,7 +33,14 @@ describe('opening', () => {
     await expect(open(filename)).rejects.toThrow(/not a database/);
   });
 
-  it.each(['sqlite:', ':memory:', 'file::memory:', 'file:a.db?immutable=1', 'a.db ', 'postgres://user:secret@127.0.0.1/db'])('refuses "%s"', async (source) => {
+  it.each([
+    'sqlite:',
+    ':memory:',
+    'file::memory:',
+    'file:a.db?immutable=1',
+    'a.db ',
+    'postgres://user:secret@127.0.0.1/db',
+  ])('refuses "%s"', async (source) => {
     const message = expect.not.stringContaining('secret');
     await expect(open(source)).rejects.toMatchObject({ code: 'INVALID_URL', message });
   });

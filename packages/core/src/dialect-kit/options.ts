@@ -29,7 +29,9 @@ export function checkConnectionOptions(given: unknown, names: OptionNames, what:
       const similar = [...kinds.keys()].find((known) => known.toLowerCase() === name.toLowerCase().replaceAll('_', ''));
       throw invalidOption(
         `${what} has an unknown option "${name}".`,
-        similar ? `Write it as ${similar}.` : "Check its spelling. querybasket's own options go in the second argument.",
+        similar
+          ? `Write it as ${similar}.`
+          : "Check its spelling. querybasket's own options go in the second argument.",
       );
     }
     if (!kind.split(' or ').includes(typeof value)) {

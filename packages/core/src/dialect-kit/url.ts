@@ -70,7 +70,11 @@ function parseParameters(query: string, form: UrlForm): UrlParts['parameters'] {
     if (!Object.hasOwn(form.parameters, name)) {
       // Before an @, the name may be the middle of a password.
       const shown = query.includes('@') ? '' : ` "${name}"`;
-      throw invalidUrl(form, `has an unknown parameter${shown}`, `Use only ${Object.keys(form.parameters).join(', ')}.`);
+      throw invalidUrl(
+        form,
+        `has an unknown parameter${shown}`,
+        `Use only ${Object.keys(form.parameters).join(', ')}.`,
+      );
     }
     if (!form.parameters[name]!.test(value)) {
       throw invalidUrl(form, `has a wrong value for ${name}`, "The engine's page in the manual lists the values.");

@@ -21,7 +21,8 @@ export async function describeMember(member: Member): Promise<void> {
       describeSnapshots,
       describeGuards,
       describePlanning,
-      describeConnection, describeSettings,
+      describeConnection,
+      describeSettings,
       describeWriting,
     ]) {
       suite(context);

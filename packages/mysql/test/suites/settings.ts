@@ -15,7 +15,9 @@ export function describeSettings(context: Context): void {
     let home: string;
     let socket: string;
     beforeAll(async () => {
-      await context.sql(`CREATE DATABASE sales; CREATE USER clerk IDENTIFIED BY 'a #b'; GRANT SELECT ON sales.* TO clerk`);
+      await context.sql(
+        `CREATE DATABASE sales; CREATE USER clerk IDENTIFIED BY 'a #b'; GRANT SELECT ON sales.* TO clerk`,
+      );
       socket = await context.sql('SELECT @@socket');
     });
     beforeEach(() => {
@@ -82,11 +84,14 @@ export function describeSettings(context: Context): void {
       await expect(here()).rejects.toThrow(/certificate/);
     });
 
-    it.each(['init-command=USE sales', 'ssl-crl=list.pem', 'data=sales', 'protocol=pipe'])('refuse %s', async (line) => {
-      writeOptions(line);
-      const message = expect.stringContaining(`${line.split('=')[0]}, from ${home}`);
-      await expect(here()).rejects.toMatchObject({ code: 'INVALID_OPTION', message });
-    });
+    it.each(['init-command=USE sales', 'ssl-crl=list.pem', 'data=sales', 'protocol=pipe'])(
+      'refuse %s',
+      async (line) => {
+        writeOptions(line);
+        const message = expect.stringContaining(`${line.split('=')[0]}, from ${home}`);
+        await expect(here()).rejects.toMatchObject({ code: 'INVALID_OPTION', message });
+      },
+    );
 
     it('are never taken from a pool, or from misspelt options', () => {
       const pool = driver.createPool(context.server.url);

@@ -157,6 +157,12 @@ importers:
       '@duckdb/node-api':
         specifier: 2.0.0-r.1
         version: 2.0.0-r.1
+      '@querybasket/mariadb':
+        specifier: workspace:*
+        version: link:../../packages/mariadb
+      '@querybasket/mysql':
+        specifier: workspace:*
+        version: link:../../packages/mysql
       '@querybasket/postgres':
         specifier: workspace:*
         version: link:../../packages/postgres

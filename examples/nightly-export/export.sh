@@ -8,4 +8,4 @@ extract() {
 }
 
 extract --resume || extract --overwrite
-querybasket verify "$to/orders/" "$to/payments/"
+querybasket verify "$to/"

@@ -35,10 +35,6 @@ export function placeOf(to: string): Place {
   return { kind, name, open: () => Promise.resolve(name) };
 }
 
-export function subdirectoryOf(directory: Place, name: string): Place {
-  return placeOf(`${directory.name}${name}/`);
-}
-
 /** A path that cannot be examined fails later, with its cause, when it is written. */
 function isDirectory(path: string): boolean {
   try {

@@ -1,4 +1,5 @@
 import { CommanderError } from 'commander';
+import { withFlags } from './flag-names.js';
 import { Refusal, usageError } from './refusal.js';
 import { say } from './terminal.js';
 
@@ -14,7 +15,7 @@ export function reportFailure(error: unknown): number {
   }
   const { code, message, remedy, page, cause } = isExplained(error) ? error : unexplained(error);
   if (code === 'OUTPUT_FAILED' && (cause as NodeJS.ErrnoException | undefined)?.code === 'EPIPE') return EXIT.done;
-  say(`error ${code}${page === undefined ? '' : ` in page ${page}`}: ${message}\n  ${remedy}`);
+  say(`error ${code}${page === undefined ? '' : ` in page ${page}`}: ${message}\n  ${withFlags(remedy)}`);
   return USAGE_CODES.includes(code) ? EXIT.usage : EXIT.failed;
 }
 

@@ -83,13 +83,13 @@ describe.skipIf(await missing('postgres', { local: true }))('PostgreSQL', () => 
     const space = workspace();
     const extract = ['extract', server.url, GATED, '--to', 'out/', ...PAGED];
     await killedMidway(space, extract);
-    const finished = space.parts('out').slice(0, 3);
+    const finished = space.parts('out/_querybasket').slice(0, 3);
     const before = finished.map(identity);
     expect(finished).toHaveLength(3);
     expect((await space.run('verify', 'out/')).status).toBe(1);
 
     expect((await space.succeed(...extract, '--resume')).stderr).toContain('finished earlier');
-    expect(finished.map(identity)).toEqual(before);
+    expect(space.parts('out').slice(0, 3).map(identity)).toEqual(before);
     await space.succeed('verify', 'out/');
     await expectEveryId(space.path('out/*.parquet'), ROWS);
   });
@@ -123,7 +123,7 @@ describe.skipIf(await missing('postgres', { local: true }))('PostgreSQL', () => 
       space.write('middle.sql', `SELECT gate(id) AS id, balance FROM accounts WHERE id BETWEEN 2001 AND :last`);
       space.write('high.sql', 'SELECT id, balance FROM accounts WHERE id > :last');
       const files = ['@low.sql', '@middle.sql', '@high.sql'];
-      const flags = ['--param', 'last=4000', '--to', 'out/', '--assume-repeatable'];
+      const flags = ['--param', 'last=4000', '--to', 'out/', '--assume-repeatable', '--concurrency', '1'];
       return { space, extract: ['extract', server.url, ...files, ...flags] };
     }
 
@@ -146,9 +146,24 @@ describe.skipIf(await missing('postgres', { local: true }))('PostgreSQL', () => 
     test('resume, keeping the finished ones', async () => {
       const { space, extract } = threeQueries();
       await killedMidway(space, extract);
-      const before = space.parts('out/low').map(identity);
+      const before = space.parts('out/low/_querybasket').map(identity);
+      expect(before).not.toEqual([]);
       await space.succeed(...extract, '--resume');
       expect(space.parts('out/low').map(identity)).toEqual(before);
+      await expectWholeBank(space);
+    });
+
+    test('stay as they were through a killed --overwrite, which --resume finishes', async () => {
+      const { space, extract } = threeQueries();
+      await space.succeed(...extract);
+      const files = () => ['low', 'middle', 'high'].flatMap((name) => space.parts(`out/${name}`).map(identity));
+      const before = files();
+      await killedMidway(space, [...extract, '--overwrite']);
+      expect((await space.succeed('verify', 'out/')).stderr).toContain('5,000 rows');
+      expect(files()).toEqual(before);
+      await space.succeed(...extract, '--resume', '--consistency', 'page');
+      expect(files().filter((file) => before.includes(file))).toEqual([]);
+      await space.succeed('verify', 'out/');
       await expectWholeBank(space);
     });
 

@@ -50,6 +50,19 @@ describe.skipIf(await missing('s3'))('extract to S3', () => {
     await expectEveryId(path('*.parquet'), ROWS);
   });
 
+  test('keeps the old parts through an --overwrite that fails late', async () => {
+    const { succeed, run, download, path } = ids();
+    const to = `${server.url}nightly/`;
+    await succeed(...EXTRACT, '--to', to);
+    const failing = ['extract', 'sqlite:ids.db', 'SELECT id, abs(-9223372036854715808 - id) FROM ids'];
+    const flags = ['--split-size', '20000', '--concurrency', '1', '--to', to, '--overwrite'];
+    expectFailure(await run(...failing, ...flags), 1, 'QUERY_FAILED');
+    expect((await succeed('verify', to)).stderr).toContain('60,000 rows');
+    await succeed('extract', 'sqlite:ids.db', 'SELECT * FROM ids WHERE id <= 5', ...flags);
+    expect(await download('nightly/')).toEqual(['_manifest.json', 'part-00000-00000.parquet']);
+    await expectEveryId(path('*.parquet'), 5);
+  });
+
   test.skipIf(noOpenpyxl)('writes one workbook', async () => {
     const { succeed, download, path } = ids();
     const query = 'SELECT * FROM ids WHERE id <= 3 ORDER BY id';

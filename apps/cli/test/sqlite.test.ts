@@ -151,6 +151,14 @@ describe('extract', () => {
     await expectEveryId(path('out/*.parquet'), 1000);
   });
 
+  test('--resume on finished output says that it read nothing, and how old the data is', async () => {
+    const { succeed } = shop();
+    await succeed('extract', DB, ITEMS, '--to', 'out/');
+    const { stderr } = await succeed('extract', DB, ITEMS, '--to', 'out/', '--resume');
+    expect(stderr).toMatch(/^Read nothing: out\/ has all of its 1,000 rows .* The data was read .* s ago, at 20/);
+    expect(stderr).not.toContain('Wrote');
+  });
+
   test('ends quietly when its pipe closes', async () => {
     const { child, done } = shop(100_000).start(['extract', DB, ITEMS, '--to', '-']);
     await once(child.stdout, 'data');
@@ -190,15 +198,15 @@ describe('stopping', () => {
   test.each(['SIGKILL', 'SIGINT'])('after %s a run resumes without redoing finished pages', async (signal) => {
     const { start, run, succeed, parts, path } = shop(ROWS);
     const { child, done } = start(EXTRACT);
-    await until(() => parts('out').length >= 6);
+    await until(() => parts('out/_querybasket').length >= 6);
     child.kill(signal);
     expect((await done).status).not.toBe(0);
     expect((await run('verify', 'out/')).status).toBe(1);
 
-    const [first] = parts('out');
-    const before = identity(first);
+    expect(parts('out')).toEqual([]);
+    const before = identity(parts('out/_querybasket')[0]);
     expect((await succeed(...EXTRACT, '--resume')).stderr).toContain('finished earlier');
-    expect(identity(first)).toBe(before);
+    expect(identity(parts('out')[0])).toBe(before);
     await expectEveryId(path('out/*.csv'), ROWS);
   });
 

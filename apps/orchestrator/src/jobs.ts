@@ -1,10 +1,13 @@
+import { RETRY } from '@querybasket/core/internal';
 import type { Job, JobsOptions } from 'bullmq';
 import { z } from 'zod';
 import { runIdSchema } from './request.js';
 import { parseStored, VERSION } from './stored.js';
 
-/** With the delay doubling, a job is tried for about 16 seconds: enough for a server to restart. */
-export const RETRIES = { attempts: 7, backoff: { type: 'exponential', delay: 250 } } satisfies JobsOptions;
+export const RETRIES = {
+  attempts: RETRY.attempts,
+  backoff: { type: 'exponential', delay: RETRY.firstDelayMs },
+} satisfies JobsOptions;
 
 /** Jobs only point into a run's record. Every version has these fields, so that any worker can tell the run of a fault. */
 export const runJobSchema = z.object({ runId: runIdSchema });

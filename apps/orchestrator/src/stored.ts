@@ -23,5 +23,5 @@ export function pack(value: unknown): string {
 }
 
 export function unpack(text: string): unknown {
-  return deserialize(Buffer.from(text, 'base64'));
+  return text === '' ? undefined : deserialize(Buffer.from(text, 'base64'));
 }

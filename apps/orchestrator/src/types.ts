@@ -69,7 +69,7 @@ export interface WaitOptions {
 }
 
 export interface RetryOptions {
-  /** Reads the missing pages at a later instant, where they are key ranges. */
+  /** Reads the missing pages as they are now, where they are key ranges. */
   consistency?: 'page';
   /** Starts over. */
   overwrite?: boolean;
@@ -112,7 +112,7 @@ export interface WorkerOptions extends QueueOptions {
   concurrency?: number;
   /** Pages started each second across all workers: for a database's extracts, and for each of its tasks. */
   pageRate?: number;
-  /** The only directories and `s3://` prefixes that runs may write under. Default: anywhere. */
+  /** The only directories and `s3://` prefixes that runs may write under. Default: the working directory. */
   roots?: readonly string[];
   /** Milliseconds of silence after which other workers take over this one's work. Default 30,000. */
   lockDuration?: number;

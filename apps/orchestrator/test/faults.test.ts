@@ -103,7 +103,7 @@ describe.skipIf(absent)('worker processes', () => {
     await workerProcess();
     await expect(queued.wait()).rejects.toMatchObject({
       code: 'SNAPSHOT_LOST',
-      remedy: expect.stringMatching(/--overwrite/),
+      remedy: expect.stringMatching(/overwrite: true/),
     });
     await expect(verify(out)).rejects.toMatchObject({ code: 'OUTPUT_DAMAGED' });
     await queued.retry();

@@ -79,6 +79,7 @@ export function fleet(clientOptions = {}) {
       databases: options.databases ?? { db: postgres(servers.postgres.url, database) },
       tasks: { ids: new URL('tasks.js', import.meta.url) },
       concurrency: 2,
+      roots: [directory],
       onLog: () => undefined,
       ...options,
     });

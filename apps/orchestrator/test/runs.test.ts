@@ -1,4 +1,3 @@
-import { execFile } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -9,12 +8,10 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { promisify } from 'node:util';
 import { verify } from '@querybasket/core';
 import { createClient, createWorker } from '@querybasket/orchestrator';
 import { postgres } from '@querybasket/postgres';
-import { freePort, missing, programOf, startProxy } from '@querybasket/servers';
-import { sqlite } from '@querybasket/sqlite';
+import { freePort, missing, startProxy } from '@querybasket/servers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import {
   ALL_IDS,
@@ -31,8 +28,6 @@ import {
   until,
   useServers,
 } from './harness.js';
-
-const run = promisify(execFile);
 
 describe.skipIf((await missing('postgres', { local: true })) || (await missing('redis', { local: true })))(
   'queued runs',
@@ -77,22 +72,6 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       const args = { big: 2n ** 63n - 1n, bytes: new Uint8Array([0, 255]), odd: [NaN, -0, undefined] };
       const results = await (await client.enqueue({ ...ITEMS, task: 'echo', args })).wait();
       expect(results).toEqual(Array.from({ length: 10 }, (_, index) => ({ index, args })));
-    });
-
-    it('reads SQLite by primary key, and says that pages saw their own instants', async () => {
-      const { client, worker, path } = fleet();
-      await run(await programOf('sqlite3'), [
-        path('a.db'),
-        `CREATE TABLE items (id INTEGER PRIMARY KEY, note TEXT);
-       INSERT INTO items SELECT value, 'private note ' || value FROM generate_series(1, ${ROWS})`,
-      ]);
-      worker({ databases: { db: sqlite(path('a.db')) } });
-      const queued = await client.enqueue({ ...ITEMS, to: path('out/') });
-      expect(await queued.wait()).toMatchObject({ consistency: 'page', strategy: 'key' });
-      expect((await queued.status()).warnings.join()).toMatch(/own instant/);
-      await expectEveryRow(path('out/*.csv'));
-      const strict = await client.enqueue({ ...ITEMS, to: path('one/'), consistency: 'snapshot' });
-      expect(await strict.wait()).toMatchObject({ consistency: 'snapshot', pages: 1, rows: ROWS });
     });
 
     it('takes a repeated runId for the same run, and refuses it for another', async () => {
@@ -161,14 +140,15 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
         await queued.cancel();
         await expect(queued.wait()).rejects.toMatchObject({ code: 'CANCELLED' });
         await until(async () => (await backends()) === 0);
-        const kept = readdirSync(path('out')).filter((name) => name !== '_manifest.json');
+        const kept = readdirSync(path('out/_querybasket')).filter((name) => name !== '_manifest.json');
+        expect(readdirSync(path('out'))).toEqual(['_querybasket']);
         expect(kept.filter((name) => !name.startsWith('part-'))).toEqual([]);
-        const inodes = () => kept.map((name) => statSync(path('out', name)).ino);
-        const before = inodes();
+        const inodes = (folder) => kept.map((name) => statSync(path(folder, name)).ino);
+        const before = inodes('out/_querybasket');
         await openGate();
         await queued.retry();
         expect(await queued.wait()).toMatchObject({ rows: ROWS, resumedPages: kept.length });
-        expect(inodes()).toEqual(before);
+        expect(inodes('out')).toEqual(before);
         await expectEveryRow(path('out/*.csv'));
       },
     );
@@ -344,6 +324,43 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       await extract('in/a.csv');
       expect(existsSync(path('root/in/a.csv'))).toBe(true);
       expect([readdirSync(path()).sort(), readdirSync(path('elsewhere'))]).toEqual([['elsewhere', 'root'], []]);
+    });
+
+    it('writes only under its working directory, and to no bucket, unless it has roots', async () => {
+      const { client, workerProcess, path } = fleet();
+      mkdirSync(path('home'));
+      writeFileSync(path('mine.csv'), 'mine');
+      const env = { AWS_ENDPOINT_URL: 'http://127.0.0.1:1', AWS_ACCESS_KEY_ID: 'id', AWS_SECRET_ACCESS_KEY: 'key' };
+      const extract = async (to) => (await client.enqueue({ ...ITEMS, query: 'SELECT 1', to, overwrite: true })).wait();
+      const { child, exited } = await workerProcess({ cwd: path('home'), env });
+      for (const to of [path('mine.csv'), '../mine.csv', 's3://bucket/a.csv'])
+        await expect(extract(to), to).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
+      await extract('a.csv');
+      child.kill('SIGTERM');
+      await exited;
+      await workerProcess({ cwd: '/', env });
+      await expect(extract(path('mine.csv'))).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
+      expect([readdirSync(path('home')), readFileSync(path('mine.csv'), 'utf8')]).toEqual([['a.csv'], 'mine']);
+    });
+
+    it('keeps the old output through a cancelled overwrite, which a retry finishes', async () => {
+      const { client, worker, path } = fleet();
+      worker();
+      await (await client.enqueue({ ...ITEMS, query: 'SELECT 1 AS old', to: path('out/') })).wait();
+      const openGate = await closeGate();
+      const queued = await client.enqueue({ ...GATED, to: path('out/'), overwrite: true });
+      await until(async () => (await atGate()) === 2);
+      expect(await verify(path('out'))).toMatchObject({ rows: 1 });
+      await queued.cancel();
+      await expect(queued.wait()).rejects.toMatchObject({ code: 'CANCELLED' });
+      expect(await verify(path('out'))).toMatchObject({ rows: 1 });
+      await openGate();
+      await queued.retry();
+      const { resumedPages, readAt } = await queued.wait();
+      expect(resumedPages).toBeGreaterThan(0);
+      await expectEveryRow(path('out/*.csv'));
+      const again = await client.enqueue({ ...GATED, to: path('out/'), resume: true });
+      expect(await again.wait()).toMatchObject({ rows: ROWS, pages: 10, resumedPages: 10, readAt });
     });
 
     it('refuses what a request may not say, at the client and again at the worker', async () => {

@@ -1,17 +1,26 @@
-import { Connections } from './connections/connections.js';
-import { inSnapshot } from './consistency/scoped.js';
-import type { Database, DatabaseOptions, Query, ReadOptions, Task } from './contracts/database.js';
+import type {
+  Database,
+  DatabaseOptions,
+  ExtractOptions,
+  Queries,
+  Query,
+  ReadOptions,
+  Task,
+} from './contracts/database.js';
 import type { Dialect } from './contracts/dialect.js';
-import { checkDatabaseOptions, checkReadOptions, invalidOption, planRequest, warn } from './options.js';
-import { fetchRows } from './read/fetch.js';
-import { startReading } from './read/read.js';
-import { extractToStore } from './run/extract.js';
-import { extractToStream } from './run/extract-stream.js';
-import { mapPages } from './run/map.js';
-import { withReader } from './run/start.js';
-import { asRecordBatches } from './run/task.js';
-import { Scope, type Operation } from './scope.js';
-import { isWritable } from './sink/stream.js';
+import type { Sink } from './contracts/run.js';
+import { invalidOption } from './errors.js';
+import { isPlan } from './plan/basket.js';
+import { executeRun, singleQuery } from './run/engine.js';
+import { extractQueries, extractQuery } from './run/extract.js';
+import { fetchRows } from './run/fetch.js';
+import { checkDatabaseOptions, checkReadOptions, planRequest, warn } from './run/options.js';
+import { startReading } from './run/read.js';
+import { withReader } from './run/source.js';
+import { inSnapshot } from './run/with-snapshot.js';
+import { asRecordBatches, createTaskSink } from './sinks/task.js';
+import { Connections } from './source/connections.js';
+import { Scope, type Operation } from './source/scope.js';
 import { toStatement } from './sql/parameters.js';
 import { giveBack, rowReader } from './values/index.js';
 import { arraysOf } from './values/vector.js';
@@ -55,7 +64,9 @@ function databaseOver(scope: Scope): Database {
     split: (query, options = {}) =>
       operate(options, false, async (operation) => {
         const request = planRequest(toStatement(query), options, true);
-        const basket = await withReader(operation, request, (reader) => reader.split(request, operation.signal));
+        const basket = await withReader(operation, { queries: [request.query] }, (reader) =>
+          reader.split(request, operation.signal),
+        );
         basket.warnings.forEach((warning) => warn(options, warning));
         return basket;
       }),
@@ -82,19 +93,18 @@ function databaseOver(scope: Scope): Database {
         await reading.close();
       }
     },
-    map: (query, task, options = {}) =>
-      operate(
-        options,
-        true,
-        (operation) => mapPages(operation, query, task as Task | URL | string, options) as Promise<never[]>,
-      ),
-    async extract(query, options) {
-      const { to } = options ?? {};
-      if (!isWritable(to))
-        return operate(options ?? {}, false, (operation) => extractToStore(operation, query, { ...options, to }));
-      checkReadOptions(options);
-      return extractToStream(scope, query, options, to);
+    map(query, task, options = {}) {
+      const threads = options.threads ?? (typeof task !== 'function' || undefined);
+      const sink = createTaskSink(task as Task | URL | string, options.args) as Sink<never[]>;
+      return database.writeTo(query, sink, { ...options, threads });
     },
+    extract: (async (source: Query | Queries, options: ExtractOptions) => {
+      checkReadOptions(options ?? {});
+      const several = typeof source === 'object' && source !== null && !isPlan(source) && 'queries' in source;
+      return several ? extractQueries(scope, source, { ...options }) : extractQuery(scope, source, { ...options });
+    }) as Database['extract'],
+    writeTo: (query, sink, options = {}) =>
+      operate(options, true, (operation) => executeRun(operation, { queries: singleQuery(query), options, sink })),
     withSnapshot: (work, options = {}) =>
       operate(options, true, (operation) => inSnapshot(operation, options, (inner) => work(databaseOver(inner)))),
     close: () => scope.close(),

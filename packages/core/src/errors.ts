@@ -59,6 +59,16 @@ export class QueryBasketError extends Error {
   }
 }
 
+export function invalidOption(message: string, remedy: string): QueryBasketError {
+  return new QueryBasketError('INVALID_OPTION', message, { remedy });
+}
+
+export function resumeMismatch(location: string, what: string): QueryBasketError {
+  return new QueryBasketError('RESUME_MISMATCH', `The run at ${location} has another ${what}.`, {
+    remedy: 'Resume with what the first run was given, or start over with overwrite: true.',
+  });
+}
+
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is QueryBasketError {
   return error instanceof QueryBasketError && codes.includes(error.code);
 }
@@ -75,7 +85,7 @@ export function messageOf(error: unknown): string {
 export function abortError(signal: AbortSignal): QueryBasketError {
   if (signal.reason instanceof QueryBasketError) return signal.reason;
   return new QueryBasketError('CANCELLED', 'The work was cancelled.', {
-    remedy: 'Run it again. An extract can go on with --resume.',
+    remedy: 'Run it again. An extract can go on with resume: true.',
     cause: signal.reason,
   });
 }

@@ -3,10 +3,12 @@ export type {
   Consistency,
   Database,
   DatabaseOptions,
+  DatasetsSummary,
   ExtractOptions,
   ExtractSummary,
   MapOptions,
   Progress,
+  Queries,
   Query,
   ReadOptions,
   SnapshotOptions,
@@ -17,4 +19,4 @@ export type {
 export type { ColumnType, Row, Value } from './contracts/values.js';
 export { QueryBasketError, type ErrorCode } from './errors.js';
 export { csv } from './formats/csv.js';
-export { verify } from './sink/verify.js';
+export { verify } from './sinks/files/verify.js';

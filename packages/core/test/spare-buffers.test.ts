@@ -8,7 +8,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BatchBuilder, writeBatches } from '@querybasket/core/internal';
 import { tableFromIPC } from '@uwdata/flechette';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { recyclingSocket } from '../dist/connections/socket.js';
+import { recyclingSocket } from '../dist/dialect-kit/socket.js';
 import { borrowBytes, borrowCopy, giveBack, SpentBuffers } from '../dist/values/spare-buffers.js';
 
 const MEBIBYTE = 1024 * 1024;

@@ -60,7 +60,7 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('Post
     expect((await run(cluster, sql)).rows).toEqual([[1n]]);
     await expect(run(cluster, sql, { strategy: 'broadcast' })).rejects.toMatchObject({
       code: 'SNAPSHOT_UNAVAILABLE',
-      remedy: expect.stringContaining('--consistency page'),
+      remedy: expect.stringContaining("consistency: 'page'"),
     });
     expect((await run(cluster, sql, { strategy: 'broadcast', consistency: 'page' })).rows).toEqual([[1n]]);
     expect(await scratchTables(nodes)).toEqual([]);

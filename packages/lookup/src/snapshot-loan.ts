@@ -37,9 +37,7 @@ export class SnapshotLoan {
       reader.cancellable(operation.signal, () => question(reader.executor));
     if (connections.options.maxConnections === 1) {
       // With no second connection to open, the snapshot stays on this thread.
-      return withReader(operation, { query: { sql: 'SELECT 1', params: {} } }, (reader) =>
-        answer(reader as LocalReader),
-      );
+      return withReader(operation, { queries: [] }, (reader) => answer(reader as LocalReader));
     }
     const reader = await connections.openLocal(operation);
     return answer(reader).finally(() => reader.close());
@@ -88,7 +86,7 @@ export class SnapshotLoan {
     return new Promise((lend, fail) => {
       const ended: Promise<void> = withReader(
         this.operation,
-        { query: { sql, params: {} } },
+        { queries: [{ sql, params: {} }] },
         (reader) => new Promise<void>((finish) => lend({ reader, giveBack: () => (finish(), ended) })),
       ).catch(fail);
     });

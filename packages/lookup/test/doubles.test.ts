@@ -21,7 +21,8 @@ test.each([
   const sent = [];
   const server = await startServer((call) => {
     if (isDescribe(call)) return described(call.parameters[0] === 'SELECT v FROM t' ? ['v', type] : ['id', 'int']);
-    if (call.sql.startsWith('SELECT id FROM t')) sent.push([call.parameters[0], call.declarations?.replace('@p1 ', '')]);
+    if (call.sql.startsWith('SELECT id FROM t'))
+      sent.push([call.parameters[0], call.declarations?.replace('@p1 ', '')]);
     return undefined;
   });
   const { rejected } = await lookUp(database(server.url), 'SELECT id FROM t WHERE v = {x}', inputsOf(values), ALONE);
@@ -53,21 +54,30 @@ test('Oracle types the source of a MERGE by its target', async () => {
   expect(rejects.map(({ message }) => message.split(':')[0])).toEqual(['{id}', '{n}', '{first}']);
 });
 
-test.skipIf(await missing('postgres'))('a bad input does not end a snapshot on Redshift, which has no savepoints', async () => {
-  const server = await startStandIn();
-  const [db, admin] = [server.database(), await server.connect()];
-  onTestFinished(() => Promise.all([db.close(), admin.close()]).then(server.stop));
-  await admin.execute("CREATE TABLE t (id int, day date); INSERT INTO t VALUES (1, '2024-02-10')");
-  await db.withSnapshot(async (snapshot) => {
-    await admin.execute('DELETE FROM t');
-    const inputs = [{ id: '2147483648', day: '2024-02-10' }, { id: '1', day: '2024-02-30' }, { id: '1', day: '2024-02-10' }];
-    const found = await lookUp(snapshot, 'SELECT id AS found FROM t WHERE id = {id} AND day = {day}', inputs);
-    expect(found).toMatchObject({ rejected: 2, rows: [{ found: 1 }] });
+test.skipIf(await missing('postgres'))(
+  'a bad input does not end a snapshot on Redshift, which has no savepoints',
+  async () => {
+    const server = await startStandIn();
+    const [db, admin] = [server.database(), await server.connect()];
+    onTestFinished(() => Promise.all([db.close(), admin.close()]).then(server.stop));
+    await admin.execute("CREATE TABLE t (id int, day date); INSERT INTO t VALUES (1, '2024-02-10')");
+    await db.withSnapshot(async (snapshot) => {
+      await admin.execute('DELETE FROM t');
+      const inputs = [
+        { id: '2147483648', day: '2024-02-10' },
+        { id: '1', day: '2024-02-30' },
+        { id: '1', day: '2024-02-10' },
+      ];
+      const found = await lookUp(snapshot, 'SELECT id AS found FROM t WHERE id = {id} AND day = {day}', inputs);
+      expect(found).toMatchObject({ rejected: 2, rows: [{ found: 1 }] });
 
-    const failing = lookup(snapshot, 'SELECT 1 / (id - 1) AS q FROM t WHERE id = {x}', inputsOf([1, 2]), { onError() {} });
-    await expect(collect(failing)).rejects.toMatchObject({
-      code: 'SNAPSHOT_LOST',
-      message: expect.stringContaining('division by zero'),
+      const failing = lookup(snapshot, 'SELECT 1 / (id - 1) AS q FROM t WHERE id = {x}', inputsOf([1, 2]), {
+        onError() {},
+      });
+      await expect(collect(failing)).rejects.toMatchObject({
+        code: 'SNAPSHOT_LOST',
+        message: expect.stringContaining('division by zero'),
+      });
     });
-  });
-});
+  },
+);

@@ -58,7 +58,7 @@ const RULES: readonly Rule[] = [
   {
     numbers: [3952, 3954, 3956, 3957, 41332],
     code: 'SNAPSHOT_UNAVAILABLE',
-    remedy: 'Turn on ALLOW_SNAPSHOT_ISOLATION for every database that the query reads, or use --consistency page.',
+    remedy: "Turn on ALLOW_SNAPSHOT_ISOLATION for every database that the query reads, or pass consistency: 'page'.",
   },
   {
     numbers: [3961],

@@ -62,7 +62,7 @@ export function snapshotsOf(link: Link): ServerSnapshots {
     async begin(token, queries = []): Promise<string | undefined> {
       if (token !== undefined && token !== TOGETHER) {
         throw new QueryBasketError('SNAPSHOT_LOST', "SQL Server cannot join another connection's snapshot.", {
-          remedy: 'Start over, or use --consistency page.',
+          remedy: "Start over, or pass consistency: 'page'.",
         });
       }
       await end();
@@ -186,5 +186,7 @@ async function mayHavePolicy({ channel, server }: Link, tables: readonly string[
 }
 
 function unavailable(fault: string, remedy: string): QueryBasketError {
-  return new QueryBasketError('SNAPSHOT_UNAVAILABLE', `${fault}.`, { remedy: `${remedy}, or use --consistency page.` });
+  return new QueryBasketError('SNAPSHOT_UNAVAILABLE', `${fault}.`, {
+    remedy: `${remedy}, or pass consistency: 'page'.`,
+  });
 }

@@ -124,7 +124,6 @@ export const subject: Subject = {
   narrowTypes: ['time_ns', 'timestamp_ns', 'timestamptz_ns'],
   lacks: {
     physicalPages: 'row positions cannot be sought',
-    lockFreeSnapshots: 'a snapshot cannot be exported',
     lists: 'there is no array type',
     client: 'sqlcmd is not among the test tools',
   },

@@ -48,7 +48,7 @@ export function snapshotsOf(server: Server): Snapshots {
     const invitation = parseInvitation(token);
     if (!invitation) {
       throw new QueryBasketError('SNAPSHOT_LOST', "The server cannot join another connection's snapshot.", {
-        remedy: 'Start over, or use --consistency page.',
+        remedy: "Start over, or pass consistency: 'page'.",
       });
     }
     await startTransaction();

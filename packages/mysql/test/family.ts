@@ -130,7 +130,6 @@ export async function subjectOf(member: Member): Promise<Subject> {
     narrowTypes: ['time_ns', 'timestamp_ns', 'timestamptz', 'timestamptz_ns'],
     lacks: {
       physicalPages: 'rows have no address',
-      lockFreeSnapshots: 'readers are known to share an instant without a lock only while nothing is being written',
       lists: 'there are no array types',
     },
     vocabulary: {

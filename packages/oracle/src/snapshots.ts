@@ -96,7 +96,7 @@ export function snapshotsOf(reading: Reading): ServerSnapshots {
       runsCode ||= found.runsCode;
       if (found.outsideSnapshots) {
         throw new QueryBasketError('SNAPSHOT_UNAVAILABLE', `A snapshot would not hold, as ${found.outsideSnapshots}.`, {
-          remedy: 'Copy those rows into a local table first, or use --consistency page.',
+          remedy: "Copy those rows into a local table first, or pass consistency: 'page'.",
         });
       }
       guarded.set(sql, await readDefinitions(link, found.names));

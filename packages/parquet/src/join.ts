@@ -29,7 +29,7 @@ function footerOf(file: Uint8Array): Footer {
 
 function damaged(fault: string, cause?: unknown): QueryBasketError {
   return new QueryBasketError('OUTPUT_DAMAGED', `A Parquet part cannot be joined: ${fault}.`, {
-    remedy: 'Extract again with --overwrite.',
+    remedy: 'Extract again with overwrite: true.',
     cause,
   });
 }

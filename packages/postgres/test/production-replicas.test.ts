@@ -107,15 +107,21 @@ describe.skipIf(await missing('postgres', { local: true }))('replicas', () => {
     const coinsOf = (table: string) => `SELECT id, coins FROM ${table}`;
 
     it.each([
-      ['purse', 'auto', { strategy: 'key', consistency: 'page', warnings: [expect.stringContaining('own instant')] }],
-      ['heap', 'auto', { strategy: 'stream', consistency: 'snapshot', warnings: [] }],
-      ['purse', 'snapshot', { strategy: 'stream', consistency: 'snapshot', warnings: [] }],
+      ['purse', 'auto', 'key'],
+      ['heap', 'auto', 'physical'],
+      ['purse', 'snapshot', 'key'],
     ])(
-      'where no reader can join the snapshot, reads %s as %s consistency promises',
-      async (table, consistency, held) => {
+      'where no reader can join the snapshot, reads %s on one connection with %s consistency',
+      async (table, consistency, strategy) => {
         const url = await endpoint((nth) => (nth === 0 ? context.server : standby));
         const lines = await truth(context.server, coinsOf(table));
-        expect(await extract(url, table, { consistency })).toMatchObject({ ...held, lines });
+        expect(await extract(url, table, { consistency })).toMatchObject({
+          strategy,
+          consistency: 'snapshot',
+          consistencyReason: expect.stringMatching(/^One connection.*load balancer/),
+          warnings: [],
+          lines,
+        });
       },
     );
 

@@ -68,7 +68,7 @@ describe.skipIf(await missing('postgres', { local: true }))('a run that is inter
     for (const consistency of ['auto', 'snapshot', 'page']) {
       await expect(again({ resume: true, consistency })).rejects.toMatchObject({
         code: 'SNAPSHOT_LOST',
-        remedy: expect.not.stringContaining('--consistency page'),
+        remedy: expect.not.stringContaining("consistency: 'page'"),
       });
     }
     await expectStopped(to);
@@ -81,7 +81,7 @@ describe.skipIf(await missing('postgres', { local: true }))('a run that is inter
     await sql(MOVE_COINS);
     await expect(again({ resume: true })).rejects.toMatchObject({
       code: 'SNAPSHOT_LOST',
-      remedy: expect.stringContaining('--consistency page'),
+      remedy: expect.stringContaining("consistency: 'page'"),
     });
     expect(await again({ resume: true, consistency: 'page' })).toMatchObject({ consistency: 'page' });
     const mixed = `SELECT id, CASE id WHEN ${ROWS} THEN 20 ELSE 10 END FROM purse`;
@@ -98,7 +98,7 @@ describe.skipIf(await missing('postgres', { local: true }))('a run that is inter
       const failure = failureOf(db.extract(gated('purse'), options));
       await gate.reached();
       await context.server.restart({ crash });
-      expect(await failure).toMatchObject({ code: 'SNAPSHOT_LOST', remedy: expect.stringContaining('--resume') });
+      expect(await failure).toMatchObject({ code: 'SNAPSHOT_LOST', remedy: expect.stringContaining('resume: true') });
       await expectStopped(to);
       await expect(db.extract(gated('purse'), { ...options, resume: true })).rejects.toMatchObject({
         code: 'SNAPSHOT_LOST',

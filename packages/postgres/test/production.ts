@@ -83,7 +83,7 @@ export async function written(directory: string) {
 export async function expectStopped(directory: string) {
   await expect(verify(directory)).rejects.toMatchObject({ code: 'OUTPUT_DAMAGED' });
   const names = await readdir(directory, { recursive: true });
-  expect(names.filter((name) => !/^(part-[\d-]+\.csv|_manifest\.json)$/.test(name))).toEqual([]);
+  expect(names.filter((name) => !/^_querybasket(\/(part-[\d-]+\.csv|_manifest\.json))?$/.test(name))).toEqual([]);
 }
 
 /** Asked before the database object is closed. A pooler keeps idle connections of its own. */

@@ -35,7 +35,6 @@ const common = {
     indexes: 'Redshift has no indexes, and does not enforce keys',
     physicalPages: 'Redshift has no row positions',
     sharedSnapshots: 'Redshift cannot share a snapshot',
-    lockFreeSnapshots: 'Redshift cannot share a snapshot',
     lists: 'Redshift has no arrays',
   },
 } satisfies Partial<Subject>;

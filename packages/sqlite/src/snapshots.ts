@@ -47,7 +47,7 @@ export function createSnapshots(handle: Handle): SqliteSnapshots {
       handle.call(async (call) => {
         if (token !== undefined && token !== TOGETHER) {
           throw new QueryBasketError('SNAPSHOT_LOST', "SQLite cannot join another connection's snapshot.", {
-            remedy: 'Start over, or use --consistency page.',
+            remedy: "Start over, or pass consistency: 'page'.",
           });
         }
         end();

@@ -1,4 +1,4 @@
-// Core's lanes, met through a real database: a reader goes on while its last page is being committed.
+// Core's scheduler, met through a real database: a reader goes on while its last page is being committed.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { QueryBasketError, resolveDestination } from '@querybasket/core/internal';
@@ -25,7 +25,7 @@ async function extract(concurrency: number, beforeMove: (seen: { moves: number; 
       return plain.store.write(name, chunks);
     },
     async move(from, to) {
-      if (to.endsWith('.csv')) await beforeMove({ moves: ++moves, writes: () => writes });
+      if (/^_querybasket.*csv$/.test(to)) await beforeMove({ moves: ++moves, writes: () => writes });
       return plain.store.move(from, to);
     },
   };
@@ -54,7 +54,7 @@ it('reads one page past an unfinished one, and no further', async () => {
   expect(result).toMatchObject(everyRowOnce);
 });
 
-it.each([1, 3])('finishes pages whose commits fail for a passing reason, at concurrency %i', async (concurrency) => {
+it.each([1, 3])('finishes pages whose commits fail for a transient reason, at concurrency %i', async (concurrency) => {
   const result = await extract(concurrency, ({ moves }) => {
     if ([2, 10, 11].includes(moves)) throw failure(true);
   });

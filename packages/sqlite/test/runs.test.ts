@@ -6,7 +6,7 @@ import { Writable } from 'node:stream';
 import { inspect } from 'node:util';
 import Driver from 'better-sqlite3';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { scopeOf, withOpenExtract, writeJob } from '@querybasket/core/internal';
+import { createFileSink, executeRun, missingPages, scopeOf, singleQuery } from '@querybasket/core/internal';
 import { sqlite, verify } from '@querybasket/sqlite';
 
 const QUERY = 'SELECT id FROM leg';
@@ -29,7 +29,7 @@ afterEach(async () => {
   rmSync(folder, { recursive: true });
 });
 
-const partNames = () => readdirSync(out).filter((name) => name.startsWith('part-0'));
+const partNames = (directory = out) => readdirSync(directory).filter((name) => name.startsWith('part-0'));
 const idsOf = (path) => readFileSync(path, 'utf8').split('\r\n').slice(1, -1).map(Number);
 const idsWritten = () => partNames().flatMap((name) => idsOf(join(out, name)));
 const extract = (options, query = QUERY) =>
@@ -45,11 +45,12 @@ describe('resume', () => {
   it('keeps finished pages and repeats a deleted one', async () => {
     await stopAfterTwoPages();
     await expect(verify(out)).rejects.toThrow(/has not finished/);
-    const [kept, deleted] = partNames().map((name) => join(out, name));
+    expect(readdirSync(out)).toEqual(['_querybasket']);
+    const [kept, deleted] = partNames(join(out, '_querybasket')).map((name) => join(out, '_querybasket', name));
     const { ino } = statSync(kept);
     rmSync(deleted);
     expect(await extract({ resume: true })).toMatchObject({ rows: 40, resumedPages: 1, consistency: 'snapshot' });
-    expect(statSync(kept).ino).toBe(ino);
+    expect(statSync(join(out, partNames()[0])).ino).toBe(ino);
     expect(idsWritten()).toEqual(IDS);
     expect(readdirSync(out)).toEqual(['_manifest.json', ...partNames()]);
   });
@@ -59,7 +60,7 @@ describe('resume', () => {
     driver.exec('INSERT INTO leg VALUES (41)');
     await expect(extract({ resume: true })).rejects.toMatchObject({
       code: 'SNAPSHOT_LOST',
-      remedy: expect.stringContaining('--consistency page'),
+      remedy: expect.stringContaining("consistency: 'page'"),
     });
     expect(await extract({ resume: true, consistency: 'page' })).toMatchObject({
       resumedPages: 2,
@@ -166,22 +167,21 @@ it('lets one of several attempts at a page win, and none after the run', async (
   const scope = scopeOf(db);
   await scope.operate({}, async (operation) => {
     const readers = await scope.connections.openSeveral(3, { threaded: false, signal: operation.signal });
+    const sink = await createFileSink({ to: out, datasets: [''] });
     let job;
-    await withOpenExtract(
-      operation,
-      'SELECT random() % 1000000 FROM leg',
-      { to: out },
-      async ({ run, pages, ...output }) => {
-        job = writeJob(run, pages[0], {
-          destination: output.destination,
-          format: output.format,
-          runId: output.manifest.runId,
-        });
-        const [first, ...others] = await Promise.all(readers.map((reader) => reader.run(job, operation)));
-        expect(others).toEqual([first, first]);
-      },
-    );
-    await expect(readers[0].run(job, operation)).rejects.toMatchObject({ code: 'RUN_CLOSED' });
+    async function schedule({ plan }) {
+      [job] = missingPages(plan);
+      await Promise.all(readers.map((reader) => reader.run(job, sink, operation)));
+      expect(readdirSync(join(out, '_querybasket', sink.runId)).sort()).toEqual(['0.commit', 'open']);
+      return [];
+    }
+    await executeRun(operation, {
+      queries: singleQuery('SELECT random() % 1000000 FROM leg'),
+      options: {},
+      sink,
+      schedule,
+    });
+    await expect(readers[0].run(job, sink, operation)).rejects.toMatchObject({ code: 'RUN_CLOSED' });
     await Promise.all(readers.map((reader) => reader.close()));
   });
   expect(await verify(out)).toMatchObject({ parts: 1, rows: 40 });

@@ -74,7 +74,6 @@ export const subject: Subject = {
   lacks: {
     sessions: 'there is no server',
     interrupts: 'better-sqlite3 cannot interrupt a statement',
-    lockFreeSnapshots: 'readers start together under the write lock',
     unstableTies: 'its sort keeps tied rows in the order that it met them',
     client: (await missing('sqlite3')) ? 'sqlite3 is not installed' : undefined,
   },

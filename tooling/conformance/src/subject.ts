@@ -23,8 +23,6 @@ export type Feature =
   | 'physicalPages'
   /** Several connections can read at one instant. */
   | 'sharedSnapshots'
-  /** They can without holding up a writer, so `auto` does. */
-  | 'lockFreeSnapshots'
   /** A statement can be stopped before it gives a row. Needs `sessions`. */
   | 'interrupts'
   /** `Engine.sessions`. */

@@ -1,7 +1,7 @@
-import type { Database, ExtractOptions, Query } from '@querybasket/core';
+import type { Progress } from '@querybasket/core';
 import { Option, type Command } from 'commander';
 import { withDatabase } from '../database.js';
-import { placeOf, PLACES, subdirectoryOf, type Place } from '../destination.js';
+import { placeOf, PLACES } from '../destination.js';
 import {
   addConcurrencyOption,
   addDatabaseArgument,
@@ -14,7 +14,7 @@ import { addOutputOptions, loadFormat, type OutputFlags } from '../output.js';
 import { showProgress } from '../progress.js';
 import { readQueries, subdirectoriesOf } from '../query.js';
 import { usageError } from '../refusal.js';
-import { catchSignals, interrupted } from '../signals.js';
+import { catchSignals } from '../signals.js';
 import { describeExtract } from '../summary.js';
 import { say } from '../terminal.js';
 
@@ -37,50 +37,30 @@ export function addExtract(program: Command): void {
 }
 
 async function extract(db: string, sql: string[], flags: Flags): Promise<void> {
-  const { resume, overwrite, concurrency, consistency = 'auto' } = flags;
-  const to = placeOf(flags.to);
-  const places = placesFor(sql, to);
+  const { resume, overwrite } = flags;
+  const place = placeOf(flags.to);
+  const names = sql.length > 1 ? subdirectoriesOf(sql) : undefined;
+  if (names && place.kind !== 'directory')
+    throw usageError('Several queries need a directory.', 'End --to in a slash: out/');
   const queries = await readQueries(sql, flags.param);
-  const options = { ...readOptionsOf(flags), format: await loadFormat(to, flags), resume, overwrite };
+  const format = await loadFormat(place, flags);
 
-  async function extractAll(database: Database): Promise<void> {
-    for (const [index, query] of queries.entries()) await extractOne(database, query, places[index]!, options);
-  }
-
-  await withDatabase(db, flags.config, (database) =>
-    queries.length === 1 || consistency === 'page'
-      ? extractAll(database)
-      : database.withSnapshot(extractAll, { queries, consistency, concurrency, signal: interrupted }),
-  );
-}
-
-function placesFor(sql: readonly string[], to: Place): Place[] {
-  if (sql.length === 1) return [to];
-  const names = subdirectoriesOf(sql);
-  if (to.kind !== 'directory') throw usageError('Several queries need a directory.', 'End --to in a slash: out/');
-  return names.map((name) => subdirectoryOf(to, name));
-}
-
-async function extractOne(
-  database: Database,
-  query: Query,
-  place: Place,
-  options: Omit<ExtractOptions, 'to'>,
-): Promise<void> {
-  const started = performance.now();
-  const to = await place.open();
-  // Progress would be mixed into rows that go to the same screen.
-  const display = place.kind === 'stdout' && process.stdout.isTTY ? undefined : showProgress();
-  const summary = await database
-    .extract(query, {
-      ...options,
-      to,
-      onProgress(progress) {
-        // Once rows flow even a synchronous driver lets handlers run, and there are temporary files to remove.
-        if (progress.rows > 0) catchSignals();
-        display?.update(progress);
-      },
-    })
-    .finally(display?.stop);
-  say(describeExtract(summary, place.name, performance.now() - started));
+  await withDatabase(db, flags.config, async (database) => {
+    const started = performance.now();
+    // Progress would be mixed into rows that go to the same screen.
+    const display = place.kind === 'stdout' && process.stdout.isTTY ? undefined : showProgress();
+    const onProgress = (progress: Progress): void => {
+      // Once rows flow even a synchronous driver lets handlers run, and there are temporary files to remove.
+      if (progress.rows > 0) catchSignals();
+      display?.update(progress);
+    };
+    const options = { ...readOptionsOf(flags), to: await place.open(), format, resume, overwrite, onProgress };
+    const named = names && { queries: Object.fromEntries(names.map((name, at) => [name, queries[at]!])) };
+    const extracting = named ? database.extract(named, options) : database.extract(queries[0]!, options);
+    const summary = await extracting.finally(display?.stop);
+    const milliseconds = performance.now() - started;
+    if (!('datasets' in summary)) return say(describeExtract(summary, place.name, milliseconds));
+    for (const dataset of summary.datasets)
+      say(describeExtract(dataset, `${place.name}${dataset.name}/`, milliseconds));
+  });
 }

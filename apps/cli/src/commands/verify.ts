@@ -10,7 +10,7 @@ export function addVerify(program: Command): void {
   program
     .command('verify')
     .description("check an extract's files against its manifest")
-    .argument('<directory...>', 'one that extract wrote; for several queries, the subdirectory of each')
+    .argument('<directory...>', 'one that extract wrote')
     .action(async (directories: string[]) => {
       for (const directory of directories) await verifyDirectory(directory);
     });
@@ -27,10 +27,10 @@ async function verifyDirectory(directory: string): Promise<void> {
   say(`${place.name} is complete and unchanged: ${count(rows, 'row')} in ${count(parts, 'part')} (${size(bytes)}).`);
 }
 
-/** Nothing records which queries shared a directory, so checking those that are there could pass with one missing. */
+/** Without a top manifest nothing records which queries shared a directory, so checking those that are there could pass with one missing. */
 function refuseParent(directory: string): void {
   const isOutput = (path: string): boolean => existsSync(join(path, '_manifest.json'));
-  if (!existsSync(directory) || isOutput(directory)) return;
+  if (!existsSync(directory) || isOutput(directory) || existsSync(join(directory, '_querybasket'))) return;
   const outputs = readdirSync(directory)
     .map((name) => `${directory}${name}/`)
     .filter(isOutput);

@@ -31,7 +31,7 @@ export function addWorker(program: Command): void {
     .option('--tasks <module>', 'an ES module whose exported functions are tasks')
     .option('--max-connections <n>', 'to each database, across all workers', positiveInteger)
     .option('--page-rate <pages>', 'pages started each second, across all workers', positiveNumber)
-    .option('--root <place>', 'write only under this directory or s3:// prefix; may be repeated', collect)
+    .option('--root <place>', 'a directory or s3:// prefix to write under; may be repeated (default: .)', collect)
     .option('--lock-duration <ms>', 'silence after which other workers take over (default: 30000)', positiveInteger)
     .option('--drain-timeout <ms>', 'after SIGTERM, hand back what is unfinished by then', positiveInteger)
     .option('--listen <[host:]port>', 'serve /health and /metrics (default host: 127.0.0.1)', address)

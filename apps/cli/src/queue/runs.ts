@@ -2,8 +2,10 @@ import { resolve, sep } from 'node:path';
 import type { Client, Run, RunStatus } from '@querybasket/orchestrator';
 import type { Command } from 'commander';
 import type { Place } from '../destination.js';
+import { withFlags } from '../flag-names.js';
 import { showProgress } from '../progress.js';
 import { count, digits, duration, size } from '../quantities.js';
+import { describeAge } from '../summary.js';
 import { print, say, warningOnce } from '../terminal.js';
 import { addQueueOptions, type QueueFlags } from './options.js';
 
@@ -64,11 +66,14 @@ function describeStatus({
     pages > 0 && `  Pages:       ${digits(pagesDone)} of ${digits(pages)}, with ${count(rows, 'row')}${bytes}`,
     !summary && `  Workers:     ${digits(workers)}`,
     summary && `  Strategy:    ${summary.strategy}. ${summary.reason}`,
-    summary && `  Consistency: ${summary.consistency}. ${summary.consistencyReason}`,
+    summary && `  Consistency: ${summary.consistency}. ${withFlags(summary.consistencyReason)}`,
+    summary &&
+      summary.resumedPages === summary.pages &&
+      `  Age:         Nothing was read. ${describeAge(summary.readAt)}`,
     ...warnings.map((warning) => `  Warning:     ${warning}`),
     error &&
       `  Error:       ${error.code}${error.page === undefined ? '' : ` in page ${error.page}`}: ${error.message}`,
-    error && `  Remedy:      ${error.remedy}`,
+    error && `  Remedy:      ${withFlags(error.remedy)}`,
   ];
   // Messages quote names and values from databases, which must not steer the terminal.
   return lines.flatMap((line) => (line ? [line.replace(/\p{Cc}/gu, ' ')] : [])).join('\n');

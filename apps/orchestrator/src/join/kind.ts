@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { assertVacant, readManifest, stopOutput, type ExtractSummary } from '@querybasket/core/internal';
+import { assertVacant, discardUnfinished, type ExtractSummary } from '@querybasket/core/internal';
 import type { JoinSummary } from '@querybasket/join';
 import { cleanUp, explanationOf, type Context } from '@querybasket/join/internal';
 import { childJob } from '../jobs.js';
@@ -58,10 +58,7 @@ export function joinKind(nodes: Context['nodes']): RunKind<RequestOf<'join'>> {
       await dropScratch(delivery);
       if (!(await delivery.record.read('output')).output) return;
       const { destination } = await outputOf(request, delivery.context.roots);
-      const manifest = await readManifest(destination);
-      if (manifest?.complete === false && manifest.basket.query.sql === request.join.sql) {
-        await stopOutput(delivery.fence(destination), manifest);
-      }
+      await discardUnfinished(delivery.fence(destination), request.join.sql);
     },
   };
 }

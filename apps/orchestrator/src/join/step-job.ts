@@ -5,7 +5,7 @@ import { assertKnownVersion, stepJobSchema, type Step } from '../jobs.js';
 import { assertWithin, QUEUE_LIMITS } from '../limits.js';
 import { RunRecord } from '../record.js';
 import { parseRequest, type RequestOf } from '../request.js';
-import { assertFewStalls, handBackIfLeaving, hasAttemptsLeft, plainFailure, watch } from '../worker/attempts.js';
+import { assertFewStalls, handBackIfLeaving, plainFailure, watch, willRetry } from '../worker/attempts.js';
 import type { WorkerContext } from '../worker/context.js';
 import { fenced, takenOver } from '../worker/fence.js';
 import { outputOf } from '../worker/output.js';
@@ -51,7 +51,7 @@ export async function processStep(
     await handBackIfLeaving(context, job);
     if (!(await isCurrent())) return;
     const failure = plainFailure(context, error);
-    if (failure.transient && hasAttemptsLeft(job)) throw error;
+    if (willRetry(failure, job)) throw error;
     await record.pageFailed(execution, step, { ...failure, transient: false });
     throw new UnrecoverableError(`${failure.code}: ${failure.message}`);
   } finally {

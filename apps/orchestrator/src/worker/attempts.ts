@@ -1,4 +1,4 @@
-import { QueryBasketError, toPlainError, type PlainError } from '@querybasket/core/internal';
+import { QueryBasketError, shouldRetry, toPlainError, type PlainError } from '@querybasket/core/internal';
 import { WaitingError, type Job } from 'bullmq';
 import { isRedisError, queueUnavailable } from '../redis.js';
 import type { WorkerContext } from './context.js';
@@ -17,8 +17,8 @@ export function watch(controller: AbortController, wanted: () => Promise<boolean
   controller.signal.addEventListener('abort', () => clearTimeout(timer));
 }
 
-export function hasAttemptsLeft({ attemptsMade, opts }: Job): boolean {
-  return attemptsMade + 1 < (opts.attempts ?? 1);
+export function willRetry(failure: PlainError, { attemptsMade }: Job): boolean {
+  return shouldRetry(failure, attemptsMade + 1);
 }
 
 /** In place of BullMQ's own limit, which would fail the job without telling its run. */

@@ -1,4 +1,4 @@
-import { columnTypeSchema, planSchema } from '@querybasket/core/internal';
+import { columnsSchema, heldConsistencySchema, planSchema } from '@querybasket/core/internal';
 import { z } from 'zod';
 import type { RunRecord } from '../record.js';
 import { parseStored } from '../stored.js';
@@ -6,13 +6,9 @@ import { workLost } from './attempts.js';
 
 const executionSchema = z.object({
   plan: planSchema,
-  columns: z.array(z.object({ name: z.string(), type: columnTypeSchema })),
-  held: z.object({
-    mode: z.enum(['snapshot', 'page']),
-    reason: z.string(),
-    token: z.string().optional(),
-    position: z.string().optional(),
-  }),
+  columns: columnsSchema,
+  held: heldConsistencySchema,
+  readAt: z.string().optional(),
   /** The `runId` in an extract's manifest. */
   outputId: z.uuid().optional(),
   resumedPages: z.int(),

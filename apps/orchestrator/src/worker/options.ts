@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { concurrencyOf, invalidOption, LIMITS, scopeOf } from '@querybasket/core/internal';
 import { z } from 'zod';
 import { checkOptions, queueOptionsSchema } from '../options.js';
@@ -22,7 +23,8 @@ const workerOptionsSchema = z.strictObject({
   onLog: z.function().optional(),
 });
 
-export type Settings = WorkerOptions & Required<Pick<WorkerOptions, 'prefix' | 'concurrency' | 'lockDuration'>>;
+export type Settings = WorkerOptions &
+  Required<Pick<WorkerOptions, 'prefix' | 'concurrency' | 'lockDuration' | 'roots'>>;
 
 export function settingsOf(options: WorkerOptions): Settings {
   const { prefix, concurrency, lockDuration } = checkOptions(workerOptionsSchema, options);
@@ -34,5 +36,11 @@ export function settingsOf(options: WorkerOptions): Settings {
       'Raise maxConnections to 2 or more.',
     );
   }
-  return { ...options, prefix, concurrency, lockDuration };
+  return { ...options, prefix, concurrency, lockDuration, roots: options.roots ?? defaultRoots() };
+}
+
+/** A service or a container often starts in `/`, which as a root would allow everything. */
+function defaultRoots(): string[] {
+  const directory = process.cwd();
+  return dirname(directory) === directory ? [] : [directory];
 }

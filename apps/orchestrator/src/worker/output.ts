@@ -17,7 +17,7 @@ const S3 = 's3://';
 /** Turns a request's names into this worker's own destination and format. */
 export async function outputOf(
   { to, format, spreadsheetSafe }: z.output<typeof outputSchema>,
-  roots: readonly string[] | undefined,
+  roots: readonly string[],
 ): Promise<{ destination: Destination; format: Format }> {
   const destination = to.startsWith(S3) ? await inBucket(to, roots) : await onDisk(to, roots);
   const chosen = await loadFormat(format, destination.file);
@@ -33,17 +33,16 @@ async function loadFormat(format: z.output<typeof outputSchema>['format'], file 
   return resolveFormat(format as Exclude<typeof format, 'parquet' | 'xlsx'>, file);
 }
 
-async function inBucket(to: string, roots: readonly string[] | undefined): Promise<Destination> {
+async function inBucket(to: string, roots: readonly string[]): Promise<Destination> {
   const under = (root: string): boolean => root.startsWith(S3) && to.startsWith(root.replace(/\/?$/, '/'));
   // Some servers and proxies resolve dots in a key.
-  if (roots && (!roots.some(under) || /(^|[/\\])(\.|%2e){2}([/\\]|$)/i.test(to))) throw outsideRoots(to);
+  if (!roots.some(under) || /(^|[/\\])(\.|%2e){2}([/\\]|$)/i.test(to)) throw outsideRoots(to);
   return (await import('@querybasket/s3')).s3(to);
 }
 
-async function onDisk(to: string, roots: readonly string[] | undefined): Promise<Destination> {
-  const directories = roots?.filter((root) => !root.startsWith(S3));
-  const destination = await resolveDestination(resolve(directories?.[0] ?? '', to) + (/[/\\]$/.test(to) ? sep : ''));
-  if (!directories) return destination;
+async function onDisk(to: string, roots: readonly string[]): Promise<Destination> {
+  const directories = roots.filter((root) => !root.startsWith(S3));
+  const destination = await resolveDestination(resolve(directories[0] ?? '', to) + (/[/\\]$/.test(to) ? sep : ''));
   const [directory, ...allowed] = await Promise.all([destination.store.locate(''), ...directories].map(realPlace));
   if (allowed.some((root) => join(directory!, sep).startsWith(join(root, sep)))) return destination;
   throw outsideRoots(to);
@@ -59,6 +58,7 @@ async function realPlace(given: string): Promise<string> {
 
 function outsideRoots(to: string): QueryBasketError {
   return new QueryBasketError('PERMISSION_DENIED', `${to} is outside the roots that this worker may write under.`, {
-    remedy: "Choose a destination under one of the worker's roots, or start it with another --root.",
+    remedy:
+      'By default a worker writes only under its working directory, and not to S3. Choose a destination there, or give the worker another root (roots, or --root).',
   });
 }

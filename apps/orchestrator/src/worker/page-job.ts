@@ -1,40 +1,29 @@
 import {
   linkedController,
+  pageJob,
   QueryBasketError,
   throwIfAborted,
-  toPlainError,
   type Page,
-  type PageJob,
+  type Sink,
 } from '@querybasket/core/internal';
 import { UnrecoverableError, type Job } from 'bullmq';
 import { assertKnownVersion, pageJobSchema } from '../jobs.js';
-import { pastLimit, QUEUE_LIMITS } from '../limits.js';
+import type { BuildSink, PagedRequest } from '../kinds/paged.js';
 import { RunRecord } from '../record.js';
-import { parseRequest, type Request } from '../request.js';
-import { assertFewStalls, handBackIfLeaving, hasAttemptsLeft, plainFailure, watch } from './attempts.js';
+import { parseRequest } from '../request.js';
+import { assertFewStalls, handBackIfLeaving, plainFailure, watch, willRetry } from './attempts.js';
 import type { WorkerContext } from './context.js';
 import { parseExecution, type Execution } from './execution.js';
 import { assertOwnSession, assertSameDialect } from './fit.js';
 import type { Readers } from './readers.js';
+import { runRecordedPage } from './recorded-page.js';
 
 const EXECUTIONS_KEPT = 16;
 
-/** What one kind of run does with each page of an execution. */
-interface PageWork {
-  jobOf(page: Page): PageJob;
-  /** What to record of the page, given what it gave and the rows that this attempt read. */
-  outcomeOf(result: unknown, rowsRead: number): { rows: number; result: string };
-  /** Throws where the run's output cannot hold so many rows. */
-  assertRoom?: (runRows: number) => void;
-}
-
-export interface PageKind<Asked extends Request = Request> {
-  prepare(execution: Execution, request: Asked): PageWork | Promise<PageWork>;
-}
-
-interface Prepared extends PageWork {
+interface Prepared {
   execution: Execution;
   pages: Map<number, Page>;
+  sink: Sink;
 }
 
 /** Runs one route's page jobs. */
@@ -45,15 +34,14 @@ export class PageJobs {
     private readonly context: WorkerContext,
     private readonly route: string,
     private readonly readers: Readers,
-    private readonly kind: PageKind,
+    private readonly buildSink: BuildSink,
   ) {}
 
   async process(job: Job): Promise<void> {
-    const { redis, prefix, leaving, monitor } = this.context;
+    const { redis, prefix, leaving } = this.context;
     const { runId, execution, page } = pageJobSchema.parse(job.data);
     const record = new RunRecord(redis, prefix, runId);
-    const progress = { rows: 0 };
-    const wanted = (): Promise<boolean> => record.pageReading(execution, page, progress.rows);
+    const wanted = (): Promise<boolean> => record.pageReading(execution, page, 0);
     if (!(await wanted())) return;
     const controller = linkedController(leaving);
     const { signal } = controller;
@@ -62,21 +50,13 @@ export class PageJobs {
       throwIfAborted(signal);
       assertFewStalls(job);
       assertKnownVersion(job);
-      const prepared = await this.prepare(record, execution);
-      const pageJob = {
-        ...prepared.jobOf(prepared.pages.get(page)!),
+      const { execution: shared, pages, sink } = await this.prepare(record, execution);
+      const attempt = {
+        ...pageJob({ name: '', basket: shared.plan, columns: shared.columns }, pages.get(page)!),
         attempt: job.attemptsMade + job.stalledCounter + 1,
       };
-      const started = performance.now();
-      const onRows = (count: number): void => void (progress.rows += count);
-      const given = await this.readers.use(prepared.execution, signal, (reader) =>
-        reader.run(pageJob, { signal, onRows }),
-      );
-      const { rows, result } = prepared.outcomeOf(given, progress.rows);
-      prepared.assertRoom?.(Number((await record.read('rows')).rows) + rows);
-      const total = await record.pageDone(execution, page, rows, result);
-      monitor.pageDone(this.route, rows, (performance.now() - started) / 1000);
-      if (total > QUEUE_LIMITS.allResultsBytes) await this.stopOversizedRun(job, record, execution);
+      const target = { context: this.context, route: this.route, record, execution, sink };
+      await this.readers.use(shared, signal, (reader) => runRecordedPage(target, reader, attempt, signal));
     } catch (error) {
       await handBackIfLeaving(this.context, job);
       if (!signal.aborted) await this.fail(job, record, execution, page, error);
@@ -88,20 +68,14 @@ export class PageJobs {
   private async fail(job: Job, record: RunRecord, execution: string, page: number, error: unknown): Promise<never> {
     const failure = { ...plainFailure(this.context, error), page };
     const { code, message } = failure;
-    const retrying = failure.transient === true && hasAttemptsLeft(job);
+    const retrying = willRetry(failure, job);
     this.context.monitor.pageFailed(this.route, retrying, { runId: record.runId, page, code, message });
     if (retrying) throw error;
-    // A lost snapshot goes back to the split, which alone can tell whether a new one is the same instant.
+    // A lost snapshot goes back to the split, which alone can tell whether a new one shows the same data.
     if (await record.pageFailed(execution, page, { ...failure, transient: code === 'SNAPSHOT_LOST' })) {
       await this.context.queues.removePages(this.route, job.parent!.id!);
     }
     throw new UnrecoverableError(`${code}: ${message}`);
-  }
-
-  private async stopOversizedRun(job: Job, record: RunRecord, execution: string): Promise<void> {
-    const error = pastLimit(QUEUE_LIMITS.allResultsBytes, 'The sum of the results', 'Have the task store its output.');
-    await record.update({ execution, error: '' }, { error: JSON.stringify(toPlainError(error)) });
-    await this.context.queues.removePages(this.route, job.parent!.id!);
   }
 
   /** A plan can run to megabytes, so it is read once for all of its pages. */
@@ -130,7 +104,7 @@ export class PageJobs {
     const { session, pages } = execution.plan;
     assertSameDialect(execution.plan, connections);
     assertOwnSession(connections, session);
-    const work = await this.kind.prepare(execution, parseRequest(fields.request));
-    return { ...work, execution, pages: new Map(pages.map((page) => [page.index, page])) };
+    const sink = await this.buildSink(parseRequest(fields.request) as PagedRequest, { execution });
+    return { sink, execution, pages: new Map(pages.map((page) => [page.index, page])) };
   }
 }

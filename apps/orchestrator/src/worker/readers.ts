@@ -1,4 +1,4 @@
-import { unlessAborted, type Reader, type Scope } from '@querybasket/core/internal';
+import { type Reader, type Scope } from '@querybasket/core/internal';
 import { Leases, type Lease } from '../leases.js';
 import type { WorkerContext } from './context.js';
 import type { Execution } from './execution.js';
@@ -10,8 +10,6 @@ const IDLE_MS = 500;
 const LIMITED_IDLE_MS = 100;
 /** Under a connection limit, a reader then goes to the back of the line, so that other workers and runs get a turn. */
 const TURN_MS = 5_000;
-/** How long a page has to heed its signal. A task that is a plain function cannot be made to. */
-const GRACE_MS = 3_000;
 
 interface Warm {
   reader: Reader;
@@ -21,6 +19,12 @@ interface Warm {
   lease: Lease | undefined;
   openedAt: number;
   idleTimer?: NodeJS.Timeout;
+}
+
+interface SplitConnections {
+  /** Asks for connections that will share this worker's snapshot, and gives how many there may be. */
+  reserve: (wanted: number) => Promise<number>;
+  planned: () => void;
 }
 
 /** One worker's connections to one database, within a limit that all workers share. */
@@ -37,7 +41,7 @@ export class Readers {
     this.limit = scope.connections.options.maxConnections;
   }
 
-  /** Lends a reader that is on its own thread, and at the execution's instant. */
+  /** Lends a reader that is on its own thread, and in the execution's snapshot. */
   async use<T>(execution: Execution, signal: AbortSignal, work: (reader: Reader) => Promise<T>): Promise<T> {
     const { plan, held } = execution;
     const warm = await this.take(execution, signal);
@@ -48,7 +52,7 @@ export class Readers {
         else await warm.reader.begin(held.token, [plan.query], signal);
       }
       warm.execution = execution;
-      const result = await withGrace(work(warm.reader), signal);
+      const result = await work(warm.reader);
       if (warm.lease && performance.now() - warm.openedAt > TURN_MS) await this.discard(warm);
       else this.keep(warm);
       return result;
@@ -62,13 +66,20 @@ export class Readers {
    * Counts a split's two connections: one to hold the snapshot, and a spare until `planned`. Splits may take only
    * half of the limit at a time, so the pages that they wait for can always run.
    */
-  async forSplit<T>(signal: AbortSignal, work: (planned: () => void) => Promise<T>): Promise<T> {
+  async forSplit<T>(signal: AbortSignal, work: (split: SplitConnections) => Promise<T>): Promise<T> {
     const leases: (Lease | undefined)[] = [];
+    // The readers take the spare's place, and more where that needs no waiting. One then takes the holder's.
+    const reserve = async (wanted: number): Promise<number> => {
+      if (this.limit === undefined) return wanted;
+      for (let lease; leases.length - 2 < wanted && (lease = await this.acquire('connections', signal, () => true));)
+        leases.push(lease);
+      return leases.length - 2;
+    };
     try {
       leases.push(await this.acquire('holders', signal));
       leases.push(await this.acquire('connections', signal));
       leases.push(await this.acquire('connections', signal));
-      return await work(() => leases[2]?.release());
+      return await work({ reserve, planned: () => leases[2]?.release() });
     } finally {
       for (const lease of leases) lease?.release();
     }
@@ -131,14 +142,5 @@ export class Readers {
     });
     this.closing.add(closed);
     return closed;
-  }
-}
-
-async function withGrace<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  try {
-    return await unlessAborted(work, signal);
-  } catch (error) {
-    if (signal.aborted) await unlessAborted(work, AbortSignal.timeout(GRACE_MS)).catch(() => undefined);
-    throw error;
   }
 }

@@ -1,44 +1,60 @@
-import { scopeOf, taskReference, type Task } from '@querybasket/core/internal';
+import { QueryBasketError, scopeOf, type Task } from '@querybasket/core/internal';
 import type { Job } from 'bullmq';
-import { withJoins } from '../join/route.js';
-import { extractKind } from '../kinds/extract.js';
-import { mapKind } from '../kinds/map.js';
+import { joinKind } from '../join/kind.js';
+import { processStep } from '../join/step-job.js';
+import { extractSinks } from '../kinds/extract.js';
+import { taskSinks } from '../kinds/map.js';
+import { pagedKind, type BuildSink } from '../kinds/paged.js';
 import { routeOf } from '../queues.js';
+import type { Request } from '../request.js';
 import type { WorkerContext } from './context.js';
 import type { RunKind } from './delivery.js';
 import type { Settings } from './options.js';
-import { PageJobs, type PageKind } from './page-job.js';
+import { PageJobs } from './page-job.js';
 import { Readers } from './readers.js';
 
 /** A pair of queues that this worker serves: one of runs, and one of their children. */
 export interface Route {
   name: string;
-  kind: RunKind;
+  kinds: Partial<Record<Request['kind'], RunKind>>;
   processChild: (job: Job) => Promise<void>;
 }
 
-export function readersOf(context: WorkerContext, { databases }: Settings): Map<string, Readers> {
+export function createReaders(context: WorkerContext, { databases }: Settings): Map<string, Readers> {
   return new Map(
     Object.entries(databases).map(([name, database]) => [name, new Readers(context, name, scopeOf(database))]),
   );
 }
 
 /** Each database has a route for extracts and joins, and one for each task. */
-export function routesOf(
+export function createRoutes(
   context: WorkerContext,
   { tasks = {}, databases: nodes }: Settings,
   databases: Map<string, Readers>,
 ): Route[] {
   return [...databases].flatMap(([database, readers]) => {
-    const paged = (name: string, kind: RunKind & PageKind): Route => {
-      const pages = new PageJobs(context, name, readers, kind);
-      return { name, kind, processChild: (job) => pages.process(job) };
+    const paged = (name: string, kind: Request['kind'], buildSink: BuildSink<never>): Route => {
+      const pages = new PageJobs(context, name, readers, buildSink as BuildSink);
+      const kinds = { [kind]: pagedKind(readers, buildSink as BuildSink) };
+      return { name, kinds, processChild: (job) => pages.process(job) };
     };
-    return [
-      withJoins(paged(routeOf({ database }), extractKind(context, readers)), context, nodes),
-      ...Object.entries(tasks).map(([task, given]) =>
-        paged(routeOf({ database, task }), mapKind(readers, taskReference(given as Task | URL | string))),
-      ),
-    ];
+    const { name, kinds, processChild } = paged(routeOf({ database }), 'extract', extractSinks(context));
+    const own: Route = {
+      name,
+      kinds: { ...kinds, join: joinKind(nodes) },
+      processChild: (job) =>
+        'step' in (job.data as object) ? processStep(context, name, nodes, job) : processChild(job),
+    };
+    const taskRoutes = Object.entries(tasks).map(([task, given]) =>
+      paged(routeOf({ database, task }), 'map', taskSinks(given as Task | URL | string)),
+    );
+    return [own, ...taskRoutes];
+  });
+}
+
+export function kindFor({ name, kinds }: Route, { kind }: Request): RunKind {
+  if (kinds[kind]) return kinds[kind];
+  throw new QueryBasketError('INVALID_JOB', `A run of the kind "${kind}" is on the queue for ${name}.`, {
+    remedy: 'Enqueue runs only through the client or the command.',
   });
 }

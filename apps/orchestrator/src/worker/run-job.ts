@@ -5,26 +5,27 @@ import { retryOptionsSchema } from '../options.js';
 import { RunRecord } from '../record.js';
 import { parseRequest, type Request } from '../request.js';
 import { parseStored } from '../stored.js';
-import { assertFewStalls, handBackIfLeaving, hasAttemptsLeft, plainFailure, watch } from './attempts.js';
+import { assertFewStalls, handBackIfLeaving, plainFailure, watch, willRetry } from './attempts.js';
 import type { WorkerContext } from './context.js';
-import { Delivery, type RunKind } from './delivery.js';
+import { Delivery } from './delivery.js';
+import { kindFor, type Route } from './routes.js';
 
-/** Core's remedies name the flags of a local extract. */
+/** Core's remedies name the options of a local extract. */
 const SNAPSHOT_LOST_REMEDY =
-  'Retry with --overwrite to start over, or, where pages are key ranges, with --consistency page to read the rest at a later instant.';
+  "Retry with overwrite: true to start over. Where pages are key ranges, consistency: 'page' reads the rest as they are now.";
 
 /** A run's job is the parent of its pages. It splits, waits for its children, and comes back as the finaliser. */
-export async function processRun(context: WorkerContext, route: string, kind: RunKind, job: Job): Promise<void> {
+export async function processRun(context: WorkerContext, route: Route, job: Job): Promise<void> {
   const { runId } = runJobSchema.parse(job.data);
   const record = new RunRecord(context.redis, context.prefix, runId);
   if (!(await record.claim(job.id!, job.attemptsStarted))) return waitForChildren(job);
   const controller = linkedController(context.leaving);
-  const delivery = new Delivery(context, route, job, record, controller.signal);
+  const delivery = new Delivery(context, route.name, job, record, controller.signal);
   try {
     const { step } = await record.read('step');
-    const summary = step === 'dispatched' ? undefined : await split(delivery, kind, controller);
+    const summary = step === 'dispatched' ? undefined : await split(delivery, route, controller);
     await waitForChildren(job);
-    await finalise(delivery, kind, summary);
+    await finalise(delivery, route, summary);
   } finally {
     controller.abort();
   }
@@ -37,7 +38,7 @@ async function waitForChildren(job: Job): Promise<void> {
 /** Leaves any failure in the record, for the finaliser. */
 async function split(
   delivery: Delivery,
-  kind: RunKind,
+  served: Route,
   controller: AbortController,
 ): Promise<ExtractSummary | undefined> {
   const { context, route, job, record } = delivery;
@@ -53,8 +54,9 @@ async function split(
   try {
     assertFewStalls(job);
     const options = parseStored(retryOptionsSchema, amendment || '{}', 'The retry');
+    const request = await requestOf(delivery);
     if (!(await failureOf(record)))
-      summary = await kind.split(delivery, { ...(await requestOf(delivery)), ...options });
+      summary = await kindFor(served, request).split(delivery, { ...request, ...options });
   } catch (error) {
     await handBackIfLeaving(context, job);
     await recordFailure(delivery, error);
@@ -65,14 +67,15 @@ async function split(
   return undefined;
 }
 
-async function finalise(delivery: Delivery, kind: RunKind, known: ExtractSummary | undefined): Promise<void> {
+async function finalise(delivery: Delivery, served: Route, known: ExtractSummary | undefined): Promise<void> {
   const { context, job, record } = delivery;
   const { runId } = record;
   // Work that is already complete can no longer be cancelled.
   const unstopped = known ? delivery.own : { ...delivery.own, error: '' };
   if (await record.update(unstopped, { step: 'finishing', execution: '', error: '' })) {
     try {
-      const summary = known ?? (await kind.finish(delivery, await requestOf(delivery)));
+      const request = await requestOf(delivery);
+      const summary = known ?? (await kindFor(served, request).finish(delivery, request));
       const totals = { rows: String(summary.rows), pages: String(summary.pages), pagesDone: String(summary.pages) };
       await delivery.update({ ...totals, state: 'completed', summary: JSON.stringify(summary), plan: '' });
       return context.monitor.runEnded(delivery.route, 'completed', { runId, rows: summary.rows, pages: summary.pages });
@@ -83,13 +86,13 @@ async function finalise(delivery: Delivery, kind: RunKind, known: ExtractSummary
   await delivery.update({ step: '', execution: '' });
   const failure = (await failureOf(record))!;
   const { code, message, page } = failure;
-  if (failure.transient && hasAttemptsLeft(job)) {
+  if (willRetry(failure, job)) {
     context.monitor.log('warn', 'run.retrying', { runId, code, message });
     throw fromPlainError(failure);
   }
   // If this fails too, the finished pages remain, and a retry finds them.
   await requestOf(delivery)
-    .then((request) => kind.stop?.(delivery, request))
+    .then((request) => kindFor(served, request).stop?.(delivery, request))
     .catch(() => undefined);
   const state = code === 'CANCELLED' ? 'cancelled' : 'failed';
   const remedy = code === 'SNAPSHOT_LOST' ? SNAPSHOT_LOST_REMEDY : failure.remedy;

@@ -4,26 +4,38 @@ import { DelayedError, type Job } from 'bullmq';
 const SLOT_WAIT_MS = 1_000;
 const RETURN_DELAY_MS = 100;
 
+/** Lets only so much work go on at once. */
+export class Slots {
+  private readonly changes = new Changes();
+
+  constructor(private free: number) {}
+
+  /** `signal` ends only the wait. */
+  async use<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    await this.changes.until(() => this.free > 0 && this.free-- > 0, signal);
+    try {
+      return await work();
+    } finally {
+      this.free++;
+      this.changes.notify();
+    }
+  }
+}
+
 /**
  * Shares a worker's concurrency among its queues, which BullMQ limits one by one. A job that finds no slot goes back,
  * as another worker may be idle.
  */
-export function slots(count: number): (job: Job, process: (job: Job) => Promise<void>) => Promise<void> {
-  const changes = new Changes();
-  let free = count;
-  const claim = (): boolean => free > 0 && free-- > 0;
-  return async (job, process) => {
-    try {
-      if (!claim()) await changes.until(claim, AbortSignal.timeout(SLOT_WAIT_MS));
-    } catch {
-      await job.moveToDelayed(Date.now() + RETURN_DELAY_MS, job.token);
-      throw new DelayedError();
-    }
-    try {
-      await process(job);
-    } finally {
-      free++;
-      changes.notify();
-    }
-  };
+export async function inSlot(slots: Slots, job: Job, process: (job: Job) => Promise<void>): Promise<void> {
+  let began = false;
+  try {
+    await slots.use(AbortSignal.timeout(SLOT_WAIT_MS), () => {
+      began = true;
+      return process(job);
+    });
+  } catch (error) {
+    if (began) throw error;
+    await job.moveToDelayed(Date.now() + RETURN_DELAY_MS, job.token);
+    throw new DelayedError();
+  }
 }

@@ -7,10 +7,11 @@ import type { Worker, WorkerOptions } from '../types.js';
 import { connectPatiently, RECONNECT_MS } from './connection.js';
 import type { WorkerContext } from './context.js';
 import { Monitor } from './monitor.js';
-import { readersOf, routesOf } from './routes.js';
+import { createReaders, createRoutes } from './routes.js';
 import { settingsOf } from './options.js';
+import { toPageRate } from './page-rate.js';
 import { processRun } from './run-job.js';
-import { slots } from './slots.js';
+import { inSlot, Slots } from './slots.js';
 
 /** A run's job mostly waits, so even a worker with one page slot takes a few. */
 const MIN_RUNS_AT_ONCE = 4;
@@ -21,14 +22,26 @@ const HAND_BACK_MS = 4_000;
 /** Serves runs on the given databases and tasks until it is closed. It waits for Redis for as long as it takes. */
 export function createWorker(options: WorkerOptions): Worker {
   const settings = settingsOf(options);
-  const { prefix, concurrency, lockDuration, pageRate, roots, listen } = settings;
+  const { prefix, concurrency, lockDuration, roots, listen } = settings;
+  const pageRate = settings.pageRate === undefined ? undefined : toPageRate(settings.pageRate);
   const monitor = new Monitor(settings.onLog);
   const { redis, refused, stopReconnecting } = connectPatiently(settings.redis, monitor);
   const leave = new AbortController();
   const queues = new Queues(redis, prefix);
-  const context: WorkerContext = { redis, prefix, queues, lockDuration, roots, monitor, leaving: leave.signal };
-  const databases = readersOf(context, settings);
-  const routes = routesOf(context, settings, databases);
+  const context: WorkerContext = {
+    redis,
+    prefix,
+    queues,
+    lockDuration,
+    concurrency,
+    reading: new Slots(concurrency),
+    pageRate,
+    roots,
+    monitor,
+    leaving: leave.signal,
+  };
+  const databases = createReaders(context, settings);
+  const routes = createRoutes(context, settings, databases);
 
   const serve = (name: string, process: (job: Job) => Promise<void>, more: Partial<QueueWorkerOptions>): QueueWorker =>
     new QueueWorker(name, process, {
@@ -43,15 +56,14 @@ export function createWorker(options: WorkerOptions): Worker {
     }).on('error', (error) => {
       if (redis.status === 'ready') monitor.queueError(messageOf(error), name);
     });
-  const inSlot = slots(concurrency);
-  const limiter = pageRate === undefined ? undefined : limiterOf(pageRate);
-  const runWorkers = routes.map(({ name, kind }) =>
-    serve(queueName('runs', name), (job) => processRun(context, name, kind, job), {
+  const jobSlots = new Slots(concurrency);
+  const runWorkers = routes.map((route) =>
+    serve(queueName('runs', route.name), (job) => processRun(context, route, job), {
       concurrency: Math.max(concurrency, MIN_RUNS_AT_ONCE),
     }),
   );
   const pageWorkers = routes.map(({ name, processChild }) =>
-    serve(queueName('pages', name), (job) => inSlot(job, processChild), { concurrency, limiter }),
+    serve(queueName('pages', name), (job) => inSlot(jobSlots, job, processChild), { concurrency, limiter: pageRate }),
   );
   const presence = routes.map(({ name }) => new Leases(redis, prefix, 'workers', name).lease(lockDuration));
   let closing: Promise<void> | undefined;
@@ -114,9 +126,4 @@ async function finishJobs(workers: readonly QueueWorker[]): Promise<void> {
 
 async function briefly(work: Promise<unknown>): Promise<void> {
   await unlessAborted(work, AbortSignal.timeout(HAND_BACK_MS)).catch(() => undefined);
-}
-
-function limiterOf(pagesPerSecond: number): QueueWorkerOptions['limiter'] {
-  const max = Math.max(1, Math.floor(pagesPerSecond));
-  return { max, duration: Math.round((max / pagesPerSecond) * 1000) };
 }

@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import type { RecordBatch } from 'apache-arrow';
 import type { Basket, Page, Plan, Strategy } from './basket.js';
 import type { Session } from './dialect.js';
+import type { Sink } from './run.js';
 import type { Destination, Format } from './sink.js';
 import type { ColumnType, Parameter, PlainParameter, Row } from './values.js';
 
@@ -25,6 +26,11 @@ export interface QueryWithParams {
 }
 
 export type Query = string | QueryWithParams | Plan;
+
+/** Several queries, by the name of the subdirectory that each is written to. */
+export interface Queries {
+  queries: Readonly<Record<string, string | QueryWithParams>>;
+}
 
 export type Consistency = 'auto' | 'snapshot' | 'page';
 
@@ -96,7 +102,15 @@ export interface ExtractSummary {
   reason: string;
   /** What held. */
   consistency: 'snapshot' | 'page';
+  /** How, and which grant or option would have let more connections read. */
   consistencyReason: string;
+  /** When the data was read, in ISO 8601. Undefined where resumed output does not record it. */
+  readAt?: string;
+}
+
+/** The totals of several queries, and the summary of each. */
+export interface DatasetsSummary extends Omit<ExtractSummary, 'strategy' | 'reason'> {
+  datasets: (ExtractSummary & { name: string })[];
 }
 
 export interface SnapshotOptions extends Pick<ReadOptions, 'concurrency' | 'signal'> {
@@ -121,6 +135,10 @@ export interface Database {
     options?: MapOptions<Args>,
   ): Promise<Result[]>;
   extract(query: Query, options: ExtractOptions): Promise<ExtractSummary>;
+  /** Reads all the queries in one snapshot, and publishes all of their output or none. */
+  extract(queries: Queries, options: ExtractOptions): Promise<DatasetsSummary>;
+  /** Gives the query's pages to a sink of your own. */
+  writeTo<Result>(query: Query, sink: Sink<Result>, options?: ReadOptions): Promise<Result>;
   /** Every query on the database that `work` is given sees one instant. */
   withSnapshot<Result>(work: (database: Database) => Promise<Result>, options?: SnapshotOptions): Promise<Result>;
   /** Cancels what is running, and waits for its connections to close. */

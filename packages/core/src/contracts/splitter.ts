@@ -1,4 +1,4 @@
-import type { Subject } from '../split/subject.js';
+import type { Subject } from '../plan/subject.js';
 import type { Plan } from './basket.js';
 
 export interface Split extends Pick<Plan, 'strategy' | 'reason' | 'key'> {

@@ -1,5 +1,4 @@
-import { QueryBasketError } from '../errors.js';
-import { invalidOption } from '../options.js';
+import { invalidOption, QueryBasketError } from '../errors.js';
 
 /**
  * A driver's option names, separated by spaces, under the results of `typeof` that each may have. `any` is for those

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../errors.js';
-import { invalidOption } from '../options.js';
+import { invalidOption, messageOf } from '../errors.js';
 
 /** A client's configuration file, or undefined where there is none. One that cannot be read is never passed over. */
 export function readSettingsFile(path: string): Buffer | undefined {

@@ -66,7 +66,7 @@ async function* writeFile<Source>(
     for (const batch of batchesOf(source)) {
       if (!util.compareSchemas(batch.schema, schema)) {
         throw new QueryBasketError('OUTPUT_DAMAGED', "A part's columns are not those of the query.", {
-          remedy: 'Extract again with --overwrite.',
+          remedy: 'Extract again with overwrite: true.',
         });
       }
       if (batch.numRows === 0) continue;

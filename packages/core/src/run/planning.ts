@@ -1,59 +1,66 @@
 import { availableParallelism } from 'node:os';
-import type { Connections } from '../connections/connections.js';
-import type { Reader } from '../connections/reader.js';
 import type { Plan } from '../contracts/basket.js';
-import type { ReadOptions } from '../contracts/database.js';
-import { concurrencyOf } from '../options.js';
-import type { Operation } from '../scope.js';
-import { isPlan } from '../split/basket.js';
-import type { PlanRequest } from '../split/subject.js';
+import type { Dataset, Sink } from '../contracts/run.js';
+import { resumeMismatch } from '../errors.js';
+import { isPlan } from '../plan/basket.js';
+import { outputColumns } from '../plan/schema.js';
+import type { Reader } from '../source/reader.js';
+import type { Run } from './engine.js';
+import { concurrencyOf, warn, type RunOptions } from './options.js';
+import { combineConsistency, isFinished, type Wanted } from './resume.js';
+import type { Source } from './source.js';
 
 /** Below this, starting threads takes longer than they save. */
 const THREADS_FROM_ROWS = 50_000;
-
 /** One thread decodes about as fast as two server processes send. */
-const LIGHT_CONNECTIONS_A_THREAD = 2;
-/** Light work is so quick that it takes this many rows to repay a core for starting one thread. */
-const LIGHT_ROWS_A_START = 1_000_000;
+const LIGHT_CONNECTIONS_PER_THREAD = 2;
+/** Light work is so quick that it takes this many rows to make up for starting one thread on a core. */
+const LIGHT_ROWS_PER_START = 1_000_000;
 
-export interface StartOptions extends ReadOptions {
-  /** Pages will be read by other processes. */
-  acrossMachines?: boolean;
-  /** What is done with the batches costs little. */
-  lightWork?: boolean;
-  /** An earlier run's snapshot, to join if it still stands. */
-  token?: string;
+/** Plans each query, or checks its basket, and readies the readers that the pages need. */
+export async function planRun(
+  source: Source,
+  wanted: readonly Wanted[],
+  options: RunOptions,
+  sink: Sink,
+): Promise<Pick<Run, 'plan' | 'readers' | 'threaded'>> {
+  const datasets: Dataset[] = [];
+  await source.withPlanner(async (reader) => {
+    for (const dataset of wanted) datasets.push(await planDataset(source, reader, dataset, options));
+  });
+  const unfinished = datasets.filter((_, at) => !isFinished(wanted[at]!)).map(({ basket }) => basket);
+  const threaded =
+    options.threads ?? needsThreads(unfinished, options, sink.light && !source.connections.dialect.blocking);
+  const readers = await source.lend(unfinished, threaded);
+  const consistency = combineConsistency(wanted, readers.held, options.consistency);
+  const times = [readers, ...wanted.flatMap(({ earlier }) => earlier ?? [])].map(({ readAt }) => readAt);
+  const readAt = times.includes(undefined) ? undefined : times.sort()[0];
+  return { plan: { datasets, consistency, readAt }, readers, threaded };
 }
 
-export async function planOrCheck(reader: Reader, source: Plan | PlanRequest, signal: AbortSignal): Promise<Plan> {
-  return isPlan(source) ? { ...source, database: await reader.check(source, signal) } : reader.plan(source, signal);
+async function planDataset(
+  { only, signal }: Source,
+  reader: Reader,
+  wanted: Wanted,
+  options: RunOptions,
+): Promise<Dataset> {
+  const { name, from, earlier } = wanted;
+  // A finished dataset is not read again, but must not pass for an extract of another database.
+  const basket = isPlan(from)
+    ? { ...from, database: await (isFinished(wanted) ? reader.identity(signal) : reader.check(from, signal)) }
+    : await reader.plan({ ...from, only }, signal);
+  if (earlier?.basket.database !== undefined && earlier.basket.database !== basket.database)
+    throw resumeMismatch(earlier.location, 'database');
+  if (!isPlan(from)) basket.warnings.forEach((warning) => warn(options, warning));
+  const { keptPages = [], keptRows = 0 } = earlier ?? {};
+  return { name, basket, columns: outputColumns(basket.schema, options.types), keptPages, keptRows };
 }
 
-export function wantsThreads(
-  { dialect }: Connections,
-  { pages, estimatedRows = Infinity }: Plan,
-  options: StartOptions,
-): boolean {
-  if (options.threads !== undefined) return options.threads;
-  const readers = Math.min(pages.length, concurrencyOf(options));
-  if (!options.lightWork || dialect.blocking) return readers > 1 && estimatedRows >= THREADS_FROM_ROWS;
-  const startsACore = Math.ceil(readers / availableParallelism());
-  return readers > LIGHT_CONNECTIONS_A_THREAD && estimatedRows >= startsACore * LIGHT_ROWS_A_START;
-}
-
-/** A queue's worker must keep renewing its locks, so there a blocking driver plans on a thread. */
-export async function planWith(
-  operation: Operation,
-  lead: Reader,
-  source: Plan | PlanRequest,
-  options: StartOptions,
-): Promise<Plan> {
-  const { scope, signal } = operation;
-  const apart = options.acrossMachines && scope.connections.dialect.blocking && !isPlan(source);
-  const planner = apart ? await scope.connections.openSpare({ threaded: true, signal }) : undefined;
-  try {
-    return await planOrCheck(planner ?? lead, source, signal);
-  } finally {
-    await planner?.close();
-  }
+function needsThreads(baskets: readonly Plan[], options: RunOptions, light = false): boolean {
+  const pages = baskets.reduce((sum, basket) => sum + basket.pages.length, 0);
+  const rows = baskets.reduce((sum, { estimatedRows = Infinity }) => sum + estimatedRows, 0);
+  const readers = Math.min(pages, concurrencyOf(options));
+  if (!light) return readers > 1 && rows >= THREADS_FROM_ROWS;
+  const startsPerCore = Math.ceil(readers / availableParallelism());
+  return readers > LIGHT_CONNECTIONS_PER_THREAD && rows >= startsPerCore * LIGHT_ROWS_PER_START;
 }

@@ -1,95 +1,102 @@
 import { isDeepStrictEqual } from 'node:util';
-import { snapshotLost, type Held } from '../consistency/instant.js';
-import type { Query, QueryWithParams, ReadOptions } from '../contracts/database.js';
-import type { Destination, Format } from '../contracts/sink.js';
-import { QueryBasketError } from '../errors.js';
-import type { Operation } from '../scope.js';
-import { formatRecord, readManifest, withParts, type Manifest } from '../sink/manifest.js';
-import { withCommits, intactParts } from '../sink/output.js';
-import { isPlan, parsePlan } from '../split/basket.js';
-import { outputColumns } from '../split/schema.js';
+import type { Plan } from '../contracts/basket.js';
+import type { Consistency, QueryWithParams } from '../contracts/database.js';
+import type { EarlierDataset, HeldConsistency } from '../contracts/run.js';
+import { QueryBasketError, resumeMismatch } from '../errors.js';
+import { isPlan, parsePlan } from '../plan/basket.js';
+import { outputColumns } from '../plan/schema.js';
+import type { PlanRequest } from '../plan/subject.js';
+import { snapshotLost } from '../source/pools/pool.js';
+import type { Operation } from '../source/scope.js';
 import { isSameStatement, toStatement } from '../sql/parameters.js';
-import type { StartOptions } from './planning.js';
+import type { RunRequest } from './engine.js';
+import { concurrencyOf, planRequest, type RunOptions } from './options.js';
 
-type EarlierRun = Pick<Manifest, 'basket' | 'consistency'>;
+/** A dataset that a run is to deliver. */
+export interface Wanted {
+  name: string;
+  /** A basket that was given or that is being resumed, or else what to plan. */
+  from: Plan | PlanRequest;
+  /** Only where it has finished pages. */
+  earlier?: EarlierDataset;
+}
 
-/** The earlier run at a destination, with only the pages that are still intact. It is left open, as the resume may yet be refused. */
-export async function earlierRun(
-  { scope }: Operation,
-  query: Query,
-  { types }: ReadOptions,
-  destination: Destination,
-  format: Format,
-): Promise<Manifest | undefined> {
-  const found = await readManifest(destination);
-  if (!found) return undefined;
-  const { connections } = scope;
-  const { basket } = found;
-  const given = isPlan(query) ? parsePlan(query, connections.dialect.name) : undefined;
+export async function findWanted(operation: Operation, request: RunRequest<unknown>): Promise<Wanted[]> {
+  const { queries, options, sink } = request;
+  const { dialect } = operation.scope.connections;
+  const readers = options.onWorkers ? undefined : concurrencyOf(options);
+  const wanted = [...queries].map(([name, query]) => ({
+    name,
+    from: isPlan(query)
+      ? parsePlan(query, dialect.name)
+      : { ...planRequest(toStatement(query as QueryWithParams), options, false), readers },
+  }));
+  const found = (await sink.findEarlier?.([...queries.keys()])) ?? [];
+  return wanted.map(({ name, from }, at) => {
+    const earlier = found[at];
+    if (earlier) assertSameRequest(operation, from, options, earlier);
+    return earlier?.keptPages.length ? { name, from: earlier.basket, earlier } : { name, from };
+  });
+}
+
+export function isFinished({ earlier }: Wanted): boolean {
+  return earlier !== undefined && earlier.keptPages.length === earlier.basket.pages.length;
+}
+
+/** The consistency at which the missing pages are read. */
+export function resumedConsistency(wanted: readonly Wanted[], asked: Consistency = 'auto'): Consistency {
+  if (wanted.some(({ earlier }) => earlier?.consistency.mode === 'page')) return 'page';
+  // Other pages than key ranges can go on only in the same snapshot, whatever was asked.
+  return asked === 'page' && wanted.some(needsSameSnapshot) ? 'auto' : asked;
+}
+
+/** What holds for the whole output once the missing pages are read at `now`. Refuses to mix snapshots unasked. */
+export function combineConsistency(
+  wanted: readonly Wanted[],
+  now: HeldConsistency,
+  asked: Consistency | undefined,
+): HeldConsistency {
+  let held = now;
+  for (const dataset of wanted) {
+    const before = dataset.earlier?.consistency;
+    const same = (field: 'token' | 'position'): boolean =>
+      before?.[field] !== undefined && before[field] === now[field];
+    if (!before || (before.mode === 'snapshot' && (before === now || same('token') || same('position')))) continue;
+    if (before.mode === 'page' && asked !== 'snapshot') held = before;
+    else if (asked === 'page' && !needsSameSnapshot(dataset))
+      held = { mode: 'page', reason: 'The run was resumed at a later moment, as was asked.' };
+    else throw cannotContinue(wanted, dataset.earlier!);
+  }
+  return held;
+}
+
+function needsSameSnapshot(dataset: Wanted): boolean {
+  return dataset.earlier !== undefined && dataset.earlier.basket.strategy !== 'key' && !isFinished(dataset);
+}
+
+function cannotContinue(wanted: readonly Wanted[], { consistency, readAt }: EarlierDataset): QueryBasketError {
+  if (consistency.mode === 'page') return snapshotLost('The earlier run had no snapshot', true);
+  const snapshot = `The earlier run's snapshot${readAt ? ` of ${readAt}` : ''}`;
+  if (!wanted.every(isFinished))
+    return snapshotLost(`${snapshot} is gone, the data may have changed`, !wanted.some(needsSameSnapshot));
+  const message = `The output is finished, so nothing was read. ${snapshot} is gone, and the data may have changed since.`;
+  return new QueryBasketError('SNAPSHOT_LOST', message, { remedy: 'Pass overwrite: true to read it again.' });
+}
+
+function assertSameRequest(
+  { scope: { connections } }: Operation,
+  from: Wanted['from'],
+  { types }: RunOptions,
+  { basket, columns, location }: EarlierDataset,
+): void {
   const session = connections.sessionWith(basket.session);
   const same = {
     dialect: basket.dialect === connections.dialect.name,
-    query: isSameStatement(given?.query ?? toStatement(query as QueryWithParams), basket.query),
-    basket: !given || isDeepStrictEqual(given.pages, basket.pages),
+    'query or parameter': isSameStatement(from.query, basket.query),
+    basket: !isPlan(from) || isDeepStrictEqual(from.pages, basket.pages),
     session: session.role === basket.session.role && isDeepStrictEqual(session.settings, basket.session.settings ?? {}),
-    format: isDeepStrictEqual(formatRecord(format), found.format),
   };
-  const differing =
-    Object.entries(same).find(([, equal]) => !equal)?.[0] ??
-    (isDeepStrictEqual(outputColumns(basket.schema, types), found.schema) ? undefined : 'column type');
-  if (differing) throw resumeMismatch(destination, differing === 'query' ? 'query or parameter' : differing);
-  const gathered = await withCommits(destination, found);
-  const parts = await intactParts(destination, gathered.parts);
-  return { ...withParts(gathered, parts), complete: found.complete && parts.length === gathered.parts.length };
-}
-
-/** What holds for the whole output once more pages are read at `now`. Refuses to mix instants unasked. */
-export function continuedConsistency(earlier: EarlierRun, now: Held, asked: ReadOptions['consistency']): Held {
-  const before = earlier.consistency;
-  const keyPages = earlier.basket.strategy === 'key';
-  const same = (field: 'token' | 'position'): boolean => before[field] !== undefined && before[field] === now[field];
-  if (before.mode === 'snapshot' && (same('token') || same('position'))) return now;
-  if (before.mode === 'page' && asked !== 'snapshot') return before;
-  if (keyPages && asked === 'page')
-    return { mode: 'page', reason: 'The run was resumed at a later instant, as was asked.' };
-  const fault =
-    before.mode === 'page'
-      ? 'The earlier run had no snapshot'
-      : "The earlier run's snapshot is gone, the data may have changed";
-  throw snapshotLost(fault, keyPages);
-}
-
-export function resumeOptions(options: StartOptions, earlier: EarlierRun | undefined): StartOptions {
-  if (!earlier) return options;
-  const { mode, token } = earlier.consistency;
-  if (mode === 'page') return { ...options, consistency: 'page' };
-  // Other pages than key ranges can go on only at the same instant, whatever was asked.
-  const needsSnapshot = options.consistency === 'page' && earlier.basket.strategy !== 'key';
-  return { ...options, token, consistency: needsSnapshot ? 'auto' : options.consistency };
-}
-
-export function assertSameDatabase(destination: Destination, { basket }: EarlierRun, now: string | undefined): void {
-  if (basket.database !== undefined && basket.database !== now) throw resumeMismatch(destination, 'database');
-}
-
-/** A run with no page left is not started again, but must not pass for an extract of something else. */
-export async function assertStillWanted(
-  operation: Operation,
-  destination: Destination,
-  earlier: EarlierRun,
-  { consistency }: ReadOptions,
-): Promise<void> {
-  if (earlier.consistency.mode === 'page') continuedConsistency(earlier, earlier.consistency, consistency);
-  const reader = await operation.scope.connections.openLocal(operation, { session: earlier.basket.session });
-  try {
-    assertSameDatabase(destination, earlier, await reader.identity(operation.signal));
-  } finally {
-    await reader.close();
-  }
-}
-
-function resumeMismatch({ store, file = '' }: Destination, what: string): QueryBasketError {
-  return new QueryBasketError('RESUME_MISMATCH', `The run at ${store.locate(file)} has another ${what}.`, {
-    remedy: 'Resume with what the first run was given, or start over with --overwrite.',
-  });
+  const differing = Object.entries(same).find(([, equal]) => !equal)?.[0];
+  if (differing) throw resumeMismatch(location, differing);
+  if (!isDeepStrictEqual(outputColumns(basket.schema, types), columns)) throw resumeMismatch(location, 'column type');
 }

@@ -79,7 +79,7 @@ async function findShard(context: Context, node: string, table: string, overwrit
   const shard = await inspectShard(context, node, table);
   if (!shard.exists || overwrite) return shard;
   throw new QueryBasketError('OUTPUT_EXISTS', `On ${node}: The table ${shard.name} exists.`, {
-    remedy: 'Pass --overwrite to replace it, with its indexes and grants.',
+    remedy: 'Pass overwrite: true to replace it, with its indexes and grants.',
   });
 }
 

@@ -118,7 +118,7 @@ async function begin(context: Context, node: string, reader: LocalReader, plan: 
 function noSnapshot(node: string, cause: QueryBasketError): QueryBasketError {
   const message = `The join reads ${node} in several statements, which need one snapshot. ${cause.message}`;
   return new QueryBasketError('SNAPSHOT_UNAVAILABLE', message, {
-    remedy: `${cause.remedy} If the tables do not change during the join, pass --consistency page.`,
+    remedy: `${cause.remedy} If the tables do not change during the join, pass consistency: 'page'.`,
     cause,
   });
 }

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Contender } from '../scenario.js';
 import { TOTALS_OF, type Extract } from '../totals/formats.js';
@@ -27,7 +28,7 @@ export function queuedExtract({ url, sql, format, sums, redis, workers, splitSiz
 }
 
 async function startWorker(url: string, redis: string): Promise<() => Promise<unknown>> {
-  const args = [BIN, 'worker', '--redis', redis, '--db', `bench=${url}`, '--concurrency', '1'];
+  const args = [BIN, 'worker', '--redis', redis, '--db', `bench=${url}`, '--concurrency', '1', '--root', tmpdir()];
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
   const exited = once(child, 'exit');
   // A run that fails never stops its workers, and they must not outlive the benchmark.

@@ -85,7 +85,7 @@ export function describeConsistency(harness: Harness): void {
       { consistency: 'snapshot', strategy: 'key', threads: false, needs: 'sharedSnapshots' },
       { consistency: 'snapshot', strategy: 'key', threads: true, needs: 'sharedSnapshots' },
       { consistency: 'snapshot', strategy: 'physical', threads: true, needs: 'physicalPages' },
-      { consistency: 'auto', strategy: 'auto', threads: false, needs: 'lockFreeSnapshots' },
+      { consistency: 'auto', strategy: 'auto', threads: false, needs: 'indexes' },
     ] as const;
     for (const { needs, ...run } of runs) {
       harness.itWith(needs, `a parallel extract keeps the total: ${JSON.stringify(run)}`, async () => {
@@ -114,9 +114,9 @@ export function describeConsistency(harness: Harness): void {
       });
     }
 
-    it("'snapshot' hides what is committed between pages", async () => {
+    it.each(['auto', 'snapshot'] as const)("'%s' hides what is committed between pages", async (consistency) => {
       const bank = await openBank(harness);
-      expect(audit(await readBetweenTransfers(bank, 'snapshot'))).toEqual({ paid: 0, received: 0, total: TOTAL });
+      expect(audit(await readBetweenTransfers(bank, consistency))).toEqual({ paid: 0, received: 0, total: TOTAL });
       expect(bank.commits()).toBeGreaterThan(harness.has('sharedSnapshots') ? 1 : 0);
     });
 

@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import {
+  fromPlainError,
+  hasCode,
+  missingPages,
+  pause,
+  scheduleOnReaders,
+  throwIfAborted,
+  toPlainError,
+  type Run,
+} from '@querybasket/core/internal';
+import { childJob } from '../jobs.js';
+import { assertWithin, QUEUE_LIMITS } from '../limits.js';
+import type { Delivery } from './delivery.js';
+import type { Execution } from './execution.js';
+import { waitForPageRate } from './page-rate.js';
+import { runRecordedPage } from './recorded-page.js';
+
+const JOBS_PER_BATCH = 500;
+const HOLD_INTERVAL_MS = 100;
+
+interface Scheduling {
+  /** Names the output that the pages are written to. */
+  outputId: string | undefined;
+  warnings: string[];
+  /** The record's results of finished pages still stand. Otherwise the destination says which are finished. */
+  keepsResults: boolean;
+}
+
+/** The queue's scheduler. It returns once the pages no longer need this worker, which may be before they have run. */
+export async function scheduleOnQueue(delivery: Delivery, run: Run, scheduling: Scheduling): Promise<void> {
+  const { context, job, record, route } = delivery;
+  const { signal } = run.operation;
+  const pages = missingPages(run.plan);
+  const execution = await recordExecution(delivery, run, scheduling);
+  if (run.readers.exclusive) return readHere(delivery, run, execution);
+
+  const { runId } = record;
+  const parent = { id: job.id!, queue: job.queueQualifiedName };
+  // Every run's early pages go before any run's late ones, so a small run never waits for the whole of a large one.
+  const jobs = pages.map(({ index: page }, position) => childJob(parent, { runId, execution, page }, position + 1));
+  for (let from = 0; from < jobs.length; from += JOBS_PER_BATCH) {
+    throwIfAborted(signal);
+    await context.queues.addChildren(route, jobs.slice(from, from + JOBS_PER_BATCH));
+  }
+  if (run.readers.held.token === undefined) return;
+  while ((await job.getDependenciesCount({ unprocessed: true })).unprocessed) await pause(HOLD_INTERVAL_MS, signal);
+}
+
+/** No other worker could join the snapshot, so the one that holds it reads every page. */
+async function readHere({ context, record, route }: Delivery, run: Run, execution: string): Promise<void> {
+  try {
+    await scheduleOnReaders(run, async (reader, job, { signal }) => {
+      await waitForPageRate(context, route, signal);
+      return runRecordedPage({ context, route, record, execution, sink: run.sink }, reader, job, signal);
+    });
+  } catch (error) {
+    // As for a page job, the next split tells whether a new snapshot shows the same data.
+    throw hasCode(error, 'SNAPSHOT_LOST') ? fromPlainError({ ...toPlainError(error), transient: true }) : error;
+  }
+}
+
+/** Gives the execution's id. */
+async function recordExecution(delivery: Delivery, run: Run, scheduling: Scheduling): Promise<string> {
+  const { outputId, warnings, keepsResults } = scheduling;
+  const { datasets, consistency: held, readAt } = run.plan;
+  const { basket, columns, keptPages, keptRows } = datasets[0]!;
+  const plan = { ...basket, session: run.operation.scope.connections.sessionWith(basket.session) };
+  const resumedPages = keptPages.length;
+  const text = JSON.stringify({ plan, columns, held, readAt, outputId, resumedPages } satisfies Execution);
+  assertWithin(text, QUEUE_LIMITS.planBytes, 'The SQL of all pages', 'Use a larger split size.');
+  const execution = randomUUID();
+  const forgetPages = !keepsResults || resumedPages === 0;
+  await delivery.update(
+    {
+      ...(forgetPages && { rows: String(keptRows), pagesDone: String(resumedPages), resultBytes: '0' }),
+      execution,
+      plan: text,
+      pages: String(plan.pages.length),
+      estimatedRows: String(plan.estimatedRows ?? ''),
+      warnings: JSON.stringify(warnings),
+    },
+    { forgetPages },
+  );
+  const details = { pages: plan.pages.length - resumedPages, strategy: plan.strategy, consistency: held.mode };
+  delivery.context.monitor.log('info', 'run.split', { runId: delivery.record.runId, ...details });
+  return execution;
+}

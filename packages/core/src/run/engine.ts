@@ -1,0 +1,54 @@
+import type { Query } from '../contracts/database.js';
+import type { RunPlan, Sink } from '../contracts/run.js';
+import type { ReaderPool } from '../source/pools/pool.js';
+import type { Operation } from '../source/scope.js';
+import type { RunOptions } from './options.js';
+import { planRun } from './planning.js';
+import { findWanted } from './resume.js';
+import { scheduleOnReaders } from './scheduler.js';
+import { pinSource } from './source.js';
+
+/** A run that is ready for its pages to be read. */
+export interface Run {
+  operation: Operation;
+  options: RunOptions;
+  plan: RunPlan;
+  readers: ReaderPool;
+  threaded: boolean;
+  sink: Sink;
+}
+
+/** Decides where and when a run's missing pages are read. Gives their results, in page order. */
+export type Scheduler = (run: Run) => Promise<unknown[]>;
+
+export interface RunRequest<Result> {
+  /** By the name of their dataset, which is empty for a single query. */
+  queries: ReadonlyMap<string, Query>;
+  options: RunOptions;
+  sink: Sink<Result>;
+  schedule?: Scheduler;
+}
+
+/** A whole run: pin the snapshot, plan, open the sink, schedule the pages, and finish the sink. */
+export async function executeRun<Result>(operation: Operation, request: RunRequest<Result>): Promise<Result> {
+  const { options, sink, schedule = scheduleOnReaders } = request;
+  const wanted = await findWanted(operation, request);
+  const source = await pinSource(operation, wanted, options);
+  let results: unknown[];
+  try {
+    const run = { operation, options, sink, ...(await planRun(source, wanted, options, sink)) };
+    await sink.open(run.plan);
+    results = await schedule(run);
+  } catch (error) {
+    // If this fails too, as on a full disk, the committed pages remain and a resume finds them.
+    await sink.abort().catch(() => undefined);
+    throw error;
+  } finally {
+    await source.close();
+  }
+  return sink.finish(results);
+}
+
+export function singleQuery(query: Query): RunRequest<unknown>['queries'] {
+  return new Map([['', query]]);
+}

@@ -1,0 +1,62 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+import type { Statement } from '../contracts/basket.js';
+import type { DatabaseOptions, ReadOptions, SplitOptions } from '../contracts/database.js';
+import { LIMITS } from '../limits.js';
+import { columnTypeSchema, parseOrThrow, sessionSchema } from '../plan/basket.js';
+import type { PlanRequest } from '../plan/subject.js';
+import type { ShareRequest } from '../source/lead.js';
+
+export interface RunOptions extends ReadOptions {
+  /** Set where other processes will read the pages, if the snapshot can be shared with them. */
+  onWorkers?: Pick<ShareRequest, 'reserve'>;
+}
+
+const DEFAULT_SPLIT_SIZE = 100_000;
+/** The longest delay that a timer takes. */
+const MAX_MILLISECONDS = 2 ** 31 - 1;
+
+const positive = z.int('expected a whole number').min(1, 'expected 1 or more');
+const upTo = (most: number): z.ZodInt => positive.max(most, `expected ${most} or less`);
+
+const databaseOptionsSchema = z.strictObject({
+  session: sessionSchema.optional(),
+  maxConnections: positive.optional(),
+  statementTimeout: upTo(MAX_MILLISECONDS).optional(),
+  maxSnapshotAge: upTo(MAX_MILLISECONDS).optional(),
+});
+
+/** The options that are plain data. */
+export const readOptionsSchema = z.object({
+  splitSize: positive.optional(),
+  key: z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]).optional(),
+  strategy: z.enum(['auto', 'key', 'physical', 'offset', 'stream']).optional(),
+  assumeRepeatable: z.boolean().optional(),
+  concurrency: upTo(LIMITS.concurrency).optional(),
+  consistency: z.enum(['auto', 'snapshot', 'page']).optional(),
+  threads: z.boolean().optional(),
+  types: z.record(z.string(), columnTypeSchema).optional(),
+});
+
+export function checkDatabaseOptions(options: DatabaseOptions): DatabaseOptions {
+  return parseOrThrow(databaseOptionsSchema, options, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
+}
+
+export function checkReadOptions(options: ReadOptions): void {
+  parseOrThrow(readOptionsSchema, options, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
+}
+
+export function concurrencyOf({ concurrency }: ReadOptions): number {
+  return concurrency ?? Math.min(8, Math.max(2, availableParallelism()));
+}
+
+export function planRequest(query: Statement, options: SplitOptions, exact: boolean): PlanRequest {
+  const { key, splitSize = DEFAULT_SPLIT_SIZE, strategy = 'auto', assumeRepeatable = false } = options;
+  const columns = typeof key === 'string' ? key.split(',').map((name) => name.trim()) : key;
+  return { query, splitSize, key: columns, strategy, assumeRepeatable, exact };
+}
+
+export function warn({ onWarning }: SplitOptions, message: string): void {
+  if (onWarning) onWarning(message);
+  else process.emitWarning(message, 'QueryBasketWarning');
+}

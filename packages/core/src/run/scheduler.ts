@@ -1,0 +1,161 @@
+import type { Page } from '../contracts/basket.js';
+import type { Progress } from '../contracts/database.js';
+import type { Dataset, RunPlan } from '../contracts/run.js';
+import { hasCode, isTransient, QueryBasketError, throwIfAborted } from '../errors.js';
+import type { PageHooks, PageJob, PageResult } from '../source/page.js';
+import { remedyForLostSnapshot } from '../source/pools/pool.js';
+import type { Reader } from '../source/reader.js';
+import { pause } from '../waiting.js';
+import type { Run } from './engine.js';
+import { concurrencyOf } from './options.js';
+import { retryDelay, shouldRetry } from './retry.js';
+
+export function pageJob({ name, basket, columns }: Pick<Dataset, 'name' | 'basket' | 'columns'>, page: Page): PageJob {
+  const read = { page: { sql: page.sql, params: page.params }, schema: basket.schema, columns };
+  return { dataset: name, index: page.index, attempt: 1, unsplit: basket.strategy === 'stream', read };
+}
+
+/** The first attempt at each page that no earlier run finished. */
+export function missingPages({ datasets }: RunPlan): PageJob[] {
+  return datasets.flatMap((dataset) => {
+    const kept = new Set(dataset.keptPages);
+    return dataset.basket.pages.filter(({ index }) => !kept.has(index)).map((page) => pageJob(dataset, page));
+  });
+}
+
+/** The scheduler of this process. It runs every page once, on as many readers as can be had, and retries transient failures. */
+export async function scheduleOnReaders(
+  run: Run,
+  runOn = (reader: Reader, job: PageJob, hooks: PageHooks): Promise<PageResult> => reader.run(job, run.sink, hooks),
+): Promise<unknown[]> {
+  const { operation, readers, plan, threaded, sink } = run;
+  const { signal } = operation;
+  const jobs = missingPages(plan);
+  const baskets = plan.datasets.filter(({ basket, keptPages }) => keptPages.length < basket.pages.length);
+  const queries = baskets.map(({ basket }) => basket.query);
+  const progress = initialProgress(plan, jobs.length);
+  const results: unknown[] = [];
+  /** The positions in `jobs` that no reader has, last first. */
+  const waiting = [...jobs.keys()].reverse();
+  let failure: { error: unknown } | undefined;
+  let firstTransient: QueryBasketError | undefined;
+
+  const fail = (error: unknown): void => {
+    failure ??= { error };
+    operation.abort(error);
+  };
+  const report = (rows: number, pagesDone = 0): void => {
+    progress.rows += rows;
+    progress.pagesDone += pagesDone;
+    try {
+      run.options.onProgress?.({ ...progress });
+    } catch (error) {
+      fail(error);
+    }
+  };
+
+  const attempt = async (reader: Reader, position: number, onRead: PageHooks['onRead']): Promise<void> => {
+    const job = jobs[position]!;
+    let counted = 0;
+    const onRows = (count: number): void => {
+      counted += count;
+      report(count);
+    };
+    try {
+      const { rows, result } = await runOn(reader, { ...job }, { signal, onRows, onRead });
+      results[position] = result;
+      // An attempt that finds an earlier one's commit reads nothing.
+      report(rows - counted, 1);
+      sink.assertRoom?.(progress.rows);
+    } catch (error) {
+      progress.rows -= counted;
+      job.attempt++;
+      if (error instanceof QueryBasketError && !signal.aborted) error.page ??= job.index;
+      throw error;
+    }
+  };
+
+  /**
+   * Ends once the reader is free and its `previous` page is committed. `committing` never rejects. Reading the next page
+   * during the last one's flush measured faster than waiting for it.
+   */
+  const readPage = async (
+    reader: Reader,
+    position: number,
+    previous?: Promise<void>,
+  ): Promise<{ committing: Promise<void> }> => {
+    let free: () => void;
+    const read = new Promise<void>((resolve) => (free = resolve));
+    const whole = attempt(reader, position, async () => {
+      if (!sink.readsOnce) return;
+      await previous;
+      throwIfAborted(signal);
+      free();
+    });
+    await Promise.race([whole, read]);
+    await previous;
+    const requeue = async (error: unknown): Promise<void> => {
+      const failed = jobs[position]!.attempt - 1;
+      if (!shouldRetry(error, failed)) throw error;
+      await pause(retryDelay(failed), signal);
+      waiting.push(position);
+    };
+    return { committing: whole.catch(requeue).catch(fail) };
+  };
+
+  // A page is claimed only once there is a reader for it. Behind a pooler, one may never come until the others are done.
+  const keepReading = async (essential: boolean): Promise<void> => {
+    let position: number | undefined;
+    let committing: Promise<void> | undefined;
+    for (let failures = 0; position !== undefined || waiting.length > 0;) {
+      const need = position === undefined ? (essential ? 'wait' : 'spare') : sink.inOrder ? 'now' : 'wait';
+      let reader: Reader | undefined;
+      try {
+        const { session } = baskets[0]!.basket;
+        reader = await readers.take({ need, queries, session, threaded, signal, patient: operation.patient });
+        if (!reader) return;
+        while ((position ??= waiting.pop()) !== undefined) {
+          throwIfAborted(signal);
+          ({ committing } = await readPage(reader, position, committing));
+          position = undefined;
+          failures = 0;
+        }
+      } catch (error) {
+        if (!shouldRetry(error, ++failures)) return fail(error);
+        if (!reader && need === 'spare') return;
+        if (isTransient(error)) firstTransient ??= error as QueryBasketError;
+      } finally {
+        await committing;
+        if (reader) await readers.give(reader);
+      }
+      if (failures > 0) await pause(retryDelay(failures), signal);
+    }
+  };
+
+  report(0);
+  const count = Math.min(concurrencyOf(run.options), jobs.length);
+  // A page can come back to `waiting` after the other readers have stopped.
+  while (waiting.length > 0 && !failure)
+    await Promise.all(Array.from({ length: count }, (_, at) => keepReading(at === 0).catch(fail)));
+  if (!failure) return results;
+  const keyPages = baskets.every(({ basket }) => basket.strategy === 'key');
+  throw hasCode(failure.error, 'SNAPSHOT_LOST') ? explainLoss(failure.error, keyPages, firstTransient) : failure.error;
+}
+
+function initialProgress({ datasets }: RunPlan, missing: number): Progress {
+  const sum = (count: (dataset: Dataset) => number): number => datasets.reduce((total, each) => total + count(each), 0);
+  const estimate = sum(({ basket }) => basket.estimatedRows ?? NaN);
+  const pages = sum(({ basket }) => basket.pages.length);
+  const estimatedRows = Number.isNaN(estimate) ? undefined : estimate;
+  return { rows: sum(({ keptRows }) => keptRows), estimatedRows, pagesDone: pages - missing, pages };
+}
+
+/** Only the run knows how it could go on, and which failure took the snapshot along. */
+function explainLoss(lost: QueryBasketError, keyPages: boolean, first: QueryBasketError | undefined): QueryBasketError {
+  const remedy = keyPages ? remedyForLostSnapshot(true) : lost.remedy;
+  return new QueryBasketError(lost.code, first ? `${lost.message} ${first.message}` : lost.message, {
+    remedy: first ? `${remedy} ${first.remedy}` : remedy,
+    cause: lost.cause ?? first,
+    page: lost.page ?? first?.page,
+  });
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import { z } from 'zod';
+import type { Destination, Format } from '../../contracts/sink.js';
+import { QueryBasketError } from '../../errors.js';
+import { columnsSchema, heldConsistencySchema, parseOrThrow, planSchema } from '../../plan/basket.js';
+import { isDatasetName, PART_NAME, runLayout } from './layout.js';
+import { checksumText, type Part } from './parts.js';
+
+const count = z.int().min(0);
+
+const runSchema = z.object({
+  version: z.literal(1),
+  /** Names the folder of this execution's drafts. A resume has a new one, which shuts out the old attempts. */
+  runId: z.uuid(),
+  complete: z.boolean(),
+  consistency: heldConsistencySchema,
+  readAt: z.string().optional(),
+  rows: count,
+});
+
+const manifestSchema = runSchema.extend({
+  /** The run may replace other output, also after a resume. A published manifest does not have it. */
+  overwrite: z.literal(true).optional(),
+  format: z.object({ name: z.string(), options: z.unknown().optional() }),
+  schema: columnsSchema,
+  /** In page order. While a run is open, its commits hold more. */
+  parts: z.array(
+    z.object({ page: count, name: z.string().regex(PART_NAME), rows: count, bytes: count, checksum: z.string() }),
+  ),
+  basket: planSchema.optional(),
+  /** In place of a basket: the package that made the rows, and the SQL that it was given. */
+  source: z.object({ name: z.string(), sql: z.string() }).optional(),
+});
+
+const topManifestSchema = runSchema.extend({
+  datasets: z.array(z.object({ name: z.string().refine(isDatasetName), path: z.string(), rows: count })),
+});
+
+/** Describes one dataset's parts. */
+export type Manifest = z.output<typeof manifestSchema>;
+/** Describes a directory of several datasets. */
+export type TopManifest = z.output<typeof topManifestSchema>;
+
+export const RESUME = 'Run the same extract with resume: true.';
+const DAMAGED_REMEDY = 'Extract again with overwrite: true, or use the release of querybasket that wrote it.';
+
+export async function readManifest({ store }: Destination, name: string): Promise<Manifest | TopManifest | undefined> {
+  const content = await store.read(name);
+  if (!content) return undefined;
+  const what = `The manifest ${store.locate(name)}`;
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder().decode(content));
+  } catch (cause) {
+    throw new QueryBasketError('OUTPUT_DAMAGED', `${what} is not JSON.`, { remedy: DAMAGED_REMEDY, cause });
+  }
+  const schema = (json as Partial<TopManifest> | null)?.datasets ? topManifestSchema : manifestSchema;
+  return parseOrThrow<Manifest | TopManifest>(schema, json, 'OUTPUT_DAMAGED', what, DAMAGED_REMEDY);
+}
+
+export function manifestBytes(manifest: Manifest | TopManifest): Uint8Array {
+  return Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);
+}
+
+export function writeManifest(destination: Destination, name: string, manifest: Manifest | TopManifest): Promise<void> {
+  return replaceFile(destination, name, [manifestBytes(manifest)]);
+}
+
+/** Replaces a file in one step. The run's staging folder must exist. */
+export async function replaceFile(
+  destination: Destination,
+  name: string,
+  chunks: AsyncIterable<Uint8Array> | Uint8Array[],
+): Promise<void> {
+  const { store } = destination;
+  if (store.writesWhole) return store.write(name, chunks);
+  const draft = `${runLayout(destination).staging}${randomUUID()}.tmp`;
+  try {
+    await store.write(draft, chunks);
+    if (!(await store.move(draft, name)))
+      throw outputDamaged(store.locate(name), ['another run has cleared its folder'], RESUME);
+  } catch (error) {
+    await store.remove(draft).catch(() => undefined);
+    throw error;
+  }
+}
+
+/** The pages that have no part, each as a clause. */
+export function unwrittenPages({ basket, parts }: Manifest): string[] {
+  const written = new Set(parts.map(({ page }) => page));
+  const pages = basket?.pages.map(({ index }) => index) ?? [0];
+  return pages.filter((page) => !written.has(page)).map((page) => `page ${page} has no part`);
+}
+
+export function withParts(manifest: Manifest, parts: readonly Part[]): Manifest {
+  return { ...manifest, rows: total(parts, 'rows'), parts: parts.toSorted((left, right) => left.page - right.page) };
+}
+
+export function total(parts: readonly Part[], field: 'rows' | 'bytes'): number {
+  return parts.reduce((sum, part) => sum + part[field], 0);
+}
+
+/** What is wrong with a part's content, as a clause. */
+export function findFault(part: Part, content: Uint8Array | undefined): string | undefined {
+  if (!content) return `${part.name} is missing`;
+  if (content.length !== part.bytes) return `${part.name} has ${content.length} bytes, not ${part.bytes}`;
+  return checksumText(crc32(content)) === part.checksum ? undefined : `${part.name} does not match its checksum`;
+}
+
+export function outputDamaged(place: string, faults: readonly string[], remedy: string): QueryBasketError {
+  const more = faults.length > 10 ? `; and ${faults.length - 10} more` : '';
+  return new QueryBasketError(
+    'OUTPUT_DAMAGED',
+    `The output at ${place} is not whole: ${faults.slice(0, 10).join('; ')}${more}.`,
+    { remedy },
+  );
+}
+
+export function formatRecord({ name, recipe }: Format): Manifest['format'] {
+  return JSON.parse(JSON.stringify({ name, options: recipe.options })) as Manifest['format'];
+}

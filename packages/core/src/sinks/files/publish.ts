@@ -1,0 +1,161 @@
+// Switches staged output in. Writing a complete manifest into the staging folder is the point of no return: before it
+// the old output is untouched, and after it every step can be repeated, so the next run finishes a switch that was cut short.
+import { extname } from 'node:path';
+import type { Destination, Format } from '../../contracts/sink.js';
+import { hasCode, throwIfAborted } from '../../errors.js';
+import { mapInGroups } from './groups.js';
+import { ANY_PART, datasetDestination, MANIFEST, runLayout } from './layout.js';
+import {
+  findFault,
+  manifestBytes,
+  outputDamaged,
+  readManifest,
+  replaceFile,
+  RESUME,
+  total,
+  writeManifest,
+  type Manifest,
+  type TopManifest,
+} from './manifest.js';
+import { findMissing, readLatestManifest } from './output.js';
+
+/** Most readers ignore manifests. This part is valid in no format, so they fail rather than read half of a switch. */
+const UNFINISHED_PART = 'part-unfinished';
+const UNFINISHED_TEXT = Buffer.from(
+  '"querybasket was stopped while it replaced this output. Run it again to finish.\n',
+);
+
+export interface SealedOutput {
+  destination: Destination;
+  manifest: Manifest;
+}
+
+/** Publishes one dataset, as a directory or as one file. Gives its size. */
+export async function publishOutput(output: SealedOutput, format: Format, signal?: AbortSignal): Promise<number> {
+  const { destination, manifest } = output;
+  if (destination.file !== undefined) return publishFile(output, destination.file, format, signal);
+  await writeManifest(destination, runLayout(destination).pending, { ...manifest, complete: true });
+  await switchIn([output]);
+  return total(manifest.parts, 'bytes');
+}
+
+/** Publishes all of a directory's datasets, or none. */
+export async function publishDatasets(
+  destination: Destination,
+  top: TopManifest,
+  outputs: readonly SealedOutput[],
+): Promise<void> {
+  const { pending } = runLayout(destination);
+  for (const output of outputs) await writeManifest(output.destination, pending, output.manifest);
+  // Unlike writing, creating makes the folder. Writing then flushes the manifest to the disk.
+  await destination.store.create(pending, manifestBytes({ ...top, complete: false }));
+  await writeManifest(destination, pending, top);
+  await switchInDatasets(destination, top, outputs);
+}
+
+/** Finishes a switch that a kill or a failure cut short, unless its parts have been removed or replaced since. */
+export async function finishEarlierSwitch(destination: Destination): Promise<void> {
+  if (destination.file !== undefined) return;
+  const { pending, staging } = runLayout(destination);
+  // One that cannot be read is no complete one. A resume reports it, and an overwrite replaces it.
+  const decided = await readManifest(destination, pending).catch(unlessDamaged);
+  if (!decided) return;
+  if (!('datasets' in decided)) {
+    if (decided.complete && (await findMissing(destination, decided)).length === 0)
+      await switchIn([{ destination, manifest: decided }]);
+    return;
+  }
+  const outputs: SealedOutput[] = [];
+  for (const { name } of decided.complete ? decided.datasets : []) {
+    const own = datasetDestination(destination, name);
+    const manifest = await readLatestManifest(own).catch(unlessDamaged);
+    if (manifest?.runId === decided.runId && 'parts' in manifest && (await findMissing(own, manifest)).length === 0)
+      outputs.push({ destination: own, manifest });
+  }
+  if (outputs.length === decided.datasets.length)
+    await switchInDatasets(
+      destination,
+      decided,
+      outputs.filter(({ manifest }) => !manifest.complete),
+    );
+  else await destination.store.remove(staging);
+}
+
+export function unlessDamaged(error: unknown): undefined {
+  if (hasCode(error, 'OUTPUT_DAMAGED')) return undefined;
+  throw error;
+}
+
+async function switchInDatasets(
+  destination: Destination,
+  top: TopManifest,
+  outputs: readonly SealedOutput[],
+): Promise<void> {
+  await destination.store.remove(MANIFEST);
+  await switchIn(outputs);
+  await writeManifest(destination, MANIFEST, top);
+  await destination.store.remove(runLayout(destination).staging);
+}
+
+/** Every old dataset is withdrawn before any new one appears, so an old and a new one never both pass for complete. */
+async function switchIn(outputs: readonly SealedOutput[]): Promise<void> {
+  for (const { destination, manifest } of outputs) {
+    const { store } = destination;
+    const names = [...(await store.list('')).filter((name) => ANY_PART.test(name)), manifest.parts[0]!.name];
+    await store.remove(MANIFEST);
+    for (const extension of new Set(names.map((name) => extname(name))))
+      await store.write(UNFINISHED_PART + extension, [UNFINISHED_TEXT]);
+  }
+  for (const output of outputs) await replaceParts(output);
+  for (const { destination } of outputs) await destination.store.remove(runLayout(destination).staging);
+}
+
+async function replaceParts({ destination, manifest }: SealedOutput): Promise<void> {
+  const { store } = destination;
+  const { staging } = runLayout(destination);
+  const listed = new Set(manifest.parts.map(({ name }) => name));
+  const present = await store.list('');
+  const staged = (await store.list(staging)).filter((name) => listed.has(name));
+  const inPlace = new Set([...present, ...staged]);
+  const old = present.filter((name) => ANY_PART.test(name) && !listed.has(name));
+  await mapInGroups(old, (name) => store.remove(name));
+  const moved = await mapInGroups(staged, (name) => store.move(staging + name, name));
+  // Another run may have begun here meanwhile, and an old part must not be left under a new one's name.
+  const stillOurs = (await readLatestManifest(destination))?.runId === manifest.runId;
+  if (!stillOurs || moved.includes(false) || [...listed].some((name) => !inPlace.has(name)))
+    throw outputDamaged(store.locate(''), ['another run has taken its parts'], RESUME);
+  for (const name of present) if (name.startsWith(UNFINISHED_PART)) await store.remove(name);
+  await writeManifest(destination, MANIFEST, { ...manifest, complete: true, overwrite: undefined });
+}
+
+async function publishFile(
+  { destination, manifest }: SealedOutput,
+  file: string,
+  format: Format,
+  signal?: AbortSignal,
+): Promise<number> {
+  const { store } = destination;
+  const { parts, schema } = manifest;
+  const { staging } = runLayout(destination);
+  let bytes = 0;
+  async function* contents(): AsyncGenerator<Uint8Array> {
+    for (const part of parts) {
+      const content = await store.read(staging + part.name);
+      const fault = findFault(part, content);
+      if (fault) throw outputDamaged(store.locate(file), [fault], RESUME);
+      yield content!;
+    }
+  }
+  async function* joined(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of format.join(schema, contents())) {
+      throwIfAborted(signal);
+      bytes += chunk.length;
+      yield chunk;
+    }
+  }
+  if (parts.length > 1 || format.encodeForJoin) await replaceFile(destination, file, joined());
+  else if (await store.move(staging + parts[0]!.name, file)) bytes = parts[0]!.bytes;
+  else throw outputDamaged(store.locate(file), [`${parts[0]!.name} is missing`], RESUME);
+  await store.remove(staging);
+  return bytes;
+}

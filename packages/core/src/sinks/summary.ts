@@ -1,0 +1,22 @@
+import type { ExtractSummary } from '../contracts/database.js';
+import type { Dataset, RunPlan } from '../contracts/run.js';
+
+interface Delivered extends Pick<Dataset, 'basket'>, Omit<RunPlan, 'datasets'> {
+  rows: number;
+  bytes: number;
+  resumedPages?: number;
+}
+
+export function summarise({ basket, consistency, readAt, rows, bytes, resumedPages = 0 }: Delivered): ExtractSummary {
+  return {
+    rows,
+    bytes,
+    pages: basket.pages.length,
+    resumedPages,
+    strategy: basket.strategy,
+    reason: basket.reason,
+    consistency: consistency.mode,
+    consistencyReason: consistency.reason,
+    readAt,
+  };
+}

@@ -1,0 +1,151 @@
+import type { Basket, Plan, Statement } from '../contracts/basket.js';
+import type { SourceColumn } from '../contracts/catalog.js';
+import type { Executor, Session } from '../contracts/dialect.js';
+import type { StatementRows } from '../contracts/statements.js';
+import type { Batch, Parameter } from '../contracts/values.js';
+import { throwIfAborted } from '../errors.js';
+import { runPage, type PageHooks, type PageJob, type PageResult, type PageWriter } from './page.js';
+import { planQuery } from '../plan/plan.js';
+import { assertKeyUnchanged } from '../plan/recheck.js';
+import { assertSameSchema, schemaOf } from '../plan/schema.js';
+import type { PlanRequest } from '../plan/subject.js';
+import { inlineParameters, resolveParameters } from '../sql/parameters.js';
+import { shapeOf } from '../sql/shape.js';
+import { convertBatch } from '../values/index.js';
+import type { PageRead, Reader } from './reader.js';
+
+/** A cancel can reach the server between two statements and do nothing, so it is sent until the call ends. */
+const CANCEL_INTERVAL_MS = 250;
+
+export class LocalReader implements Reader {
+  private begun = false;
+
+  constructor(
+    readonly executor: Executor,
+    private readonly dialect: string,
+    private readonly session: Session,
+    private readonly onClose?: () => void,
+  ) {}
+
+  plan(request: PlanRequest, signal: AbortSignal): Promise<Plan> {
+    return this.cancellable(signal, () => planQuery(this.executor, this.dialect, this.session, request));
+  }
+
+  async split(request: PlanRequest, signal: AbortSignal): Promise<Basket> {
+    const plan = await this.plan(request, signal);
+    return { ...plan, queries: plan.pages.map((page) => inlineParameters(page, this.executor.syntax)) };
+  }
+
+  describe(query: Statement, signal: AbortSignal): Promise<SourceColumn[]> {
+    return this.cancellable(signal, async () =>
+      schemaOf(await this.executor.catalog.describe(await this.resolveText(query))),
+    );
+  }
+
+  async check({ schema, query, key }: Plan, signal: AbortSignal): Promise<string | undefined> {
+    assertSameSchema(schema, await this.describe(query, signal));
+    if (key) await this.cancellable(signal, () => assertKeyUnchanged(this.executor, key, query.params));
+    return this.identity(signal);
+  }
+
+  identity(signal: AbortSignal): Promise<string | undefined> {
+    return this.cancellable(signal, async () => this.executor.identity?.());
+  }
+
+  async begin(
+    token: string | undefined,
+    queries: readonly Statement[],
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
+    await this.end();
+    this.begun = true;
+    const texts = queries.map((query) => this.textOf(query));
+    const position = await this.cancellable(signal, () => this.executor.snapshots.begin(token, texts));
+    await this.guard(queries, signal);
+    return position;
+  }
+
+  async end(): Promise<void> {
+    if (this.begun) await this.executor.snapshots.end();
+    this.begun = false;
+  }
+
+  guard(queries: readonly Statement[], signal: AbortSignal): Promise<void> {
+    return this.cancellable(signal, async () => {
+      for (const query of queries) await this.executor.snapshots.guard?.(await this.resolveText(query));
+    });
+  }
+
+  async *batches({ page, schema, columns, batchRows }: PageRead, signal: AbortSignal): AsyncGenerator<Batch> {
+    const converts = columns.some(({ type }, at) => type !== schema[at]!.type);
+    const stopWatching = this.cancelOn(signal);
+    try {
+      for await (const batch of this.executor.stream(await this.resolveText(page), schema, batchRows)) {
+        yield converts ? convertBatch(batch, columns) : batch;
+        throwIfAborted(signal);
+      }
+    } finally {
+      await stopWatching();
+    }
+  }
+
+  async *runBound(sql: string, parameters: readonly Parameter[], signal: AbortSignal): AsyncGenerator<StatementRows> {
+    const results = this.executor.statements.run(sql, parameters)[Symbol.asyncIterator]();
+    try {
+      for (let next; !(next = await this.cancellable(signal, () => results.next())).done;) yield next.value;
+    } finally {
+      await results.return?.();
+    }
+  }
+
+  run(job: PageJob, writer: PageWriter, hooks: PageHooks): Promise<PageResult> {
+    return runPage(this, job, writer, hooks);
+  }
+
+  usable(): Promise<boolean> {
+    return Promise.resolve(this.executor.usable());
+  }
+
+  async close(): Promise<void> {
+    await this.executor.close();
+    this.onClose?.();
+  }
+
+  /** What the server is sent. Checked each time, as a page may come from a stored basket. */
+  textOf(statement: Statement): string {
+    const { syntax } = this.executor;
+    return shapeOf(inlineParameters(statement, syntax), syntax.lexicon).text;
+  }
+
+  /** As `textOf`, for a statement that may not have been planned. */
+  private async resolveText(statement: Statement): Promise<string> {
+    return this.textOf(await resolveParameters(statement, this.executor.syntax));
+  }
+
+  async cancellable<T>(signal: AbortSignal, call: () => Promise<T>): Promise<T> {
+    const stopWatching = this.cancelOn(signal);
+    try {
+      return await call();
+    } finally {
+      await stopWatching();
+    }
+  }
+
+  /** The function that it gives throws where the signal was aborted, in place of whatever the server said to that. */
+  private cancelOn(signal: AbortSignal): () => Promise<void> {
+    throwIfAborted(signal);
+    let timer: NodeJS.Timeout | undefined;
+    let cancelling: Promise<void> | undefined;
+    const cancel = (): void => {
+      cancelling = this.executor.cancel();
+      timer = setTimeout(cancel, CANCEL_INTERVAL_MS).unref();
+    };
+    signal.addEventListener('abort', cancel, { once: true });
+    return async () => {
+      signal.removeEventListener('abort', cancel);
+      clearTimeout(timer);
+      await cancelling;
+      throwIfAborted(signal);
+    };
+  }
+}

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { sep } from 'node:path';
 import type { Writable } from 'node:stream';
-import type { Destination } from '@querybasket/core/internal';
+import type { Destination } from '@querybasket/core';
 import { usageError } from './refusal.js';
 
 /** The help for `--to`. */

@@ -1,5 +1,12 @@
-import type { ColumnType, Consistency, ReadOptions, SplitOptions, Strategy } from '@querybasket/core';
-import type { Parameter, ScalarType } from '@querybasket/core/internal';
+import type {
+  ColumnType,
+  Consistency,
+  Parameter,
+  ReadOptions,
+  ScalarType,
+  SplitOptions,
+  Strategy,
+} from '@querybasket/core';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { interrupted } from './signals.js';
 import { warn } from './terminal.js';

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import type { QueryWithParams } from '@querybasket/core/internal';
+import type { QueryWithParams } from '@querybasket/core';
 import type { Params } from './options.js';
 import { usageError } from './refusal.js';
 import { warn } from './terminal.js';
@@ -50,7 +50,7 @@ export function subdirectoriesOf(sqlArguments: readonly string[]): string[] {
 async function checkTypes(params: Params): Promise<void> {
   for (const [name, param] of Object.entries(params)) {
     if (typeof param === 'string') continue;
-    const { isScalarType } = await import('@querybasket/core/internal');
+    const { isScalarType } = await import('@querybasket/core/dialect-kit');
     if (isScalarType(param.type)) continue;
     throw usageError(
       `The parameter ${name} has an unknown type.`,

@@ -42,13 +42,15 @@ describe('split', () => {
 
 describe('extract', () => {
   test('warns of a parameter that no query has, and verifies each directory of several', async () => {
-    const { succeed, run, write, parts } = shop();
+    const { succeed, run, write, parts, path } = shop();
     write('all.sql', ITEMS);
     write('few.sql', `${ITEMS} WHERE id < :most`);
     const params = ['--param', 'most=5', '--param', 'day=1'];
     const { stderr } = await succeed('extract', DB, '@all.sql', '@few.sql', ...params, '--to', 'dump/');
     expect(stderr.match(/^warning.*/gm)).toEqual(['warning: --param day is not used: the SQL has no :day.']);
 
+    expect((await succeed('verify', 'dump')).stderr).toContain('1,004 rows');
+    rmSync(path('dump/_manifest.json'));
     expect((await run('verify', 'dump')).stderr).toContain('Name each one: dump/all/ dump/few/');
     expect((await succeed('verify', 'dump/all', 'dump/few')).stderr).toMatch(/1,000 rows[^]* 4 rows/);
     rmSync(parts('dump/few')[0]);

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { invalidOption } from '@querybasket/core/internal';
+import { invalidOption } from '@querybasket/core/engine';
 import { z } from 'zod';
 import { Link } from './link.js';
 import { checkOptions, queueOptionsSchema } from './options.js';
-import { routeOf } from './queues.js';
+import { nameRoute } from './queues.js';
 import { reconcile } from './reconcile.js';
 import { RunRecord } from './record.js';
 import { isSameRequest, parseRequest, requestText, runIdSchema } from './request.js';
@@ -35,7 +35,7 @@ export function createClient(options: ClientOptions): Client {
     const request = requestText(given);
     await link.use(async (linked) => {
       const record = new RunRecord(linked.redis, prefix, runId);
-      const route = routeOf(parseRequest(request));
+      const route = nameRoute(parseRequest(request));
       await record.create({ request, route, retention: String(retention), state: 'queued', ticket: randomUUID() });
       if (!isSameRequest((await record.read('request')).request, request)) {
         throw invalidOption(`The run ${runId} exists, with another query or options.`, 'Choose another runId.');

@@ -1,4 +1,4 @@
-import { RETRY } from '@querybasket/core/internal';
+import { RETRY } from '@querybasket/core/engine';
 import type { Job, JobsOptions } from 'bullmq';
 import { z } from 'zod';
 import { runIdSchema } from './request.js';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { pause } from '@querybasket/core/internal';
+import { pause } from '@querybasket/core/engine';
 import type { Redis } from 'ioredis';
 
 const WAIT_INTERVAL_MS = 50;

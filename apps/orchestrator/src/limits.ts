@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core';
 
 const MEBIBYTE = 1024 * 1024;
 

@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core';
 import type { Redis } from 'ioredis';
 import { Queues } from './queues.js';
 import { checkAddress, connect, isReadOnly, queueUnavailable } from './redis.js';

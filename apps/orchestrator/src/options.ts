@@ -1,4 +1,4 @@
-import { parseOrThrow } from '@querybasket/core/internal';
+import { parseOrThrow } from '@querybasket/core/engine';
 import { z } from 'zod';
 
 export const queueOptionsSchema = z.object({

@@ -1,4 +1,4 @@
-import { mapInGroups } from '@querybasket/core/internal';
+import { mapInGroups } from '@querybasket/core/sink-kit';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { RETRIES, type childJob } from './jobs.js';
@@ -10,7 +10,7 @@ import { VERSION } from './stored.js';
 const PAGES_A_SCRIPT = 1_000;
 
 /** Names what a worker needs in order to serve a run. Each route has its own queues, so no worker meets another's job. */
-export function routeOf(request: Pick<Request, 'database'> & { task?: string }): string {
+export function nameRoute(request: Pick<Request, 'database'> & { task?: string }): string {
   return request.task === undefined ? request.database : `${request.database}.${request.task}`;
 }
 

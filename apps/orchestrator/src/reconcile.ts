@@ -1,4 +1,4 @@
-import type { PlainError } from '@querybasket/core/internal';
+import type { PlainError } from '@querybasket/core/engine';
 import type { Queues } from './queues.js';
 import type { RunRecord } from './record.js';
 

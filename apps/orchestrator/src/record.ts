@@ -1,4 +1,4 @@
-import type { PlainError } from '@querybasket/core/internal';
+import type { PlainError } from '@querybasket/core/engine';
 import type { Redis } from 'ioredis';
 
 /** A run in Redis. An empty or absent field is not set. */

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { invalidOption, messageOf, QueryBasketError } from '@querybasket/core/internal';
+import { invalidOption, getMessage, QueryBasketError } from '@querybasket/core/engine';
 import { Redis, type RedisOptions } from 'ioredis';
 import type { QueueOptions } from './types.js';
 
@@ -11,7 +11,7 @@ const REQUIRED = {
   autoResendUnfulfilledCommands: true,
 } as const satisfies RedisOptions;
 
-/** By an error's code and message. Waiting mends none of these. */
+/** By an error's code and message. Waiting fixes none of these. */
 const REFUSALS: [fault: RegExp, remedy: string][] = [
   [/WRONGPASS|NOAUTH|NOPERM/, "Check Redis's user and password, and that the user may run scripts and INFO."],
   [/CROSSSLOT|MOVED|cluster mode|Redis version/, 'Use Redis 6.2 or later, and not Cluster.'],
@@ -43,7 +43,7 @@ export function checkAddress(redis: QueueOptions['redis']): void {
 export function connect(address: QueueOptions['redis'], options: RedisOptions): Redis {
   const redis =
     typeof address === 'string'
-      ? new Redis(address, { ...serverNameOf(new URL(address)), ...options })
+      ? new Redis(address, { ...toTlsOptions(new URL(address)), ...options })
       : new Redis({ ...address, ...REQUIRED, ...options });
   return guarded(redis);
 }
@@ -61,7 +61,7 @@ export function isRedisError(error: unknown): error is Error & { command: { name
 /** Has no cause, because ioredis attaches the failed command to its errors, and AUTH holds the password. */
 export function queueUnavailable({ options }: Redis, error: unknown): QueryBasketError {
   const { code = '' } = error as NodeJS.ErrnoException;
-  const reason = messageOf(error) || code || 'no connection';
+  const reason = getMessage(error) || code || 'no connection';
   const remedy = REFUSALS.find(([fault]) => fault.test(`${code} ${reason}`))?.[1];
   return new QueryBasketError(
     'QUEUE_UNAVAILABLE',
@@ -81,7 +81,7 @@ function guarded(redis: Redis): Redis {
 }
 
 /** ioredis sends no name in the TLS handshake, and hosts that serve many customers route by it. */
-function serverNameOf({ protocol, hostname }: URL): RedisOptions {
+function toTlsOptions({ protocol, hostname }: URL): RedisOptions {
   const named = protocol === 'rediss:' && !isIP(hostname.replace(/^\[|\]$/g, ''));
   return named ? { tls: { servername: hostname } } : {};
 }

@@ -3,16 +3,16 @@ import {
   invalidOption,
   isPlan,
   isSameStatement,
-  messageOf,
+  getMessage,
   parseOrThrow,
   planSchema,
   readOptionsSchema,
   statementSchema,
   toStatement,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { joinRequestSchema } from '@querybasket/join/internal';
 import { z } from 'zod';
-import { joinFieldsOf } from './join/request.js';
+import { toJoinFields } from './join/request.js';
 import { assertWithin, QUEUE_LIMITS } from './limits.js';
 import { pack, parseStored, unpack, VERSION } from './stored.js';
 import type { ExtractRequest, JoinRequest, MapRequest } from './types.js';
@@ -67,14 +67,14 @@ export type RequestOf<Kind extends Request['kind']> = Extract<Request, { kind: K
 
 type Reading = Omit<ExtractRequest, 'runId'> | Omit<MapRequest, 'runId'>;
 
-function readingFieldsOf(given: Reading): object {
+function toReadingFields(given: Reading): object {
   const query = isPlan(given.query) ? given.query : toStatement(given.query);
   const particular = 'task' in given ? { kind: 'map', args: packArgs(given.args) } : { kind: 'extract' };
   return { ...given, ...particular, query };
 }
 
 export function requestText(given: Reading | Omit<JoinRequest, 'runId'>): string {
-  const request = { ...('cluster' in given ? joinFieldsOf(given) : readingFieldsOf(given)), version: VERSION };
+  const request = { ...('cluster' in given ? toJoinFields(given) : toReadingFields(given)), version: VERSION };
   const text = JSON.stringify(
     parseOrThrow(requestSchema, request, 'INVALID_OPTION', 'The run', 'Correct it, or leave it out.'),
   );
@@ -93,15 +93,15 @@ export function isSameRequest(stored: string, given: string): boolean {
   if ('query' in earlier && 'query' in later && !isPlan(earlier.query) && !isPlan(later.query)) {
     if (isSameStatement(later.query, earlier.query)) later.query = earlier.query;
   }
-  const valueOf = (request: Request): object =>
+  const toComparable = (request: Request): object =>
     request.kind === 'map' ? { ...request, args: unpack(request.args) } : request;
-  return isDeepStrictEqual(valueOf(earlier), valueOf(later));
+  return isDeepStrictEqual(toComparable(earlier), toComparable(later));
 }
 
 function packArgs(args: unknown): string {
   try {
     return pack(args);
   } catch (error) {
-    throw invalidOption(`The task's arguments cannot be sent: ${messageOf(error)}`, 'Pass plain data.');
+    throw invalidOption(`The task's arguments cannot be sent: ${getMessage(error)}`, 'Pass plain data.');
   }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { fromPlainError, isTransient, pause, type PlainError } from '@querybasket/core/internal';
+import { fromPlainError, isTransient, pause, type PlainError } from '@querybasket/core/engine';
 import type { Link, Linked } from './link.js';
 import { checkOptions, retryOptionsSchema } from './options.js';
 import { reconcile } from './reconcile.js';
@@ -11,7 +11,7 @@ import { unpack } from './stored.js';
 import type { RetryOptions, Run, RunStatus, WaitOptions } from './types.js';
 
 const POLL_MS = 100;
-/** How long `wait` bears with a Redis that has gone, as during a restart. */
+/** How long `wait` keeps retrying while Redis is unreachable, as during a restart. */
 const OUTAGE_MS = 60_000;
 const CANCEL_WAIT_MS = 10_000;
 

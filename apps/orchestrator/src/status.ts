@@ -1,4 +1,4 @@
-import { QueryBasketError, type PlainError } from '@querybasket/core/internal';
+import { QueryBasketError, type PlainError } from '@querybasket/core/engine';
 import { Leases } from './leases.js';
 import type { Linked } from './link.js';
 import { describeRoute } from './queues.js';

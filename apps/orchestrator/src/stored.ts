@@ -1,5 +1,5 @@
 import { deserialize, serialize } from 'node:v8';
-import { parseOrThrow, QueryBasketError } from '@querybasket/core/internal';
+import { parseOrThrow, QueryBasketError } from '@querybasket/core/engine';
 import type { z } from 'zod';
 
 /** Of requests and jobs. A release that changes their meaning raises it. */

@@ -23,7 +23,7 @@ import { Connections } from './source/connections.js';
 import { Scope, type Operation } from './source/scope.js';
 import { toStatement } from './sql/parameters.js';
 import { giveBack, rowReader } from './values/index.js';
-import { arraysOf } from './values/vector.js';
+import { listArrays } from './values/vector.js';
 
 const scopes = new WeakMap<Database, Scope>();
 
@@ -36,7 +36,7 @@ export function createDatabase<Connection>(
 }
 
 /** The way in for packages that build on a database. */
-export function scopeOf(database: Database): Scope {
+export function getScope(database: Database): Scope {
   const scope = scopes.get(database);
   if (scope) return scope;
   throw invalidOption(
@@ -87,7 +87,7 @@ function databaseOver(scope: Scope): Database {
         for await (const batch of reading.batches) {
           const rowAt = rowReader(reading.columns, batch);
           for (let row = 0; row < batch.rowCount; row++) yield rowAt(row);
-          batch.vectors.flatMap(arraysOf).forEach(giveBack);
+          batch.vectors.flatMap(listArrays).forEach(giveBack);
         }
       } finally {
         await reading.close();

@@ -77,7 +77,7 @@ export function isTransient(error: unknown): boolean {
   return error instanceof QueryBasketError && error.transient;
 }
 
-export function messageOf(error: unknown): string {
+export function getMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
@@ -102,7 +102,11 @@ export interface PlainError extends Omit<ErrorDetails, 'cause'> {
 
 export function toPlainError(error: unknown): PlainError {
   if (!(error instanceof QueryBasketError)) {
-    return { code: 'INTERNAL', message: messageOf(error), remedy: 'This is a fault in querybasket. Please report it.' };
+    return {
+      code: 'INTERNAL',
+      message: getMessage(error),
+      remedy: 'This is a fault in querybasket. Please report it.',
+    };
   }
   const { code, message, remedy, transient, page } = error;
   return { code, message, remedy, transient, page };

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { inspect } from 'node:util';
-import { ANY_TEXT, checkConnectionOptions, parseUrl } from '@querybasket/core/internal';
+import { ANY_TEXT, checkConnectionOptions, parseUrl } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
 
 const FORM = { schemes: ['db'], example: 'db://host', parameters: { name: ANY_TEXT, tls: /^(on|off)$/ } };

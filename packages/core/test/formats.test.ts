@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { tableFromIPC } from '@uwdata/flechette';
 import { afterAll, describe, expect, test } from 'vitest';
-import type { Column, ColumnType, Format } from '@querybasket/core/internal';
+import type { Column, ColumnType, Format } from '@querybasket/core';
 import { arrow } from '../dist/formats/arrow.js';
 import { csv } from '../dist/formats/csv.js';
 import { jsonl } from '../dist/formats/jsonl.js';
@@ -84,7 +84,7 @@ describe('csv', () => {
     expect(await oneColumn(csv(), 'text', ['\ufeffx'], '\ufeffa')).toBe('"\ufeffa"\r\n"\ufeffx"\r\n');
   });
 
-  test('a misfit keeps its text', async () => {
+  test('an unrepresentable value keeps its text', async () => {
     expect(await oneColumn(csv(), 'int64', ['1', 'a,b', '', null])).toBe('a\r\n1\r\n"a,b"\r\n""\r\n\r\n');
   });
 

@@ -1,4 +1,4 @@
-import { DOUBLE_QUOTED, enclose, SINGLE_QUOTED } from '@querybasket/core/internal';
+import { DOUBLE_QUOTED, enclose, SINGLE_QUOTED } from '@querybasket/core/dialect-kit';
 
 export const lexicon = {
   strings: [SINGLE_QUOTED],

@@ -1,4 +1,5 @@
-import { inlineParameters, isSameStatement, statementSchema, toStatement } from '@querybasket/core/internal';
+import { inlineParameters } from '@querybasket/core/dialect-kit';
+import { isSameStatement, statementSchema, toStatement } from '@querybasket/core/engine';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { syntax } from './lexicon.js';
 

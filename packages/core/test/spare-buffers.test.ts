@@ -5,7 +5,8 @@ import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { BatchBuilder, writeBatches } from '@querybasket/core/internal';
+import { BatchBuilder } from '@querybasket/core/dialect-kit';
+import { writeBatches } from '@querybasket/core/engine';
 import { tableFromIPC } from '@uwdata/flechette';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { recyclingSocket } from '../dist/dialect-kit/socket.js';
@@ -101,7 +102,7 @@ describe('outputs that are written side by side, in the same buffers', () => {
   ] as const)('each keep their own rows as %s', async (format, linesOf) => {
     const folder = await mkdtemp(join(tmpdir(), 'spare-buffers-'));
     onTestFinished(() => rm(folder, { recursive: true }));
-    const lane = async (outputs: number[]) => {
+    const reader = async (outputs: number[]) => {
       for (const output of outputs) {
         await writeBatches([...columns], batchesOf(output), { to: join(folder, `${output}/`), format });
         const lines = linesOf(await readFile(join(folder, `${output}/part-00000-00000.${format}`)));
@@ -111,6 +112,6 @@ describe('outputs that are written side by side, in the same buffers', () => {
         ]);
       }
     };
-    await Promise.all([lane([1, 2, 3]), lane([4, 5, 6]), lane([7, 8, 9])]);
+    await Promise.all([reader([1, 2, 3]), reader([4, 5, 6]), reader([7, 8, 9])]);
   });
 });

@@ -1,17 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  inlineParameters,
-  LIMITS,
-  shapeOf,
-  tokenise,
-  toStatement,
-  uniqueNames,
-  wrap,
-} from '@querybasket/core/internal';
+import { inlineParameters, outlineQuery, tokenise, wrap } from '@querybasket/core/dialect-kit';
+import { LIMITS, toStatement, uniqueNames } from '@querybasket/core/engine';
 import { lexicon, syntax } from './lexicon.js';
 
-const shape = (sql) => shapeOf(sql, lexicon);
+const shape = (sql) => outlineQuery(sql, lexicon);
 const failure = (code, message) => expect.objectContaining({ code, message: expect.stringMatching(message) });
 const inline = (sql, params) => inlineParameters(toStatement({ sql, params }), syntax);
 

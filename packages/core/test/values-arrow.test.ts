@@ -1,8 +1,8 @@
 import * as flechette from '@uwdata/flechette';
 import { tableFromIPC } from 'apache-arrow';
 import { expect, test } from 'vitest';
-import { rowsOf } from '@querybasket/core/internal';
-import { fromRecordBatch, toRecordBatch } from '@querybasket/core/internal/arrow';
+import { toRows } from '@querybasket/core/dialect-kit';
+import { fromRecordBatch, toRecordBatch } from '@querybasket/core/arrow';
 import { batchOf, sampleTable } from './values-samples.js';
 
 const { TimeUnit } = flechette;
@@ -17,7 +17,7 @@ test.each([0, 3, 9])('every type comes back from Arrow, sliced at %i', (start) =
   const { columns, batch } = sampleTable(3, 60);
   const back = fromRecordBatch(toRecordBatch(columns, batch).slice(start, 55));
   expect(back.columns).toEqual(columns);
-  expect(rowsOf(columns, back.batch)).toEqual(rowsOf(columns, batch).slice(start, 55));
+  expect(toRows(columns, back.batch)).toEqual(toRows(columns, batch).slice(start, 55));
 });
 
 test('a record batch shares the memory of its batch', () => {
@@ -31,7 +31,7 @@ test('a record batch shares the memory of its batch', () => {
 test.each([
   ['date', 'infinity'],
   ['list<date>', '["infinity"]'],
-] as const)('a misfit in %s names its column, value and remedy', (type, text) => {
+] as const)('an unrepresentable value in %s names its column, value and remedy', (type, text) => {
   const columns = [{ name: 'valid to', type }];
   expect(() => toRecordBatch(columns, batchOf(columns, [[null], [text]]))).toThrow(
     expect.objectContaining({
@@ -66,7 +66,7 @@ test.each<[string, flechette.DataType, unknown, unknown]>([
 ])('reads foreign type %# as %s', (type, foreign, value, expected) => {
   const { columns, batch } = fromRecordBatch(foreignBatch(foreign, [null, value, null, value]).slice(1));
   expect(columns).toEqual([{ name: 'a', type }]);
-  expect(rowsOf(columns, batch)).toEqual([{ a: expected }, { a: null }, { a: expected }]);
+  expect(toRows(columns, batch)).toEqual([{ a: expected }, { a: null }, { a: expected }]);
 });
 
 test('refuses a type that no column can hold', () => {

@@ -1,6 +1,6 @@
 // Seeded values of every type. Their text is made with BigInt and Date, apart from the code under test.
 import fc from 'fast-check';
-import { BatchBuilder, setText, type Batch, type Column, type ScalarType } from '@querybasket/core/internal';
+import { BatchBuilder, setText, type Batch, type Column, type ScalarType } from '@querybasket/core/dialect-kit';
 
 /** `raw` is what Arrow stores: days, ticks, an unscaled decimal, or the value itself. */
 export interface Sample {

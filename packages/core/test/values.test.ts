@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import {
   VectorBuilder,
   convertBatch,
-  firstMisfit,
+  firstUnrepresentable,
   float32Text,
-  rowsOf,
+  toRows,
   setText,
   setValue,
   textReader,
@@ -14,10 +14,10 @@ import {
   valueReader,
   type ColumnType,
   type Value,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { SAMPLES, SCALAR_TYPES, batchOf, sampleTable, type Sample } from './values-samples.js';
 
-const MISFIT = Symbol('misfit');
+const UNREPRESENTABLE = Symbol('unrepresentable');
 const seeded = { seed: 20_310_701, numRuns: 500 };
 
 function vectorOf(type: ColumnType, set: (builder: VectorBuilder, row: number) => void) {
@@ -27,7 +27,7 @@ function vectorOf(type: ColumnType, set: (builder: VectorBuilder, row: number) =
 }
 
 function outcome(vector: ReturnType<typeof vectorOf>) {
-  return firstMisfit(vector) === undefined ? textReader(vector)(0) : MISFIT;
+  return firstUnrepresentable(vector) === undefined ? textReader(vector)(0) : UNREPRESENTABLE;
 }
 
 describe('text', () => {
@@ -94,12 +94,12 @@ describe('text', () => {
     ['timestamp', ['2020-01-01T00:00:00+01:00', '+294247-01-10T04:00:54.775808', '2020-01-01T']],
     ['timestamp_ns', ['2262-04-11T23:47:16.854775808', '1677-09-21T00:12:43.145224191']],
     ['list<int32>', ['{1,2}', '[1', '1']],
-  ])('%s keeps the text of %j as misfits', (type, texts) => {
+  ])('%s keeps the text of %j as unrepresentable values', (type, texts) => {
     const [vector] = batchOf(
       [{ name: 'a', type }],
       texts.map((text) => [text]),
     ).vectors;
-    expect([...vector!.misfits!.values()]).toEqual(texts);
+    expect([...vector!.unrepresentable!.values()]).toEqual(texts);
     expect(texts.map((_, row) => valueReader(vector!)(row))).toEqual(texts);
   });
 
@@ -115,7 +115,7 @@ describe('rows', () => {
   const { columns, batch, texts, rows } = sampleTable(1, 150);
 
   test('hold each type in its documented form', () => {
-    const read = rowsOf(columns, batch);
+    const read = toRows(columns, batch);
     columns.forEach(({ name }, column) => {
       if (name.startsWith('list')) return;
       const form = /^(decimal|date|time)/.test(name) ? 'text' : 'raw';
@@ -135,7 +135,7 @@ describe('rows', () => {
 
   test('take __proto__ as a name like any other', () => {
     const named = [{ name: '__proto__', type: 'list<int32>' } as const, { name: 'constructor', type: 'text' } as const];
-    const [row] = rowsOf(named, batchOf(named, [['[1]', 'a']]));
+    const [row] = toRows(named, batchOf(named, [['[1]', 'a']]));
     expect(Object.entries(row!)).toEqual([
       ['__proto__', [1]],
       ['constructor', 'a'],
@@ -145,12 +145,12 @@ describe('rows', () => {
 
   test.each<[ColumnType, Value, string | symbol]>([
     ['int64', 2 ** 60, '1152921504606846976'],
-    ['int64', 1.5, MISFIT],
-    ['int64', 2n ** 63n, MISFIT],
-    ['float64', 9007199254740993n, MISFIT],
+    ['int64', 1.5, UNREPRESENTABLE],
+    ['int64', 2n ** 63n, UNREPRESENTABLE],
+    ['float64', 9007199254740993n, UNREPRESENTABLE],
     ['float64', 3n, '3'],
-    ['bytes', 'ff', MISFIT],
-    ['text', Uint8Array.of(1), MISFIT],
+    ['bytes', 'ff', UNREPRESENTABLE],
+    ['text', Uint8Array.of(1), UNREPRESENTABLE],
     ['text', 12n, '12'],
   ])('a %s column given %s holds %s', (type, value, expected) => {
     expect(outcome(vectorOf(type, (builder, row) => setValue(builder, row, value)))).toBe(expected);
@@ -161,7 +161,7 @@ describe('convertBatch', () => {
   test('turns every type into text', () => {
     const { columns, batch, texts } = sampleTable(2, 100);
     const asText = columns.map(({ name }) => ({ name, type: 'text' as const }));
-    expect(rowsOf(asText, convertBatch(batch, asText)).map(Object.values)).toEqual(texts);
+    expect(toRows(asText, convertBatch(batch, asText)).map(Object.values)).toEqual(texts);
   });
 
   test.each<[ColumnType, string, ColumnType, string | symbol]>([
@@ -170,14 +170,14 @@ describe('convertBatch', () => {
     ['list<date>', '["infinity"]', 'list<text>', '["infinity"]'],
     ['decimal(5,2)', 'NaN', 'float64', 'NaN'],
     ['decimal', '1.5', 'decimal(10,3)', '1.500'],
-    ['decimal', '1.0005', 'decimal(10,3)', MISFIT],
+    ['decimal', '1.0005', 'decimal(10,3)', UNREPRESENTABLE],
     ['int64', '9007199254740993', 'float64', '9007199254740992'],
-    ['int64', '2147483648', 'int32', MISFIT],
+    ['int64', '2147483648', 'int32', UNREPRESENTABLE],
     ['float64', '1152921504606846976', 'int64', '1152921504606846976'],
     ['float64', '0.1', 'decimal(3,2)', '0.10'],
-    ['timestamp_ns', '2020-01-01T00:00:00.000000001', 'timestamp', MISFIT],
+    ['timestamp_ns', '2020-01-01T00:00:00.000000001', 'timestamp', UNREPRESENTABLE],
     ['timestamp', '2020-01-01T00:00:00', 'timestamptz', '2020-01-01T00:00:00Z'],
-    ['text', 'not json', 'json', MISFIT],
+    ['text', 'not json', 'json', UNREPRESENTABLE],
     ['text', 'ff', 'bytes', '6666'],
     ['json', '[1, 2]', 'list<int16>', '[1,2]'],
   ])('%s %j as %s is %s', (from, text, to, expected) => {

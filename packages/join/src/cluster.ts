@@ -4,11 +4,11 @@ import {
   asRows,
   checkReadOptions,
   invalidOption,
-  scopeOf,
+  getScope,
   warn,
   type Batch,
   type Column,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import type { RecordBatch } from 'apache-arrow';
 import { checkLayout, type Layout } from './layout/layout.js';
 import { closeIdle, type Context, type Databases } from './nodes.js';
@@ -64,7 +64,7 @@ const LINGER_MS = 5_000;
 
 export function createCluster(cluster: ClusterOptions): Cluster {
   const { nodes = {}, tables, readOnly } = cluster ?? {};
-  Object.values(nodes).forEach(scopeOf);
+  Object.values(nodes).forEach(getScope);
   const layout = checkLayout({ tables, readOnly }, Object.keys(nodes));
 
   const contextOf = (options: JoinOptions): Context => {

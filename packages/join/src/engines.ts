@@ -1,5 +1,5 @@
 import type { Database } from '@querybasket/core';
-import { scopeOf, type JoinRules } from '@querybasket/core/internal';
+import { getScope, type JoinRules } from '@querybasket/core/engine';
 import { unsupported } from './query/refusal.js';
 
 const STANDARD = {
@@ -27,7 +27,7 @@ export type Engine = JoinRules &
   };
 
 export function findEngine(database: Database): Engine {
-  const { name, joinRules, blocking, emptyTextIsNull } = scopeOf(database).connections.dialect;
+  const { name, joinRules, blocking, emptyTextIsNull } = getScope(database).connections.dialect;
   const refuse = (): never => {
     throw unsupported(`comparing text on ${name}`);
   };

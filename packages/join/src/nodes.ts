@@ -3,12 +3,12 @@ import {
   invalidOption,
   linkedController,
   QueryBasketError,
-  scopeOf,
+  getScope,
   toPlainError,
-  type Executor,
+  type FullExecutor,
   type LocalReader,
   type Writing,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 
 export type Databases = Readonly<Record<string, Database>>;
 
@@ -44,11 +44,11 @@ export function databaseOf({ nodes }: Context, node: string): Database {
 export async function withExecutor<Result>(
   context: Context,
   node: string,
-  work: (executor: Executor) => Promise<Result>,
+  work: (executor: FullExecutor) => Promise<Result>,
   writable = false,
 ): Promise<Result> {
   const { signal, lingerMs } = context;
-  const { connections } = scopeOf(databaseOf(context, node));
+  const { connections } = getScope(databaseOf(context, node));
   const held = context.snapshots?.get(node);
   try {
     if (held)
@@ -74,15 +74,15 @@ export async function withHeld<Result>(
 }
 
 export async function closeIdle(nodes: Databases): Promise<void> {
-  await Promise.all(Object.values(nodes).map((database) => scopeOf(database).connections.closeLingering()));
+  await Promise.all(Object.values(nodes).map((database) => getScope(database).connections.closeLingering()));
 }
 
 export function withWriting<Result>(
   context: Context,
   node: string,
-  work: (writing: Writing, executor: Executor) => Promise<Result>,
+  work: (writing: Writing, executor: FullExecutor) => Promise<Result>,
 ): Promise<Result> {
-  const write = (executor: Executor): Promise<Result> => {
+  const write = (executor: FullExecutor): Promise<Result> => {
     if (executor.writing) return work(executor.writing, executor);
     throw new QueryBasketError('PERMISSION_DENIED', 'This engine cannot be written to.', {
       remedy: 'Use another node.',

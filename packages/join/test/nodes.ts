@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createDatabase, scopeOf } from '@querybasket/core/internal';
+import { createDatabase } from '@querybasket/core';
+import { getScope } from '@querybasket/core/engine';
 import { mariadb } from '@querybasket/mariadb';
 import { mysql } from '@querybasket/mysql';
 import { postgres } from '@querybasket/postgres';
@@ -85,7 +86,7 @@ export async function run(cluster, query, options = {}) {
 
 /** The same database, whose every connection is first shown to `change`. */
 export function intercepted(db, change) {
-  const { connections } = scopeOf(db);
+  const { connections } = getScope(db);
   const wait = { signal: new AbortController().signal, patient: true };
   const open = async (_, options) => {
     const { executor } = await connections.openLocal(wait, options);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { setText, VectorBuilder } from '@querybasket/core/internal';
+import { setText, VectorBuilder } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
 import { keyReader, partitionOf } from '../dist/layout/key.js';
 import { checkClusterFile, findTable } from '../dist/layout/layout.js';

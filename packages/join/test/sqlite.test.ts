@@ -1,4 +1,5 @@
-import { createDatabase, scopeOf } from '@querybasket/core/internal';
+import { createDatabase } from '@querybasket/core';
+import { getScope } from '@querybasket/core/engine';
 import { createCluster } from '@querybasket/join';
 import { sqlite } from '@querybasket/sqlite';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -183,7 +184,7 @@ it('takes only rows and plain filters from an engine whose SQL it does not know'
   await A.sql("CREATE TABLE l (k INT, s TEXT); INSERT INTO l VALUES (1, 'a'), (2, 'b'), (3, 'b'), (NULL, 'b')");
   await B.sql('CREATE TABLE r (k INT); INSERT INTO r VALUES (1), (2), (2), (3)');
   const stranger = createDatabase(
-    { ...scopeOf(A.db).connections.dialect, name: 'other', joinRules: undefined },
+    { ...getScope(A.db).connections.dialect, name: 'other', joinRules: undefined },
     { filename: A.driver.name, timeout: 5000 },
   );
   const cluster = createCluster({

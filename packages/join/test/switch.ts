@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core';
 import { createCluster } from '@querybasket/join';
 import { expect } from 'vitest';
 import { databasesOf, intercepted, run, scratchTables } from './nodes.js';

@@ -1,14 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { BatchBuilder, setValue } from '@querybasket/core/dialect-kit';
 import {
-  BatchBuilder,
   linkedController,
-  setValue,
   type Batch,
   type Column,
   type ColumnType,
   type Database,
   type Value,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { commonType } from './expression/typing.js';
 import type { Field } from './fields.js';
 import { checkOptions, type LookupOptions, type LookupSummary } from './options.js';

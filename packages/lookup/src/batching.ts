@@ -1,15 +1,12 @@
+import { inPlaceOfBody, tokenise, withColumns, type Shape } from '@querybasket/core/dialect-kit';
 import {
-  inPlaceOfBody,
   restateOrder,
   sortClause,
-  tokenise,
-  withColumns,
   type DescribedColumn,
-  type Executor,
+  type FullExecutor,
   type Lexicon,
   type Parameter,
-  type Shape,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { unlessRejected } from './link.js';
 import { MarkedSql, parameterAt } from './template.js';
 
@@ -43,7 +40,7 @@ export interface Batching {
 }
 
 export interface BatchSubject {
-  executor: Executor;
+  executor: FullExecutor;
   shape: Shape;
   columns: DescribedColumn[];
   parameterCount: number;

@@ -6,7 +6,7 @@ import {
   type OperandType,
   type Parameter,
   type ScalarType,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { convert, familyOf, textOfFloat } from './convert.js';
 import { invalidInput, quoted } from './errors.js';
 import type { Place } from './inference/infer.js';

@@ -2,14 +2,14 @@ import { types } from 'node:util';
 import {
   float32Text,
   float64Text,
-  messageOf,
+  getMessage,
   QueryBasketError,
   setValue,
   valueReader,
   VectorBuilder,
   type ColumnType,
   type Value,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { invalidInput, quoted } from './errors.js';
 import { calendarText, clockText, numberText, type Conventions } from './spelling.js';
 
@@ -75,9 +75,9 @@ export function convert(value: Value, from: ColumnType | undefined, to: ColumnTy
   setValue(builder, builder.claimRow(), source);
   const vector = builder.finish();
   if (builder.bytes.length <= KEPT_BUILDER_BYTES && !builder.child) builders.set(to, builder);
-  const misfit = vector.misfits ?? vector.child?.misfits;
-  if (!misfit) return valueReader(vector)(0);
-  throw new QueryBasketError('VALUE_UNREPRESENTABLE', `${quoted([...misfit.values()][0]!)} does not fit ${to}.`, {
+  const rawText = vector.unrepresentable ?? vector.child?.unrepresentable;
+  if (!rawText) return valueReader(vector)(0);
+  throw new QueryBasketError('VALUE_UNREPRESENTABLE', `${quoted([...rawText.values()][0]!)} does not fit ${to}.`, {
     remedy: 'Correct the value, or choose a type that holds it.',
   });
 }
@@ -97,7 +97,7 @@ export function fromCaller(given: unknown): { value: Value; type?: ColumnType } 
   try {
     return { value: JSON.stringify(given), type: 'json' };
   } catch (error) {
-    throw invalidInput(`It has no JSON form: ${messageOf(error)}`, 'Give it as JSON text.', error);
+    throw invalidInput(`It has no JSON form: ${getMessage(error)}`, 'Give it as JSON text.', error);
   }
 }
 

@@ -1,4 +1,4 @@
-import { hasCode, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+import { hasCode, QueryBasketError, type ErrorCode } from '@querybasket/core/engine';
 
 const QUOTED_CHARACTERS = 60;
 /** The other codes would fail every input alike, so they stop the lookup. */

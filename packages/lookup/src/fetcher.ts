@@ -1,4 +1,4 @@
-import { QueryBasketError, valueReader, type Parameter } from '@querybasket/core/internal';
+import { QueryBasketError, valueReader, type Parameter } from '@querybasket/core/dialect-kit';
 import type { Batching } from './batching.js';
 import { isFaultOfInput } from './errors.js';
 import type { Field } from './fields.js';

@@ -1,4 +1,4 @@
-import { QueryBasketError, type ColumnType } from '@querybasket/core/internal';
+import { QueryBasketError, type ColumnType } from '@querybasket/core';
 
 export interface Field {
   name: string;

@@ -1,4 +1,4 @@
-import { Changes, linkedController } from '@querybasket/core/internal';
+import { Changes, linkedController } from '@querybasket/core/engine';
 import { LOOKUP_LIMITS } from './limits.js';
 
 export interface Pace {

@@ -1,23 +1,20 @@
 import { once } from 'node:events';
 import {
-  isTransient,
   linkedController,
   pause,
   QueryBasketError,
-  scopeOf,
+  retryDelay,
+  getScope,
+  shouldRetry,
   throwIfAborted,
   type BoundParameter,
   type Database,
-  type Executor,
+  type FullExecutor,
   type LocalReader,
   type Operation,
   type StatementRows,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { SnapshotLoan } from './snapshot-loan.js';
-
-/** With the delay doubling, a read is tried for about 8 seconds: enough for a server to restart. */
-const MAX_ATTEMPTS = 6;
-const FIRST_RETRY_DELAY_MS = 250;
 
 export type Piece = StatementRows;
 
@@ -34,7 +31,7 @@ export class Link {
     private readonly writable: boolean,
     signal: AbortSignal | undefined,
   ) {
-    const scope = scopeOf(database);
+    const scope = getScope(database);
     this.stop = linkedController(signal);
     this.ended = scope.operate({ signal: this.stop.signal, yields: true }, async (operation) => {
       this.operation = operation;
@@ -52,7 +49,7 @@ export class Link {
     return this.loan !== undefined;
   }
 
-  async ask<T>(question: (executor: Executor) => Promise<T>): Promise<T> {
+  async ask<T>(question: (executor: FullExecutor) => Promise<T>): Promise<T> {
     if (this.loan) return this.loan.ask(question);
     const reader = await this.connected();
     return reader.cancellable(this.signal, () => question(reader.executor));
@@ -74,8 +71,8 @@ export class Link {
       try {
         return await work();
       } catch (error) {
-        if (!isTransient(error) || attempt === MAX_ATTEMPTS) throw error;
-        await pause(FIRST_RETRY_DELAY_MS * 2 ** (attempt - 1), this.signal);
+        if (!shouldRetry(error, attempt)) throw error;
+        await pause(retryDelay(attempt), this.signal);
       }
     }
   }

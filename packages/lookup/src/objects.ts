@@ -1,4 +1,4 @@
-import { invalidOption, unlessAborted, type ColumnType } from '@querybasket/core/internal';
+import { invalidOption, unlessAborted, type ColumnType } from '@querybasket/core/engine';
 import { invalidInput } from './errors.js';
 import { indexOfField, type Field } from './fields.js';
 import type { Inputs } from './requests.js';

@@ -5,7 +5,7 @@ import {
   type ParameterValue,
   type QueryBasketError,
   type Row,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { z } from 'zod';
 import { LOOKUP_LIMITS } from './limits.js';
 

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Row, type Value } from '@querybasket/core/internal';
+import { QueryBasketError, type Row, type Value } from '@querybasket/core';
 import { invalidInput } from './errors.js';
 import type { Cells } from './expression/compile.js';
 import type { Field } from './fields.js';

@@ -4,7 +4,7 @@ import {
   type ColumnType,
   type Parameter,
   type Value,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { coerce, withinScale } from './coerce.js';
 import { convert, familyOf, fromCaller, respell, textOfFloat } from './convert.js';
 import { invalidInput, located } from './errors.js';
@@ -88,7 +88,7 @@ function serverParameterMaker(
   };
 }
 
-/** A value is already in its type's own form, unless it is a misfit, which only the server can read. */
+/** A value is already in its type's own form, unless it is unrepresentable, which only the server can read. */
 function typed(value: Value, type: ColumnType | undefined): Parameter {
   if (typeof value === 'number') {
     if (Number.isSafeInteger(value) && !type?.startsWith('float')) return { type: 'int64', text: String(value) };

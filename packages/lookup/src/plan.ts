@@ -1,15 +1,15 @@
 import {
   hasCode,
   QueryBasketError,
-  shapeOf,
-  textOf,
+  outlineQuery,
+  sliceText,
   tokenise,
   type ColumnType,
-  type Executor,
+  type FullExecutor,
   type Lexicon,
   type ScalarType,
   type Shape,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { planBatching, type Batching } from './batching.js';
 import type { Field } from './fields.js';
 import { inferParameterTypes } from './inference/infer.js';
@@ -45,7 +45,7 @@ export interface PlanRequest {
 
 /** Checks a statement without running it, and chooses how to run it. */
 export async function planLookup(
-  executor: Executor,
+  executor: FullExecutor,
   text: string,
   request: PlanRequest,
   inSnapshot: boolean,
@@ -98,7 +98,7 @@ export async function planLookup(
 function queryOrCall(sql: string, lexicon: Lexicon, inSnapshot: boolean): Shape | undefined {
   if (tokenise(sql, lexicon)[0]?.keyword === 'CALL') return undefined;
   try {
-    return shapeOf(sql, lexicon);
+    return outlineQuery(sql, lexicon);
   } catch (error) {
     if (!hasCode(error, 'INVALID_QUERY')) throw error;
     if (inSnapshot) throw notInSnapshot(error.message.replace(/\.$/, ''));
@@ -121,20 +121,20 @@ function notInSnapshot(fault: string): QueryBasketError {
 }
 
 /** Fields without types, which are left for each result to show. */
-async function namesOf({ catalog }: Executor, sql: string): Promise<Field[] | undefined> {
-  const columns = await unlessRejected(catalog.describe(sql));
+async function namesOf({ describe }: FullExecutor, sql: string): Promise<Field[] | undefined> {
+  const columns = await unlessRejected(describe(sql));
   return columns && fieldsOf(columns, sql).map(({ name }) => ({ name }));
 }
 
 function withoutOuterComments(sql: string, lexicon: Lexicon): string {
-  const text = textOf(sql, tokenise(sql, lexicon));
+  const text = sliceText(sql, tokenise(sql, lexicon));
   if (text) return text;
   throw new QueryBasketError('INVALID_QUERY', 'The SQL is empty.', { remedy: 'Give one statement.' });
 }
 
 /** The engine's own types, as column types. */
 async function valueTypesOf(
-  { statements, syntax }: Executor,
+  { statements, syntax }: FullExecutor,
   types: readonly string[],
 ): Promise<(ColumnType | undefined)[]> {
   const distinct = [...new Set(types)];

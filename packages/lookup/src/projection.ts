@@ -1,4 +1,4 @@
-import { invalidOption, uniqueNames } from '@querybasket/core/internal';
+import { invalidOption, uniqueNames } from '@querybasket/core/engine';
 import { located } from './errors.js';
 import { compile, type Accessor, type Cells, type Environment } from './expression/compile.js';
 import { toValue } from './expression/datum.js';

@@ -1,4 +1,4 @@
-import { tokenise, type Executor, type Syntax } from '@querybasket/core/internal';
+import { tokenise, type FullExecutor, type Syntax } from '@querybasket/core/dialect-kit';
 import { unlessRejected } from './link.js';
 import { MarkedSql, parameterAt } from './template.js';
 
@@ -21,7 +21,7 @@ export function withUnknownValues(
 }
 
 /** Why equal parameters might not give equal rows, as a clause. */
-export async function whyUnrepeatable({ syntax, catalog }: Executor, sql: string): Promise<string | undefined> {
+export async function whyUnrepeatable({ syntax, catalog }: FullExecutor, sql: string): Promise<string | undefined> {
   if (tokenise(sql, syntax.lexicon).some(({ keyword }) => keyword === ':=')) return 'it sets a variable';
   const inspection = await unlessRejected(catalog.inspect(sql));
   if (!inspection) return 'the server cannot tell whether it is repeatable';

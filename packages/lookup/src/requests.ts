@@ -1,10 +1,10 @@
 import {
-  messageOf,
+  getMessage,
   toParameter,
   type QueryBasketError,
   type Parameter,
   type ParameterValue,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { convert, fromCaller } from './convert.js';
 import { invalidInput, isFaultOfInput, located } from './errors.js';
 import type { Cells } from './expression/compile.js';
@@ -103,7 +103,7 @@ export function callersOwn<T>(what: string, call: () => T): T {
   try {
     return call();
   } catch (error) {
-    throw invalidInput(`${what} failed: ${messageOf(error)}`, 'Correct the input, or the function.', error);
+    throw invalidInput(`${what} failed: ${getMessage(error)}`, 'Correct the input, or the function.', error);
   }
 }
 

@@ -1,12 +1,11 @@
+import { batchBytes, valueReader } from '@querybasket/core/dialect-kit';
 import {
-  batchBytes,
   QueryBasketError,
   uniqueNames,
-  valueReader,
   type ColumnType,
   type DescribedColumn,
   type Value,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { convert, isConvertible } from './convert.js';
 import { located } from './errors.js';
 import { findField, type Field } from './fields.js';

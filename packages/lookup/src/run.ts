@@ -1,4 +1,4 @@
-import { invalidOption, throwIfAborted, type Database } from '@querybasket/core/internal';
+import { invalidOption, throwIfAborted, type Database } from '@querybasket/core/engine';
 import { answersTo, oneAhead } from './answers.js';
 import { isFaultOfInput, located } from './errors.js';
 import { Fetcher, type Answer } from './fetcher.js';

@@ -1,16 +1,16 @@
 import {
   hasCode,
-  messageOf,
+  getMessage,
   QueryBasketError,
   throwIfAborted,
   withReader,
   type BoundParameter,
-  type Executor,
+  type FullExecutor,
   type LocalReader,
   type Operation,
   type Reader,
   type StatementRows,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 
 interface Loan {
   reader: Reader;
@@ -30,7 +30,7 @@ export class SnapshotLoan {
    * Planning tries statements that the server may refuse, and on some engines that would end the snapshot. So it has a
    * connection of its own, unless the limit allows only one.
    */
-  async ask<T>(question: (executor: Executor) => Promise<T>): Promise<T> {
+  async ask<T>(question: (executor: FullExecutor) => Promise<T>): Promise<T> {
     const { operation } = this;
     const { connections } = operation.scope;
     const answer = (reader: LocalReader): Promise<T> =>
@@ -75,7 +75,7 @@ export class SnapshotLoan {
     this.fatal = undefined;
     return this.hold(sql).catch((error: unknown) => {
       if (fatal === undefined || !hasCode(error, 'SNAPSHOT_LOST')) throw error;
-      throw new QueryBasketError(error.code, `The snapshot ended when a statement failed: ${messageOf(fatal)}`, {
+      throw new QueryBasketError(error.code, `The snapshot ended when a statement failed: ${getMessage(fatal)}`, {
         remedy: 'Fix the cause, and start a new snapshot.',
         cause: fatal,
       });

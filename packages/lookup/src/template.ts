@@ -1,4 +1,4 @@
-import { QueryBasketError, tokenise, tokeniseAsShown, type Lexicon, type Token } from '@querybasket/core/internal';
+import { QueryBasketError, tokenise, tokeniseAsShown, type Lexicon, type Token } from '@querybasket/core/dialect-kit';
 
 const MARKER = /^:qb_parameter_(\d+)$/;
 

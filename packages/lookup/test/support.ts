@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { scopeOf } from '@querybasket/core/internal';
+import { getScope } from '@querybasket/core/engine';
 import { lookup } from '@querybasket/lookup';
 import { sqlite } from '@querybasket/sqlite';
 
@@ -26,7 +26,7 @@ export async function startSqlite(...statements) {
   const url = `sqlite:${join(directory, 'test.db')}`;
   const db = sqlite(url);
   const sql = (text) =>
-    scopeOf(db).operate({}, async (operation) => {
+    getScope(db).operate({}, async (operation) => {
       const reader = await operation.scope.connections.openLocal(operation, { writable: true });
       for (const statement of text.split(';\n')) await reader.executor.writing.execute(statement);
       await reader.close();

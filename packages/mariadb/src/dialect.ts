@@ -1,4 +1,4 @@
-import type { Dialect } from '@querybasket/core/internal';
+import type { Dialect } from '@querybasket/core/dialect-kit';
 import { createJoinRules, isAtLeast, openExecutor, type Connection, type Flavour } from '@querybasket/mysql/internal';
 import { compare, uuidProbes } from './types.js';
 

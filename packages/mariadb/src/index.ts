@@ -1,4 +1,4 @@
-import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core/internal';
+import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core';
 import { connectionOf, type DriverOptions } from '@querybasket/mysql/internal';
 import dialect from './dialect.js';
 

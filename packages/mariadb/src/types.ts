@@ -1,5 +1,5 @@
 // The types that MariaDB has and MySQL lacks.
-import type { Comparison, DescribedColumn } from '@querybasket/core/internal';
+import type { Comparison, DescribedColumn } from '@querybasket/core/dialect-kit';
 import { orderedBy, quoteText } from '@querybasket/mysql/internal';
 
 export function compare({ native, collation }: DescribedColumn): Comparison | undefined {

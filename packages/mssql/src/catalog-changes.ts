@@ -1,6 +1,6 @@
 // SQL Server does not version its catalog. It refuses to read a table that was altered, truncated or switched during a
 // snapshot (error 3961), but it takes a replaced view, function, synonym or policy as it finds it.
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import { statement, type Channel } from './channel.js';
 import type { Findings } from './inspect.js';
 import { quoted, quoteText } from './syntax.js';

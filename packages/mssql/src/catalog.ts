@@ -1,11 +1,12 @@
 import {
   hasCode,
   type Catalog,
+  type Executor,
   type Index,
   type KeySample,
   type Table,
   type TableName,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { statement, type Channel, type TextRow } from './channel.js';
 import type { MaskableColumn } from './comparison.js';
 import { describeQuery, type Link } from './describe.js';
@@ -36,9 +37,9 @@ const SAMPLED_ROWS_A_PAGE = 5_000;
 /** A larger share costs about as much as counting. */
 const LARGEST_SAMPLE_PERCENT = 25;
 
-export function catalogOf(link: Link): Catalog {
+export function catalogOf(link: Link): Catalog & Pick<Executor, 'describe'> {
   return {
-    async describe(sql): ReturnType<Catalog['describe']> {
+    async describe(sql): ReturnType<Executor['describe']> {
       const columns = await describeQuery(link, sql);
       const { blursOrigins, masked } = await inspectQuery(link, sql);
       return columns.map((column): MaskableColumn => {

@@ -7,7 +7,7 @@ import {
   writeBigDecimal,
   writeDecimal,
   type DescribedColumn,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { codePageSetter, unicodeSetter } from './characters.js';
 import { timeSetter } from './times.js';
 import { columnOf, parseNative } from './types.js';
@@ -81,7 +81,7 @@ function decimalSetter(vector: VectorBuilder): CellSetter {
     for (let at = last; at > start; at--) unscaled = (unscaled << 8n) | BigInt(bytes[at]!);
     if (!bytes[start]) unscaled = -unscaled;
     if (fitsPrecision(unscaled, precision)) writeBigDecimal(vector.int32, row, unscaled);
-    else vector.setMisfit(row, decimalText(unscaled, scale));
+    else vector.setUnrepresentable(row, decimalText(unscaled, scale));
   };
 }
 

@@ -1,4 +1,4 @@
-import { messageOf, QueryBasketError, textReader, type Parameter } from '@querybasket/core/internal';
+import { getMessage, QueryBasketError, textReader, type Parameter } from '@querybasket/core/dialect-kit';
 import { ISOLATION_LEVEL, Request, type Connection as Driver, type ConnectionOptions } from 'tedious';
 import { addressOf, type Connection } from './connection.js';
 import { createDriver } from './driver.js';
@@ -64,7 +64,7 @@ export class Channel {
       this.driver = createDriver({ ...connection, options }, () => this.reply);
     } catch (error) {
       if (error instanceof QueryBasketError) throw error;
-      throw new QueryBasketError('INVALID_OPTION', messageOf(error), { remedy: "Correct tedious's options." });
+      throw new QueryBasketError('INVALID_OPTION', getMessage(error), { remedy: "Correct tedious's options." });
     }
     this.driver.on('error', (error) => this.close(connectionLost(this.address, error)));
     this.driver.on('end', () => this.close(connectionLost(this.address)));

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { QueryBasketError, VectorBuilder } from '@querybasket/core/internal';
+import type { QueryBasketError, VectorBuilder } from '@querybasket/core/dialect-kit';
 import iconv from 'iconv-lite';
 import type { CellSetter } from './cells.js';
 import { unrepresentable } from './errors.js';

@@ -1,4 +1,4 @@
-import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/internal';
+import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/dialect-kit';
 import { quoteText, typedLiteral } from './syntax.js';
 import { parseNative } from './types.js';
 

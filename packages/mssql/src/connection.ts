@@ -7,7 +7,7 @@ import {
   unsupportedSetting,
   type OptionNames,
   type UrlForm,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { ConnectionConfiguration } from 'tedious';
 
 export type Connection = ConnectionConfiguration;

@@ -1,4 +1,4 @@
-import { QueryBasketError, type DescribedColumn } from '@querybasket/core/internal';
+import { QueryBasketError, type DescribedColumn } from '@querybasket/core/dialect-kit';
 import { statement, type Channel, type TextRow } from './channel.js';
 import { serverError } from './errors.js';
 import type { Server } from './server.js';

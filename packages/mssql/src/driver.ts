@@ -3,7 +3,7 @@
 // query's order. So tedious keeps the socket, the login and every token but rows, whose bytes go to a RowSink.
 import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
-import { LIMITS, QueryBasketError } from '@querybasket/core/internal';
+import { LIMITS, QueryBasketError } from '@querybasket/core/dialect-kit';
 import { Connection } from 'tedious';
 import type { ColumnMetadata } from 'tedious/lib/token/colmetadata-token-parser.js';
 

@@ -6,7 +6,7 @@ import {
   plainDecimal,
   SECONDS_A_DAY,
   type Parameter,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { TYPES } from 'tedious';
 import { fitsCodePage } from './characters.js';
 import { unrepresentable } from './errors.js';

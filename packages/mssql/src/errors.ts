@@ -1,4 +1,4 @@
-import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+import { getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
 
 /** An ERROR token. Messages are translated, so only numbers are matched. */
 export interface ServerMessage {
@@ -94,7 +94,7 @@ export function loginError(error: unknown, messages: readonly ServerMessage[], a
   }
   const causes = causesOf(error);
   const codes = causes.map((cause) => (cause as { code?: string }).code).join();
-  const why = causes.map(messageOf).findLast(Boolean) ?? codes;
+  const why = causes.map(getMessage).findLast(Boolean) ?? codes;
   const remedy = /certificate|SSL|TLS|encrypt/i.test(why)
     ? "Check encrypt, and that the server's certificate is trusted and names this host."
     : 'Check the host and port, and that the server is running and takes TCP connections.';
@@ -112,7 +112,7 @@ function causesOf(error: unknown): unknown[] {
 }
 
 export function connectionLost(address: string, cause?: unknown): QueryBasketError {
-  const why = cause === undefined ? '' : `: ${messageOf(cause).replace(/\.$/, '')}`;
+  const why = cause === undefined ? '' : `: ${getMessage(cause).replace(/\.$/, '')}`;
   return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
     remedy: LOST_REMEDY,
     transient: true,
@@ -122,7 +122,7 @@ export function connectionLost(address: string, cause?: unknown): QueryBasketErr
 
 export function unreadableReply(cause: unknown): QueryBasketError {
   if (cause instanceof QueryBasketError) return cause;
-  return new QueryBasketError('QUERY_FAILED', `The server's reply cannot be read: ${messageOf(cause)}.`, {
+  return new QueryBasketError('QUERY_FAILED', `The server's reply cannot be read: ${getMessage(cause)}.`, {
     remedy: 'Remove any FOR BROWSE or COMPUTE clause, and check any proxy between here and the server.',
     cause,
   });

@@ -5,7 +5,7 @@ import {
   type Executor,
   type OpenOptions,
   type SourceColumn,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { catalogOf } from './catalog.js';
 import { Channel, statement } from './channel.js';
 import { compare } from './comparison.js';
@@ -28,9 +28,11 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
   const link = { channel, server };
   const { snapshots, checked } = snapshotsOf(link);
   const statements = statementsOf(link, writable);
+  const catalog = catalogOf(link);
   return {
     syntax: { ...syntax, ...plainParameters(connection.options?.useUTC), compare },
-    catalog: catalogOf(link),
+    describe: catalog.describe,
+    catalog,
     snapshots,
     statements: { ...statements, run: (...request) => checked(statements.run(...request)) },
     writing: writable ? writingOf(channel) : undefined,

@@ -1,14 +1,14 @@
 // The server's own list of dependencies needs VIEW DEFINITION on the whole database, and omits built-in functions.
 // So a query's names are followed through the text of its views.
 import {
-  hazardsOf,
+  findHazards,
   isName,
-  nameOf,
+  readName,
   tokenise,
   type Inspection,
   type TableName,
   type Token,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { statement } from './channel.js';
 import type { Link } from './describe.js';
 import { dottedName, mentionsIn, type Mention } from './names.js';
@@ -136,7 +136,7 @@ async function inspectTokens(link: Link, all: readonly Token[], callers: readonl
     } else if (kind === 'V' || kind === 'IF') {
       if (!definition) return unknown(`the definition of ${label} is not visible to this user`);
       const body = bodyOf(definition, kind === 'V' ? 'AS' : 'RETURN');
-      const { unrepeatable, wholeWork } = hazardsOf(body);
+      const { unrepeatable, wholeWork } = findHazards(body);
       findings.unrepeatable ??= unrepeatable && `in ${label}, ${unrepeatable}`;
       findings.wholeWork ??= wholeWork && `through ${label}, ${wholeWork}`;
       await read(body, ownSchema!);
@@ -181,7 +181,7 @@ function noteWords(tokens: readonly Token[], findings: Findings): void {
 function mayRead(tokens: readonly Token[], column: string): boolean {
   return tokens.some(
     (token) =>
-      token.keyword === '*' || (isName(token) && nameOf(token, lexicon).toLowerCase() === column.toLowerCase()),
+      token.keyword === '*' || (isName(token) && readName(token, lexicon).toLowerCase() === column.toLowerCase()),
   );
 }
 

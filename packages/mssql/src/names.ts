@@ -1,4 +1,4 @@
-import { isName, nameOf, type Token } from '@querybasket/core/internal';
+import { isName, readName, type Token } from '@querybasket/core/dialect-kit';
 import { lexicon } from './syntax.js';
 
 /** A name in SQL text that may be a table, a view or a user's function. */
@@ -42,9 +42,9 @@ function isComparison(tokens: readonly Token[], at: number): boolean {
 }
 
 export function dottedName(tokens: readonly Token[], start: number): { parts: string[]; end: number } {
-  const parts = [nameOf(tokens[start]!, lexicon)];
+  const parts = [readName(tokens[start]!, lexicon)];
   let end = start + 1;
-  while (tokens[end]?.keyword === '.') parts.push(isName(tokens[++end]) ? nameOf(tokens[end++]!, lexicon) : '');
+  while (tokens[end]?.keyword === '.') parts.push(isName(tokens[++end]) ? readName(tokens[end++]!, lexicon) : '');
   return { parts, end };
 }
 
@@ -58,5 +58,5 @@ function definedNames(tokens: readonly Token[]): Set<string> {
         )
       : [];
   const names = clause.filter((token, at) => isName(token) && ['WITH', ','].includes(clause[at - 1]?.keyword ?? ''));
-  return new Set(names.map((token) => nameOf(token, lexicon).toLowerCase()));
+  return new Set(names.map((token) => readName(token, lexicon).toLowerCase()));
 }

@@ -1,6 +1,12 @@
 // tedious needs a type for every value, so plain values take those that the mssql package chooses. Only a Date differs
 // from the type that its value suggests: it is a datetime.
-import { keepAsValue, wallClockText, withOwnType, type PlainParameter, type Syntax } from '@querybasket/core/internal';
+import {
+  keepAsValue,
+  wallClockText,
+  withOwnType,
+  type PlainParameter,
+  type Syntax,
+} from '@querybasket/core/dialect-kit';
 import { syntax, typedLiteral } from './syntax.js';
 
 /** A datetime counts three-hundredths of a second. */

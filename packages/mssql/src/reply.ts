@@ -1,4 +1,4 @@
-import { LIMITS, type Batch, type DescribedColumn, type QueryBasketError } from '@querybasket/core/internal';
+import { LIMITS, type Batch, type DescribedColumn, type QueryBasketError } from '@querybasket/core/dialect-kit';
 import type { RowSink, WireColumn } from './driver.js';
 import { unreadableReply, type ServerMessage } from './errors.js';
 import { RowDecoder, RowScanner } from './rows.js';

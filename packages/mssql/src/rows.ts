@@ -1,4 +1,4 @@
-import { BatchBuilder, type Batch, type DescribedColumn } from '@querybasket/core/internal';
+import { BatchBuilder, type Batch, type DescribedColumn } from '@querybasket/core/dialect-kit';
 import { cellSetter, type CellSetter } from './cells.js';
 import type { WireColumn } from './driver.js';
 import { UNBOUNDED } from './types.js';

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Session } from '@querybasket/core/internal';
+import { QueryBasketError, type Session } from '@querybasket/core/dialect-kit';
 import type { Channel } from './channel.js';
 import { quoteText } from './syntax.js';
 

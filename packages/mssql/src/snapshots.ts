@@ -4,7 +4,7 @@ import {
   type Snapshots,
   type StartOutcome,
   type StartTogether,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { CatalogWatch, READ_CLOCK } from './catalog-changes.js';
 import type { Link } from './describe.js';
 import { inspectQuery } from './inspect.js';

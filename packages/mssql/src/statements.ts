@@ -7,7 +7,7 @@ import {
   type Parameter,
   type ScalarType,
   type Statements,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { unlessRefused } from './catalog.js';
 import { statement } from './channel.js';
 import { describeStatement, type Link } from './describe.js';

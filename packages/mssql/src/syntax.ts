@@ -7,7 +7,7 @@ import {
   type Parameter,
   type Syntax,
   type TableName,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { bind } from './encode.js';
 
 /** Reserved words that have no place in a query. MERGE is also a join hint, but its statement holds one of these. */

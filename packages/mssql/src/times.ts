@@ -5,7 +5,7 @@ import {
   timestampText,
   writeTicks,
   type VectorBuilder,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { CellSetter } from './cells.js';
 
 /** Where the wire's days count from: year 1, or 1900 for datetime and smalldatetime. */
@@ -25,7 +25,7 @@ export function timeSetter(vector: VectorBuilder, base: string, scale: number): 
     const seconds = days * SECONDS_A_DAY + Math.floor(clock / perClockSecond);
     const ticks = (clock % perClockSecond) * (perSecond / perClockSecond);
     if (!writeTicks(vector.int32, row, seconds, ticks, perSecond)) {
-      vector.setMisfit(row, timestampText(seconds, ticks, perSecond));
+      vector.setUnrepresentable(row, timestampText(seconds, ticks, perSecond));
     }
   };
   switch (base) {

@@ -1,4 +1,4 @@
-import { decimalType, type DescribedColumn, type ScalarType } from '@querybasket/core/internal';
+import { decimalType, type DescribedColumn, type ScalarType } from '@querybasket/core/dialect-kit';
 import type { WireColumn } from './driver.js';
 
 /** The declared length of the (max) types. */

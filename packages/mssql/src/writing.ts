@@ -10,7 +10,7 @@ import {
   type TableName,
   type Vector,
   type Writing,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { statement, type Channel, type Send } from './channel.js';
 import { encoderFor, type Encoder } from './encode.js';
 import { unrepresentable } from './errors.js';
@@ -114,7 +114,7 @@ function encodeRows(targets: readonly Target[], batch: Batch): unknown[][] {
     targets.map(({ name, native, encoder }, at) => {
       const text = readers[at]!(row);
       if (text === null) return null;
-      const value = vectors[at]!.misfits?.has(row) || rounded[at]?.(row) ? undefined : encoder.encode(text);
+      const value = vectors[at]!.unrepresentable?.has(row) || rounded[at]?.(row) ? undefined : encoder.encode(text);
       if (value !== undefined) return value;
       throw unrepresentable(
         `Column "${name}" is ${native}, which cannot hold ${textReader(batch.vectors[at]!)(row)!.slice(0, 100)} exactly`,

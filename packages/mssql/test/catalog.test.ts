@@ -1,4 +1,4 @@
-import type { KeySample } from '@querybasket/core/internal';
+import type { KeySample } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
 import { columnOf } from '../dist/types.js';
 import { faultsOf } from './grammar.js';
@@ -126,7 +126,7 @@ describe('describing', () => {
     const { executor } = await serving((call) =>
       isDescribe(call) ? errors([208, 'Invalid object'], [11529, 'Cannot tell']) : undefined,
     );
-    await expect(executor.catalog.describe('SELECT 1 FROM nowhere')).rejects.toThrow('Invalid object (208)');
+    await expect(executor.describe('SELECT 1 FROM nowhere')).rejects.toThrow('Invalid object (208)');
   });
 
   it('gives no columns for a procedure that only running can describe', async () => {
@@ -153,14 +153,14 @@ describe('describing', () => {
     const { executor } = await serving((call) =>
       isDescribe(call) ? described(['a', 'int', 'items', 'label']) : undefined,
     );
-    expect((await executor.catalog.describe(sql))[0]!.origin).toBeUndefined();
+    expect((await executor.describe(sql))[0]!.origin).toBeUndefined();
   });
 
   it('gives origins and collations', async () => {
     const { executor } = await serving((call) =>
       isDescribe(call) ? described(['a', 'varchar(9)', 'items', 'label']) : undefined,
     );
-    expect(await executor.catalog.describe('SELECT label AS a FROM items')).toEqual([
+    expect(await executor.describe('SELECT label AS a FROM items')).toEqual([
       {
         ...columnOf('a', 'varchar(9)'),
         origin: { table: ['shop', 'dbo', 'items'], column: 'label' },
@@ -297,9 +297,9 @@ describe('a snapshot', () => {
       isDescribe(call) ? [ROLLED_BACK, failure(245, 'Conversion failed')] : undefined,
     );
     await executor.snapshots.begin();
-    await expect(executor.catalog.describe('SELECT 1')).rejects.toMatchObject({ code: 'QUERY_FAILED' });
+    await expect(executor.describe('SELECT 1')).rejects.toMatchObject({ code: 'QUERY_FAILED' });
     expect(executor.usable()).toBe(false);
-    await expect(executor.catalog.describe('SELECT 1')).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
+    await expect(executor.describe('SELECT 1')).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
   });
 });
 

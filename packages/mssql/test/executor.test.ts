@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { inspect } from 'node:util';
-import type { Executor, SourceColumn } from '@querybasket/core/internal';
+import type { Executor, SourceColumn } from '@querybasket/core/dialect-kit';
 import { mssql } from '@querybasket/mssql';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connectionOf, withDefaults } from '../dist/connection.js';

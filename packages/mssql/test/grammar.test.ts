@@ -1,5 +1,6 @@
 import { fixedQueries, fixtureStatements } from '@querybasket/conformance';
-import { inlineParameters, shapeOf, toParameter, toStatement, type ParameterValue } from '@querybasket/core/internal';
+import { inlineParameters, outlineQuery, toParameter, type ParameterValue } from '@querybasket/core/dialect-kit';
+import { toStatement } from '@querybasket/core/engine';
 import { TYPES } from 'tedious';
 import { describe, expect, it } from 'vitest';
 import { plainParameters } from '../dist/plain-parameters.js';
@@ -63,7 +64,7 @@ describe('every statement sent to plan and read', () => {
         baskets.push(await db.split({ sql, params }, { ...quietly, splitSize: 7, strategy }));
       }
       if (pages) expect(baskets.map(({ queries }) => queries.length > 1)).toEqual(Array(2).fill(pages === 'several'));
-      expectAccepted(baskets.flatMap(({ queries }) => queries.map((query) => shapeOf(query, lexicon).text)));
+      expectAccepted(baskets.flatMap(({ queries }) => queries.map((query) => outlineQuery(query, lexicon).text)));
       // The first is tedious's own.
       expectAccepted(server.calls.map((call) => call.sql).filter((sent) => !sent.startsWith('set ')));
     });
@@ -133,14 +134,14 @@ describe('a second statement with no semicolon', () => {
     'SELECT 1 SELECT 2',
     'SELECT 1 DISABLE TRIGGER ALL ON t',
   ])('is refused: %s', (sql) => {
-    expect(() => shapeOf(sql, lexicon)).toThrow(/^The SQL holds/);
+    expect(() => outlineQuery(sql, lexicon)).toThrow(/^The SQL holds/);
   });
 
   it.each([
     "SELECT [delete], 'DROP', 1e5, 0xDE, $1.5, @@ROWCOUNT FROM t /* /* */ DELETE */",
     "SELECT a FROM t INNER MERGE JOIN u ON a = b OPTION (USE HINT('DISABLE_OPTIMIZER_ROWGOAL'))",
   ])('is not seen in %s', (sql) => {
-    expect(() => shapeOf(sql, lexicon)).not.toThrow();
+    expect(() => outlineQuery(sql, lexicon)).not.toThrow();
   });
 });
 

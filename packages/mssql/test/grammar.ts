@@ -1,4 +1,4 @@
-import { tokenise, type Token } from '@querybasket/core/internal';
+import { tokenise, type Token } from '@querybasket/core/dialect-kit';
 import { antlr4tsSQL, SQLDialect } from 'antlr4ts-sql';
 import { lexicon } from '../dist/syntax.js';
 

@@ -1,4 +1,4 @@
-import type { Executor, OpenOptions } from '@querybasket/core/internal';
+import type { Executor, OpenOptions } from '@querybasket/core/dialect-kit';
 import { mssql, type DatabaseOptions } from '@querybasket/mssql';
 import { onTestFinished } from 'vitest';
 import { connectionOf } from '../dist/connection.js';

@@ -1,6 +1,6 @@
 // Answers a planner's questions from SQLite, after respelling what differs. It shows that pages are put together
 // rightly, and nothing of what SQL Server would do with them.
-import { tokenise } from '@querybasket/core/internal';
+import { tokenise } from '@querybasket/core/dialect-kit';
 import Sqlite from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
 import { lexicon } from '../dist/syntax.js';

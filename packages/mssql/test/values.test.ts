@@ -1,4 +1,4 @@
-import { rowsOf, type Parameter, type Value } from '@querybasket/core/internal';
+import { toRows, type Parameter, type Value } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
 import { connectionOf } from '../dist/connection.js';
 import { connect } from './reader.js';
@@ -118,7 +118,7 @@ describe('values', () => {
   it('arrive exact from a procedure', async () => {
     const { statements } = await open((await serveValues(VALUES)).url);
     const results = await collect(statements.run('EXEC stock', []));
-    expect(plainly(results.flatMap((result) => rowsOf(result.columns, result.batch)))).toEqual([expected, expected]);
+    expect(plainly(results.flatMap((result) => toRows(result.columns, result.batch)))).toEqual([expected, expected]);
   });
 
   it("are read alike by tedious's own parser, which shows that the script is true to the protocol", async () => {
@@ -144,7 +144,7 @@ describe('values', () => {
       sql === 'sparse' ? [columns(...list), hex('d2 7d01'), int(1), int(7), done()] : undefined,
     );
     const [result] = await collect((await open(server.url)).statements.run('sparse', []));
-    expect(plainly(rowsOf(result!.columns, result!.batch))).toEqual([[null, 1, null, null, null, null, null, 7, null]]);
+    expect(plainly(toRows(result!.columns, result!.batch))).toEqual([[null, 1, null, null, null, null, null, 7, null]]);
   });
 
   it.each([

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { BatchBuilder, setText, type Column, type ColumnType } from '@querybasket/core/internal';
+import { BatchBuilder, setText, type Column, type ColumnType } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
 import { connectionOf } from '../dist/connection.js';
 import { faultsOf } from './grammar.js';

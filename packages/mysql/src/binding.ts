@@ -1,4 +1,4 @@
-import type { Parameter } from '@querybasket/core/internal';
+import type { Parameter } from '@querybasket/core/dialect-kit';
 import { COMMAND, TYPE } from './packets.js';
 import { checkedTime, finiteFloat } from './parameters.js';
 import { checkedDecimal } from './syntax.js';

@@ -6,7 +6,7 @@ import {
   writeDecimal,
   writeTicks,
   type VectorBuilder,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 
 const [MINUS, POINT, ZERO] = [0x2d, 0x2e, 0x30];
 /** With a sign or a point among them, this many characters are still a safe integer. */
@@ -70,7 +70,7 @@ function microsecondsOf(bytes: Buffer, at: number, end: number): number {
 
 export function setDate(builder: VectorBuilder, row: number, bytes: Buffer, at: number, end: number): void {
   const days = daysOf(bytes, at, end);
-  if (days === NO_DATE) builder.setMisfit(row, dateText(bytes, at, end));
+  if (days === NO_DATE) builder.setUnrepresentable(row, dateText(bytes, at, end));
   else builder.int32[row] = days;
 }
 
@@ -86,7 +86,8 @@ export function setDateTime(
   const days = daysOf(bytes, at, end);
   const seconds = secondsOf(bytes, at + 4, end);
   const microseconds = microsecondsOf(bytes, at + 7, end);
-  if (days === NO_DATE) builder.setMisfit(row, `${dateText(bytes, at, end)} ${clockText(seconds, microseconds)}`);
+  if (days === NO_DATE)
+    builder.setUnrepresentable(row, `${dateText(bytes, at, end)} ${clockText(seconds, microseconds)}`);
   else writeTicks(builder.int32, row, days * SECONDS_A_DAY + seconds - offset, microseconds, 1e6);
 }
 
@@ -95,7 +96,7 @@ export function setTime(builder: VectorBuilder, row: number, bytes: Buffer, at: 
   const seconds = at === end ? 0 : int32At(bytes, at + 1) * SECONDS_A_DAY + secondsOf(bytes, at + 5, end);
   const microseconds = microsecondsOf(bytes, at + 8, end);
   if (negative || seconds >= SECONDS_A_DAY)
-    builder.setMisfit(row, (negative ? '-' : '') + clockText(seconds, microseconds));
+    builder.setUnrepresentable(row, (negative ? '-' : '') + clockText(seconds, microseconds));
   else writeTicks(builder.int32, row, seconds, microseconds, 1e6);
 }
 

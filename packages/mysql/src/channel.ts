@@ -1,4 +1,4 @@
-import { hasCode, QueryBasketError } from '@querybasket/core/internal';
+import { hasCode, QueryBasketError } from '@querybasket/core/dialect-kit';
 import { cancelled, connectionLost, errnoOf, malformedReply, timedOut } from './errors.js';
 import type { Login } from './login.js';
 import { closeCommand, COMMAND, textCommand, textRowOf, type Outcome, type TextRow } from './packets.js';

@@ -5,7 +5,7 @@ import {
   type ColumnType,
   type RowGroup,
   type VectorBuilder,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { setBits, setDate, setDateTime, setShortDecimal, setTime } from './cells.js';
 import { malformedReply } from './errors.js';
 import { FLAG, TYPE, type Field } from './packets.js';

@@ -5,7 +5,7 @@
 //   out, and a replica that does not log what it applies all commit without moving them.
 // - Handler_commit, Com_commit, a log sequence number, or the transaction counter alone. Each moves a little before or
 //   after a commit becomes visible, so a commit that is under way at both looks is missed.
-import { hasCode, isTransient } from '@querybasket/core/internal';
+import { hasCode, isTransient } from '@querybasket/core/dialect-kit';
 import { parseTransactions } from './report.js';
 import type { Server } from './server.js';
 import { findTopology, type Topology } from './topology.js';

@@ -1,4 +1,4 @@
-import { isCivilDate, type Comparison, type DescribedColumn, type KeyCodec } from '@querybasket/core/internal';
+import { isCivilDate, type Comparison, type DescribedColumn, type KeyCodec } from '@querybasket/core/dialect-kit';
 import type { Collation } from './describe.js';
 import type { Server } from './server.js';
 import { quoteEncoded } from './syntax.js';

@@ -7,7 +7,7 @@ import {
   TRUE_OR_FALSE,
   type OptionNames,
   type UrlForm,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { ConnectionOptions } from 'mysql2';
 
 export type DriverOptions = ConnectionOptions;

@@ -1,4 +1,4 @@
-import { hasCode, isName, nameOf, type Lexicon, type TableName, type Token } from '@querybasket/core/internal';
+import { hasCode, isName, readName, type Lexicon, type TableName, type Token } from '@querybasket/core/dialect-kit';
 import { errnoOf } from './errors.js';
 import { referencesOf } from './references.js';
 import type { Server } from './server.js';
@@ -89,7 +89,7 @@ function findCalls(tokens: readonly Token[], lexicon: Lexicon): Call[] {
     const before = tokens[at - (qualified ? 3 : 1)]?.keyword;
     const next = tokens[at + 1]?.keyword;
     if (!isName(token) || (before === 'CALL' ? next === '.' : next !== '(')) return [];
-    const name = (qualified ? [tokens[at - 2]!, token] : [token]).map((part) => nameOf(part, lexicon));
+    const name = (qualified ? [tokens[at - 2]!, token] : [token]).map((part) => readName(part, lexicon));
     if (before === 'CALL') return [{ kind: 'PROCEDURE', name, argumentCount: 0 }];
     let commas = 0;
     let end = at + 2;

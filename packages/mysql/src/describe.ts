@@ -1,4 +1,4 @@
-import { hasCode, shapeOf, wrap, type DescribedColumn } from '@querybasket/core/internal';
+import { hasCode, outlineQuery, wrap, type DescribedColumn } from '@querybasket/core/dialect-kit';
 import { BINARY_CHARSET, type Field } from './packets.js';
 import type { Prepared } from './reply.js';
 import type { Server } from './server.js';
@@ -57,7 +57,7 @@ export class Describer {
     try {
       const syntax = syntaxFor(this.server);
       const source = wrap(
-        shapeOf(sql, syntax.lexicon),
+        outlineQuery(sql, syntax.lexicon),
         syntax,
         columns.map(() => ''),
       );

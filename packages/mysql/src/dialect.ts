@@ -1,4 +1,4 @@
-import type { Dialect } from '@querybasket/core/internal';
+import type { Dialect } from '@querybasket/core/dialect-kit';
 import type { Connection } from './connection.js';
 import { openExecutor } from './executor.js';
 import { isAtLeast, type Flavour } from './flavour.js';

@@ -1,4 +1,4 @@
-import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+import { getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
 
 /** An error packet. */
 export class ServerFault extends Error {
@@ -83,9 +83,9 @@ const PASSING_FAULT = /ECONNRE|ETIMEDOUT|EPIPE|UNREACH|EAI_AGAIN|CONNECTION_LOST
 export function loginError(error: unknown, address: string): QueryBasketError {
   if (error instanceof QueryBasketError) return error;
   const { code = '', errno = 0 } = error as { code?: string; errno?: number };
-  const message = `Could not connect to ${address}: ${(messageOf(error) || code).replace(/\.$/, '')}.`;
+  const message = `Could not connect to ${address}: ${(getMessage(error) || code).replace(/\.$/, '')}.`;
   if (errno > 0) {
-    const known = serverError(new ServerFault(errno, messageOf(error)));
+    const known = serverError(new ServerFault(errno, getMessage(error)));
     if (known.code !== 'QUERY_FAILED') return new QueryBasketError(known.code, message, known);
     const remedy = "Check the name of the database, and look in the server's log.";
     return new QueryBasketError('CONNECTION_FAILED', message, { remedy, cause: error });
@@ -98,7 +98,7 @@ export function loginError(error: unknown, address: string): QueryBasketError {
 }
 
 export function connectionLost(address: string, cause?: unknown): QueryBasketError {
-  const why = cause === undefined ? '' : `: ${messageOf(cause)}`;
+  const why = cause === undefined ? '' : `: ${getMessage(cause)}`;
   return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
     remedy: LOST_REMEDY,
     transient: true,

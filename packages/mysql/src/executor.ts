@@ -1,4 +1,4 @@
-import type { Executor, OpenOptions, Syntax } from '@querybasket/core/internal';
+import type { Executor, OpenOptions, Syntax } from '@querybasket/core/dialect-kit';
 import { catalogOf } from './catalog.js';
 import { comparisonOf } from './comparison.js';
 import type { Connection } from './connection.js';
@@ -22,9 +22,11 @@ export async function openExecutor(connection: Connection, options: OpenOptions,
     ...plainParameters(connection.driver.timezone),
     compare: (column) => comparisonOf(server, column, column.collation && describer.collation(column.collation.name)),
   };
+  const catalog = catalogOf(server, describer, syntax);
   return {
     syntax,
-    catalog: catalogOf(server, describer, syntax),
+    describe: catalog.describe,
+    catalog,
     snapshots: snapshotsOf(server),
     statements: statementsOf(server, describer, syntax.lexicon),
     writing: options.writable ? writingOf(server, describer) : undefined,

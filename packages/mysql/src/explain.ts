@@ -1,4 +1,4 @@
-import { hasCode, isTransient } from '@querybasket/core/internal';
+import { hasCode, isTransient } from '@querybasket/core/dialect-kit';
 import type { Server } from './server.js';
 
 export interface Step {

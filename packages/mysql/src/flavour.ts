@@ -1,4 +1,4 @@
-import type { Comparison, DescribedColumn, Lexicon } from '@querybasket/core/internal';
+import type { Comparison, DescribedColumn, Lexicon } from '@querybasket/core/dialect-kit';
 import type { Client } from './option-files.js';
 
 /** Where the engines that speak this protocol differ. */

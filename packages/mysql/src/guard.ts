@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import { findChanged, type CatalogMark } from './catalog-changes.js';
 import { findDependencies, labelOf, lockingExpression, type Dependencies } from './dependencies.js';
 import type { Server } from './server.js';

@@ -1,4 +1,4 @@
-import { hasCode, shapeOf, tokenise, type Inspection, type Token } from '@querybasket/core/internal';
+import { hasCode, outlineQuery, tokenise, type Inspection, type Token } from '@querybasket/core/dialect-kit';
 import { explain } from './explain.js';
 import type { Server } from './server.js';
 import { isTable, sourcesOf, viewLexicon, type Sources } from './sources.js';
@@ -64,7 +64,7 @@ function volatility(tokens: readonly Token[]): string | undefined {
 
 function hazardsOfView(server: Server, definition: string): Inspection {
   try {
-    const { unrepeatable, wholeWork } = shapeOf(definition, viewLexicon(server));
+    const { unrepeatable, wholeWork } = outlineQuery(definition, viewLexicon(server));
     return { unrepeatable, wholeWork };
   } catch (error) {
     if (hasCode(error, 'INVALID_QUERY')) return { unrepeatable: 'there is more than a plain query' };

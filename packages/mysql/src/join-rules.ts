@@ -1,4 +1,4 @@
-import type { JoinRules } from '@querybasket/core/internal';
+import type { JoinRules } from '@querybasket/core/dialect-kit';
 import type { Flavour } from './flavour.js';
 
 export function createJoinRules({ exactCollation }: Flavour): JoinRules {

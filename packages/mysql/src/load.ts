@@ -7,7 +7,7 @@ import {
   type ScalarType,
   type TableName,
   type Vector,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { unrepresentable } from './errors.js';
 import { TYPE, type Field } from './packets.js';
 import { checkedTime, localText } from './parameters.js';
@@ -96,7 +96,7 @@ function literalWriter(vector: Vector, field: Field): (row: number) => string {
         'Widen the column, or round the value first.',
       );
     }
-    if (vector.misfits?.has(row)) return quoteText(text);
+    if (vector.unrepresentable?.has(row)) return quoteText(text);
     // The literal of a time would refuse the year 0, and FROM_UNIXTIME is slow.
     if (type.startsWith('timestamptz')) return `'${localText(text, 0)}'`;
     return /^(date|time)/.test(type) ? `'${checkedTime(text)}'` : literalOf({ type, text }, 0);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from '@querybasket/core/internal';
+import { hasCode } from '@querybasket/core/dialect-kit';
 import { labelOf, type Dependencies } from './dependencies.js';
 import type { Server } from './server.js';
 

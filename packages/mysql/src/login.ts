@@ -1,6 +1,6 @@
 // The only file that reaches under mysql2's public API: mysql2 logs in, and then gives up its socket.
 import type { Socket } from 'node:net';
-import { recyclingSocket } from '@querybasket/core/internal';
+import { recyclingSocket } from '@querybasket/core/dialect-kit';
 import driver from 'mysql2';
 import type { Connection, DriverOptions } from './connection.js';
 import { loginError } from './errors.js';

@@ -6,7 +6,7 @@ import {
   type OperandType,
   type Parameter,
   type ScalarType,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { TYPE, type Field } from './packets.js';
 import type { Server } from './server.js';
 import { quoteText } from './syntax.js';

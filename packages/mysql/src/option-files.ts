@@ -2,7 +2,7 @@ import { createDecipheriv } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { invalidOption, readSettingsFile } from '@querybasket/core/internal';
+import { invalidOption, readSettingsFile } from '@querybasket/core/dialect-kit';
 
 /** How one engine's client finds its options. */
 export interface Client {

@@ -1,5 +1,5 @@
 // mysql2's `query` writes each value into the SQL: a number by its digits, and a Date as text with no zone.
-import { wallClockText, type Syntax } from '@querybasket/core/internal';
+import { wallClockText, type Syntax } from '@querybasket/core/dialect-kit';
 import { checkedTime, finiteFloat } from './parameters.js';
 
 /** `timezone` is mysql2's option: `local`, `Z`, or an offset such as `+02:00`. */

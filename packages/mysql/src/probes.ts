@@ -1,5 +1,5 @@
 // Guesses at values between two keys, best first, in the text of their codec. A guess may be wrong.
-import { decimalText, type DescribedColumn } from '@querybasket/core/internal';
+import { decimalText, type DescribedColumn } from '@querybasket/core/dialect-kit';
 
 /** Most collations put these in this order, and ignore their case. */
 const ALPHABET = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ';

@@ -1,4 +1,4 @@
-import { isName, nameOf, tokenise, type Lexicon, type TableName, type Token } from '@querybasket/core/internal';
+import { isName, readName, tokenise, type Lexicon, type TableName, type Token } from '@querybasket/core/dialect-kit';
 
 const BEFORE_A_TABLE = new Set(['FROM', 'JOIN', 'STRAIGHT_JOIN', 'TABLE']);
 const AFTER_THE_TABLES = new Set(['SELECT', 'WHERE', 'GROUP', 'HAVING', 'ORDER', 'LIMIT', 'WINDOW', 'VALUES', 'WITH']);
@@ -33,7 +33,7 @@ export function referencesOf(sql: string, lexicon: Lexicon): References {
     else if (keyword === ',') tableDue = amongTables[depth] ?? false;
     else if (tableDue && isName(token) && keyword !== 'LATERAL' && tokens[at - 1]?.keyword !== '{') {
       const parts = tokens[at + 1]?.keyword === '.' && isName(tokens[at + 2]) ? [token, tokens[at + 2]!] : [token];
-      references.tables.push(parts.map((part) => nameOf(part, lexicon)));
+      references.tables.push(parts.map((part) => readName(part, lexicon)));
       tableDue = false;
     }
   });

@@ -5,17 +5,17 @@ import {
   hasCode,
   inPlaceOfBody,
   isName,
-  nameOf,
+  readName,
   qualified,
   QueryBasketError,
-  shapeOf,
+  outlineQuery,
   tokenise,
   withColumns,
   wrap,
   type Lexicon,
   type Shape,
   type Vector,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { unrepresentable } from './errors.js';
 import { FLAG, TYPE, type Field } from './packets.js';
 import type { Result } from './results.js';
@@ -80,7 +80,7 @@ async function withOffsetsInsidePage(
   const [, open, close, alias, , listEnd] = tokenise(rest, lexicon).filter(({ depth }) => depth === 0);
   if (page.prefix || open?.text !== '(' || `${alias?.text}.` !== qualified('') || listEnd?.text !== ')')
     return undefined;
-  const query = shapeOf(rest.slice(open.end, close!.start), lexicon);
+  const query = outlineQuery(rest.slice(open.end, close!.start), lexicon);
   const inner = await server.channel.describe(query.text);
   const body = await withOffsets(server, query, inner.fields);
   if (!body) return undefined;
@@ -152,7 +152,7 @@ function int64sOf({ values, length }: Vector): BigInt64Array {
 /** Undefined for a statement of another kind, such as CALL. */
 function shapeOfQuery(sql: string, lexicon: Lexicon): Shape | undefined {
   try {
-    return shapeOf(sql, lexicon);
+    return outlineQuery(sql, lexicon);
   } catch (error) {
     if (hasCode(error, 'INVALID_QUERY')) return undefined;
     throw error;
@@ -161,7 +161,7 @@ function shapeOfQuery(sql: string, lexicon: Lexicon): Shape | undefined {
 
 function orderByPosition({ order }: Shape, fields: readonly Field[], lexicon: Lexicon): string {
   const terms = order.map(({ tokens, expression, descending }) => {
-    const names = tokens.filter(isName).map((token) => nameOf(token, lexicon).toLowerCase());
+    const names = tokens.filter(isName).map((token) => readName(token, lexicon).toLowerCase());
     const plain = tokens.every((token, at) => (at % 2 === 0 ? isName(token) : token.keyword === '.'));
     const spelt = ({ name, table, originalName }: Field): string =>
       names.length > 1 ? `${table}.${originalName}` : name;

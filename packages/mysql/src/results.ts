@@ -5,7 +5,7 @@ import {
   type Column,
   type Parameter,
   type SourceColumn,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { executeCommand } from './binding.js';
 import { TYPE, type Field } from './packets.js';
 import type { Prepared } from './reply.js';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { RowGroups, type Batch, type Column, type Vector } from '@querybasket/core/internal';
+import { RowGroups, type Batch, type Column, type Vector } from '@querybasket/core/dialect-kit';
 import { columnDecoder } from './columns.js';
 import { malformedReply, unrepresentable } from './errors.js';
 import type { Field } from './packets.js';

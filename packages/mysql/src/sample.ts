@@ -6,7 +6,7 @@ import {
   type KeyCodec,
   type KeySample,
   type Syntax,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { Describer } from './describe.js';
 import { explain } from './explain.js';
 import type { TextRow } from './packets.js';

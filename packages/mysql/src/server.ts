@@ -1,4 +1,4 @@
-import { invalidOption, QueryBasketError, type OpenOptions } from '@querybasket/core/internal';
+import { invalidOption, QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
 import { Channel } from './channel.js';
 import type { Connection } from './connection.js';
 import type { Flavour } from './flavour.js';

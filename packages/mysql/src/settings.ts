@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os';
-import { isPort, unsupportedSetting, type QueryBasketError } from '@querybasket/core/internal';
+import { isPort, unsupportedSetting, type QueryBasketError } from '@querybasket/core/dialect-kit';
 import { TLS_PARAMETERS, TLS_VERSIONS, withoutBlanks, type Connection, type DriverOptions } from './connection.js';
 import { readOptionFiles, type Client, type FileOption } from './option-files.js';
 

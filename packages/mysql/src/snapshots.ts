@@ -1,4 +1,4 @@
-import { QueryBasketError, type Snapshots } from '@querybasket/core/internal';
+import { QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
 import { markCatalog } from './catalog-changes.js';
 import { CommitWatch, nothingCommitted } from './commits.js';
 import { findDependencies, lockingExpression } from './dependencies.js';

@@ -1,4 +1,4 @@
-import { hasCode, nameOf, type TableName, type Token } from '@querybasket/core/internal';
+import { hasCode, readName, type TableName, type Token } from '@querybasket/core/dialect-kit';
 import { referencesOf } from './references.js';
 import type { Server } from './server.js';
 import { lexiconFor, quoteText, syntaxFor } from './syntax.js';
@@ -110,9 +110,9 @@ async function ownFunctionIn(server: Server, tokens: readonly Token[], inView: b
   // Only a stored function is qualified. A definition also quotes its name, and quotes no built-in one.
   const qualified = new Set(tokens.filter((_, at) => tokens[at - 1]?.keyword === '.'));
   const sure = calls.find((token) => qualified.has(token) || (inView && token.kind === 'quotedName'));
-  if (sure || calls.length === 0) return sure && nameOf(sure, lexicon);
+  if (sure || calls.length === 0) return sure && readName(sure, lexicon);
 
-  const names = [...new Set(calls.map((token) => quoteText(nameOf(token, lexicon))))].join(', ');
+  const names = [...new Set(calls.map((token) => quoteText(readName(token, lexicon))))].join(', ');
   const [[stored] = []] = await server.channel.query(`
     SELECT ROUTINE_NAME FROM information_schema.ROUTINES
     WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_TYPE = 'FUNCTION' AND ROUTINE_NAME IN (${names})`);

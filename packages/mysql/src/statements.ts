@@ -1,6 +1,6 @@
 import {
   LIMITS,
-  nameOf,
+  readName,
   QueryBasketError,
   tokenise,
   type BoundParameter,
@@ -9,7 +9,7 @@ import {
   type OperandType,
   type Parameter,
   type Statements,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { Describer } from './describe.js';
 import { unrepresentable } from './errors.js';
 import { assertNoneMisread, describeArguments, typeOfOperand } from './operands.js';
@@ -81,7 +81,7 @@ export function statementsOf(server: Server, describer: Describer, lexicon: Lexi
 function calledProcedure(sql: string, lexicon: Lexicon): string[] | undefined {
   const [first, name, dot, second] = tokenise(sql, lexicon);
   if (first?.keyword !== 'CALL') return undefined;
-  return (dot?.keyword === '.' ? [name!, second!] : [name!]).map((part) => nameOf(part, lexicon));
+  return (dot?.keyword === '.' ? [name!, second!] : [name!]).map((part) => readName(part, lexicon));
 }
 
 function assertCount(taken: number, given: number): void {

@@ -6,7 +6,7 @@ import {
   type Lexicon,
   type Parameter,
   type Syntax,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { checkedTime, epochText, finiteFloat, localText } from './parameters.js';
 import type { Server } from './server.js';
 

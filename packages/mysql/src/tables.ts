@@ -1,4 +1,4 @@
-import type { Index, Table, TableName } from '@querybasket/core/internal';
+import type { Index, Table, TableName } from '@querybasket/core/dialect-kit';
 import type { Server } from './server.js';
 import { isTable, relationOf, type Relation } from './sources.js';
 import { quoteName } from './syntax.js';

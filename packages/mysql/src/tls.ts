@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { invalidOption, messageOf } from '@querybasket/core/internal';
+import { invalidOption, getMessage } from '@querybasket/core/dialect-kit';
 import type { Connection, DriverOptions, TlsParameter } from './connection.js';
 
 const MODES = ['DISABLED', 'PREFERRED', 'REQUIRED', 'VERIFY_CA', 'VERIFY_IDENTITY'];
@@ -16,7 +16,7 @@ export function tlsChoices({ driver, tls }: Connection): DriverOptions['ssl'][] 
     try {
       return tls[name] && readFileSync(tls[name], 'utf8');
     } catch (error) {
-      throw invalidOption(`The ${name} file cannot be read: ${messageOf(error)}.`, 'Check its path and permissions.');
+      throw invalidOption(`The ${name} file cannot be read: ${getMessage(error)}.`, 'Check its path and permissions.');
     }
   };
   const ca = file('ssl-ca');

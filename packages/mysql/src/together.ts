@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { hasCode, type StartOutcome, type StartTogether } from '@querybasket/core/internal';
+import { hasCode, type StartOutcome, type StartTogether } from '@querybasket/core/dialect-kit';
 import { markCatalog, type CatalogMark } from './catalog-changes.js';
 import { nothingCommitted, unlessRefused, type CommitWatch } from './commits.js';
 import { findDependencies, lockingExpression, type Dependencies } from './dependencies.js';

@@ -1,10 +1,10 @@
 import {
   decimalType,
-  layoutOf,
+  parseLayout,
   QueryBasketError,
   type ColumnType,
   type SourceColumn,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { BINARY_CHARSET, FLAG, TYPE, type Field } from './packets.js';
 
 type Kind = Omit<SourceColumn, 'name'>;
@@ -85,7 +85,7 @@ const SQL_TYPES: Partial<Record<ColumnType, string>> = {
 
 /** The type of a new column that holds such values. */
 export function sqlTypeFor(type: ColumnType): string {
-  if (layoutOf(type).kind === 'list') {
+  if (parseLayout(type).kind === 'list') {
     throw new QueryBasketError('UNSUPPORTED', `The server has no type for ${type}.`, {
       remedy: 'Convert the column to json or text.',
     });

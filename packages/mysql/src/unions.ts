@@ -1,6 +1,14 @@
 // The server tests a page's range inside each branch of a union, in that branch's own type. So a range over the text
 // of `SELECT id … UNION ALL SELECT name …` compares the ids as numbers, and loses some.
-import { hasCode, isTransient, shapeOf, textOf, tokenise, type Lexicon, type Token } from '@querybasket/core/internal';
+import {
+  hasCode,
+  isTransient,
+  outlineQuery,
+  sliceText,
+  tokenise,
+  type Lexicon,
+  type Token,
+} from '@querybasket/core/dialect-kit';
 import type { Field } from './packets.js';
 import type { Server } from './server.js';
 import { viewLexicon, type Sources } from './sources.js';
@@ -43,7 +51,7 @@ function compareAlike(...types: [string, string]): boolean {
 
 /** The branches of each union that a range could reach, each as a query by itself. */
 function unionsIn(sql: string, lexicon: Lexicon): string[][] {
-  const { prefix, text, combinesQueries } = shapeOf(sql, lexicon);
+  const { prefix, text, combinesQueries } = outlineQuery(sql, lexicon);
   if (!combinesQueries) return [];
   const tokens = tokenise(text, lexicon);
   const groups = tokens.flatMap(({ keyword, depth }, at) => {
@@ -55,7 +63,7 @@ function unionsIn(sql: string, lexicon: Lexicon): string[][] {
   return [tokens.filter(({ start }) => start >= prefix.length), ...groups]
     .map(branchesOf)
     .filter((branches) => branches.length > 1)
-    .map((branches) => branches.map((branch) => `${prefix} ${textOf(text, branch)}`));
+    .map((branches) => branches.map((branch) => `${prefix} ${sliceText(text, branch)}`));
 }
 
 function branchesOf(tokens: readonly Token[]): Token[][] {

@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import type { Server } from './server.js';
 import { assertNoneZeroed } from './zeroed-dates.js';
 

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { giveBack, type QueryBasketError } from '@querybasket/core/internal';
+import { giveBack, type QueryBasketError } from '@querybasket/core/dialect-kit';
 import { connectionLost } from './errors.js';
 
 const HEADER_BYTES = 4;

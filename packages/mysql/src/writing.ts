@@ -1,4 +1,4 @@
-import { quoteTable, type NewColumn, type TableName, type Writing } from '@querybasket/core/internal';
+import { quoteTable, type NewColumn, type TableName, type Writing } from '@querybasket/core/dialect-kit';
 import type { Describer } from './describe.js';
 import { load } from './load.js';
 import type { Server } from './server.js';

@@ -1,6 +1,6 @@
 // Under some SQL modes, a date such as 1990-00-12 becomes 0000-00-00 when the server copies it to a temporary table,
 // which a page may need where its query does not.
-import { shapeOf } from '@querybasket/core/internal';
+import { outlineQuery } from '@querybasket/core/dialect-kit';
 import { unrepresentable } from './errors.js';
 import { TYPE, type Field } from './packets.js';
 import type { Server } from './server.js';
@@ -37,7 +37,7 @@ export function assertNoneZeroed(server: Server, listed: readonly [string, strin
 /** Why a query must not be split on a server that gives no such warning, as a clause. */
 export async function riskOfZeroing(server: Server, sql: string, { views }: Sources): Promise<string | undefined> {
   if (server.flavour.warnsOfZeroedDates || !zeroesDates(server)) return undefined;
-  const { scan, select, prefix } = shapeOf(sql, syntaxFor(server).lexicon);
+  const { scan, select, prefix } = outlineQuery(sql, syntaxFor(server).lexicon);
   if (scan && !select?.hasSubquery && !prefix && views.length === 0 && !/select/i.test(scan.where ?? ''))
     return undefined;
   const { fields } = await server.channel.describe(sql);

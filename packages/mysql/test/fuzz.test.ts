@@ -1,4 +1,4 @@
-import { QueryBasketError, rowsOf } from '@querybasket/core/internal';
+import { QueryBasketError, toRows } from '@querybasket/core/dialect-kit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { FLAG, TYPE, type Field } from '../dist/packets.js';
@@ -34,7 +34,7 @@ it.each(FIELDS)('any bytes as $name with flags $flags give a row or one of our e
       if (error instanceof QueryBasketError) return;
       throw error;
     }
-    expect(rowsOf(columns, batch)).toHaveLength(1);
+    expect(toRows(columns, batch)).toHaveLength(1);
     decoded++;
   });
   fc.assert(property, { seed: 3, numRuns: 400 });

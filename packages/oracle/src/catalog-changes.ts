@@ -1,7 +1,7 @@
 // Oracle reads old rows through today's definitions. It refuses a table that was altered or truncated, but takes a
 // replaced view, function, synonym or policy, a renamed table and a dropped partition as it finds them. Within a
 // snapshot the dictionary's views are as old as any table, so what they show there is compared with the present.
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import { amongNames } from './dependencies.js';
 import { driverCodeOf } from './errors.js';
 import type { Link } from './link.js';

@@ -1,4 +1,4 @@
-import type { Catalog, Index, Table, TableName } from '@querybasket/core/internal';
+import type { Catalog, Executor, Index, Table, TableName } from '@querybasket/core/dialect-kit';
 import { inspect } from './inspect.js';
 import { placesOfTable, resolve } from './objects.js';
 import { describe, type Reading } from './results.js';
@@ -26,7 +26,7 @@ WHERE i.table_owner = :1 AND i.table_name = :2 AND i.index_type IN ('NORMAL', 'I
   AND i.status IN ('VALID', 'N/A') AND i.visibility = 'VISIBLE'
 ORDER BY i.owner, i.index_name, c.column_position`;
 
-export function catalogOf(reading: Reading): Catalog {
+export function catalogOf(reading: Reading): Catalog & Pick<Executor, 'describe'> {
   const { link } = reading;
   return {
     describe: (sql) => describe(reading, sql),

@@ -5,7 +5,7 @@ import {
   setValue,
   type Value,
   type VectorBuilder,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import oracledb, { type DbType, type FetchTypeResponse, type Lob } from 'oracledb';
 import type { Link } from './link.js';
 import { isNumber, isTime, type Field } from './types.js';
@@ -50,7 +50,7 @@ export function cellSetter(builder: VectorBuilder, name: string, native: string)
   if (isTime(native)) {
     return (row, text) => {
       if (typeof text !== 'string') throw inexactTime(name);
-      if (text.startsWith('0000')) builder.setMisfit(row, text);
+      if (text.startsWith('0000')) builder.setUnrepresentable(row, text);
       else setText(builder, row, text.startsWith('-') ? withYearZero(text) : text);
     };
   }

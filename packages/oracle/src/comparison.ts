@@ -1,4 +1,4 @@
-import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/internal';
+import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/dialect-kit';
 import { isHeldDate } from './parameters.js';
 import type { Server } from './server.js';
 import { quoteNationalText, quoteText, timestampLiteral } from './syntax.js';

@@ -6,7 +6,7 @@ import {
   type OptionNames,
   type QueryBasketError,
   type UrlForm,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import oracledb, { type ConnectionAttributes } from 'oracledb';
 
 const DEFAULT_PORT = 1521;

@@ -1,4 +1,4 @@
-import { tokenise } from '@querybasket/core/internal';
+import { tokenise } from '@querybasket/core/dialect-kit';
 import { mentionsOf } from './mentions.js';
 import { placesOf, placesOfTable, type ObjectName } from './objects.js';
 import type { Reading } from './results.js';

@@ -1,4 +1,4 @@
-import { hasCode, isTransient, messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+import { hasCode, isTransient, getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
 
 interface Rule {
   /** Matches the driver's code. Messages are translated, so they are not matched. */
@@ -71,7 +71,7 @@ export function driverCodeOf(error: unknown): string {
   const original = error instanceof QueryBasketError ? error.cause : error;
   const code = (original as DriverError | undefined)?.code ?? '';
   if (!WRAPPER.test(code)) return code;
-  const quoted = messageOf(original).match(/ORA-\d{5}/g) ?? [];
+  const quoted = getMessage(original).match(/ORA-\d{5}/g) ?? [];
   return quoted.find((inner) => !WRAPPER.test(inner)) ?? code;
 }
 
@@ -85,7 +85,7 @@ function ruleFor(error: unknown): Rule | undefined {
 }
 
 function textOf(error: unknown): string {
-  return messageOf(error)
+  return getMessage(error)
     .replace(/\nHelp: \S+/g, '')
     .replaceAll('\n', ' ')
     .replace(/\.$/, '');

@@ -1,4 +1,4 @@
-import type { Executor, OpenOptions } from '@querybasket/core/internal';
+import type { Executor, OpenOptions } from '@querybasket/core/dialect-kit';
 import { catalogOf } from './catalog.js';
 import { compare } from './comparison.js';
 import type { Connection } from './connection.js';
@@ -16,9 +16,11 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     const reading: Reading = { link, server: await meetServer(link, options) };
     const { snapshots, checked } = snapshotsOf(reading);
     const statements = statementsOf(reading, options.writable ?? false);
+    const catalog = catalogOf(reading);
     return {
       syntax: { ...syntaxFor(reading.server), compare: (column) => compare(column, reading.server) },
-      catalog: catalogOf(reading),
+      describe: catalog.describe,
+      catalog,
       snapshots,
       statements: { ...statements, run: (...request) => checked(statements.run(...request)) },
       writing: options.writable ? writingOf(reading) : undefined,

@@ -1,4 +1,4 @@
-import { hasCode, shapeOf, tokenise, type Inspection, type Token } from '@querybasket/core/internal';
+import { hasCode, outlineQuery, tokenise, type Inspection, type Token } from '@querybasket/core/dialect-kit';
 import type { Link } from './link.js';
 import { mentionsOf } from './mentions.js';
 import { placesOf, placesOfTable, resolve, type DatabaseObject, type ObjectName } from './objects.js';
@@ -104,7 +104,7 @@ async function examineView(link: Link, place: ObjectName, label: string): Promis
   const text = (await link.query(VIEW_TEXT, [...place]))[0]?.[0];
   if (!text) return undefined;
   try {
-    const { unrepeatable, wholeWork } = shapeOf(text, lexicon);
+    const { unrepeatable, wholeWork } = outlineQuery(text, lexicon);
     const words = byWords(tokenise(text, lexicon), `the view ${label}`);
     const parts = await link.query<[string, string, string, string | null]>(VIEW_PARTS, [...place]);
     return {

@@ -1,4 +1,4 @@
-import { QueryBasketError, type OpenOptions } from '@querybasket/core/internal';
+import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
 import oracledb, { type BindParameters, type Connection as Driver } from 'oracledb';
 import { NETWORK_DEFAULTS, type Connection } from './connection.js';
 import { connectionLost, driverCodeOf, loginError, serverError } from './errors.js';

@@ -1,13 +1,13 @@
 import {
   convertBatch,
-  firstMisfit,
+  firstUnrepresentable,
   plainDecimal,
   textReader,
   type Batch,
   type DescribedColumn,
   type ScalarType,
   type Vector,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import oracledb, { type BindDefinition } from 'oracledb';
 import { unrepresentable } from './errors.js';
 import { bindingFor, familyOf, significantDigits, type Binding, type BoundValue } from './parameters.js';
@@ -56,7 +56,7 @@ function exactTexts(
   const converted = widens
     ? vector
     : convertBatch({ rowCount: vector.length, vectors: [vector] }, [{ type }]).vectors[0]!;
-  if (firstMisfit(converted) !== undefined) throw refusal(`a value that ${native} cannot`);
+  if (firstUnrepresentable(converted) !== undefined) throw refusal(`a value that ${native} cannot`);
   const [read, readOriginal] = [textReader(converted), textReader(vector)];
   const wouldRound = roundingTest(native);
   const mayBeRounded = to === 'float' && vector.type !== type;

@@ -1,4 +1,4 @@
-import { isName, nameOf, type TableName, type Token } from '@querybasket/core/internal';
+import { isName, readName, type TableName, type Token } from '@querybasket/core/dialect-kit';
 import { lexicon } from './syntax.js';
 
 const AFTER_FROM = ['SELECT', 'WHERE', 'GROUP', 'HAVING', 'ORDER', 'CONNECT', 'START', 'MODEL', 'FETCH', 'OFFSET'];
@@ -20,9 +20,9 @@ export function mentionsOf(tokens: readonly Token[]): Mention[] {
     if (keyword === '(') inFromAt[depth + 1] = inFromAt[depth] === true && BEFORE_A_TABLE.includes(before);
     else if (keyword === 'FROM' || AFTER_FROM.includes(keyword)) inFromAt[depth] = keyword === 'FROM';
     if (!isName(token) || before === '.') return;
-    const name = [nameOf(token, lexicon)];
+    const name = [readName(token, lexicon)];
     for (let next = at + 2; tokens[next - 1]?.keyword === '.' && isName(tokens[next]); next += 2) {
-      name.push(nameOf(tokens[next]!, lexicon));
+      name.push(readName(tokens[next]!, lexicon));
     }
     const mention = { name, inFrom: inFromAt[depth] === true && BEFORE_A_TABLE.includes(before) };
     mentions.set(JSON.stringify(mention), mention);

@@ -1,4 +1,4 @@
-import type { TableName } from '@querybasket/core/internal';
+import type { TableName } from '@querybasket/core/dialect-kit';
 import type { Link } from './link.js';
 
 /** An IN list takes 1,000 values. */

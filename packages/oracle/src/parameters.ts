@@ -1,4 +1,4 @@
-import { layoutOf, type Parameter, type ScalarType } from '@querybasket/core/internal';
+import { parseLayout, type Parameter, type ScalarType } from '@querybasket/core/dialect-kit';
 import oracledb, { type DbType } from 'oracledb';
 import { unrepresentable } from './errors.js';
 
@@ -22,7 +22,7 @@ export interface Binding {
 
 /** Oracle has no time of day, so that travels as text. */
 export function familyOf(type: ScalarType): Family {
-  const { kind } = layoutOf(type);
+  const { kind } = parseLayout(type);
   if (/int|decimal|bool/.test(kind)) return 'number';
   if (kind.startsWith('float')) return 'float';
   if (kind.startsWith('timestamp')) return kind.startsWith('timestamptz') ? 'instant' : 'timestamp';

@@ -2,11 +2,11 @@ import {
   BatchBuilder,
   LIMITS,
   QueryBasketError,
-  shapeOf,
+  outlineQuery,
   type Batch,
   type DescribedColumn,
   type SourceColumn,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { BindParameters, Lob, Result, ResultSet } from 'oracledb';
 import { cellSetter, fetchTypeHandler, inexactTime, isLob, readLob } from './cells.js';
 import { PLAIN_CALL, type Link } from './link.js';
@@ -68,7 +68,7 @@ export async function openQuery(reading: Reading, sql: string, binds: BindParame
 
 /** A query around another need not keep its order. ROWNUM is given after an inner ORDER BY, so sorting by it does. */
 function withTimesAsText(sql: string, columns: readonly SourceColumn[]): string {
-  const { prefix, text, order, opaque } = shapeOf(sql, lexicon);
+  const { prefix, text, order, opaque } = outlineQuery(sql, lexicon);
   const names = columns.map((_, at) => `qb_value_${at + 1}`);
   const list = columns.map(({ native }, at) => (isTime(native) ? timeAsText(names[at]!, native) : names[at]));
   const from =

@@ -1,4 +1,4 @@
-import { quoteTable, type KeySample, type Table } from '@querybasket/core/internal';
+import { quoteTable, type KeySample, type Table } from '@querybasket/core/dialect-kit';
 import { isRefusal } from './errors.js';
 import type { Link } from './link.js';
 import { quoteName, quoteText } from './syntax.js';

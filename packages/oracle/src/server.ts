@@ -1,4 +1,4 @@
-import { QueryBasketError, type OpenOptions } from '@querybasket/core/internal';
+import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
 import type { Link } from './link.js';
 import { quoteName, quoteText } from './syntax.js';
 

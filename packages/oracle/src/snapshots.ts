@@ -1,4 +1,4 @@
-import { QueryBasketError, type Snapshots } from '@querybasket/core/internal';
+import { QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
 import { assertDefinitionsHold, readDefinitions, type Definitions } from './catalog-changes.js';
 import { findDependencies } from './dependencies.js';
 import { isRefusal } from './errors.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readSettingsFile, unsupportedSetting } from '@querybasket/core/internal';
+import { readSettingsFile, unsupportedSetting } from '@querybasket/core/dialect-kit';
 import type { Connection } from './connection.js';
 
 const PROTECTION = /^(SQLNET\.(?:ENCRYPTION|CRYPTO_CHECKSUM)_CLIENT)\s*=[\s("']*REQUIRED/im;

@@ -10,7 +10,7 @@ import {
   type ScalarType,
   type Statements,
   type Token,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import oracledb, { type BindParameter } from 'oracledb';
 import { bindingFor } from './parameters.js';
 import { batchesOf, describe, execute, openQuery, rowsOf, type Cursor, type Reading, type Rows } from './results.js';

@@ -11,7 +11,7 @@ import {
   type Parameter,
   type PlainParameter,
   type Syntax,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { familyOf, heldText } from './parameters.js';
 import type { Server } from './server.js';
 

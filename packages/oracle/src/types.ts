@@ -1,11 +1,11 @@
 import {
   decimalType,
-  layoutOf,
+  parseLayout,
   QueryBasketError,
   type DescribedColumn,
   type NewColumn,
   type ScalarType,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { GREGORIAN } from './parameters.js';
 import type { Server } from './server.js';
 
@@ -115,7 +115,7 @@ export function sqlTypeFor({ name, type, like, key }: NewColumn, { unicode, hasB
   if (like && Object.hasOwn(WIDEST, like.native)) return WIDEST[like.native]!;
   if (like && /^(N?CHAR|NUMBER|FLOAT|DATE|TIMESTAMP)/.test(like.native)) return like.native;
   if (like?.native.endsWith('LOB') && !key) return like.native;
-  const { kind, precision, scale } = layoutOf(type);
+  const { kind, precision, scale } = parseLayout(type);
   if (kind === 'list') {
     throw new QueryBasketError('UNSUPPORTED', `Column "${name}" is a list, which an Oracle table cannot hold.`, {
       remedy: 'Convert it to JSON text first.',

@@ -1,4 +1,4 @@
-import { quoteTable, type TableName, type Writing } from '@querybasket/core/internal';
+import { quoteTable, type TableName, type Writing } from '@querybasket/core/dialect-kit';
 import { driverCodeOf } from './errors.js';
 import { PLAIN_CALL } from './link.js';
 import { insertBatch } from './load.js';

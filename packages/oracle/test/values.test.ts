@@ -1,4 +1,5 @@
-import { inlineParameters, rowsOf, toStatement } from '@querybasket/core/internal';
+import { inlineParameters, toRows } from '@querybasket/core/dialect-kit';
+import { toStatement } from '@querybasket/core/engine';
 import oracledb from 'oracledb';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { all, Double, field, texts, timeBytes } from './double.js';
@@ -89,7 +90,7 @@ describe('an ordered query and a cursor', () => {
   const reply = { fields: [time('TIMESTAMP', 9)], rows: [[timeBytes(MOMENT, 700_100_001)]] };
   const call = async (server: Double, sql: string) => {
     const results = await all((await server.executor()).statements.run(sql, []));
-    return results.flatMap(({ columns, batch }) => rowsOf(columns, batch));
+    return results.flatMap(({ columns, batch }) => toRows(columns, batch));
   };
 
   it('are sent unchanged in Thin mode, and keep every digit', async () => {

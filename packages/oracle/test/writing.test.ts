@@ -1,4 +1,4 @@
-import { BatchBuilder, setText } from '@querybasket/core/internal';
+import { BatchBuilder, setText } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
 import { all, Double, field, oraError, texts } from './double.js';
 import { faultsOf } from './grammar.js';

@@ -1,4 +1,4 @@
-import { valueReader, type Vector } from '@querybasket/core/internal';
+import { valueReader, type Vector } from '@querybasket/core/sink-kit';
 
 const SAMPLE_ROWS = 1024;
 const LONGEST_WORTHWHILE_BYTES = 256;

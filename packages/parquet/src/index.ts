@@ -1,4 +1,4 @@
-import { QueryBasketError, type Format } from '@querybasket/core/internal';
+import { QueryBasketError, type Format } from '@querybasket/core';
 import { joinFiles } from './join.js';
 
 export interface ParquetOptions {

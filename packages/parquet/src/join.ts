@@ -1,4 +1,4 @@
-import { QueryBasketError, messageOf } from '@querybasket/core/internal';
+import { QueryBasketError, getMessage } from '@querybasket/core/sink-kit';
 import { Footer, MAGIC, TRAILER_BYTES, footerStart, moveRowGroup, type RowGroup } from './footer.js';
 
 /** Copies pages as they are and merges only the footers, so it holds one file at a time and encodes nothing again. */
@@ -23,7 +23,7 @@ function footerOf(file: Uint8Array): Footer {
   try {
     return new Footer(file.subarray(footerStart(file.subarray(-TRAILER_BYTES), file.length), -TRAILER_BYTES));
   } catch (cause) {
-    throw damaged(messageOf(cause), cause);
+    throw damaged(getMessage(cause), cause);
   }
 }
 

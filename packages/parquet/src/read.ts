@@ -1,6 +1,6 @@
 // For querybasket's own packages. It is not public API, and changes with any release.
 import { open, type FileHandle } from 'node:fs/promises';
-import { QueryBasketError, messageOf } from '@querybasket/core/internal';
+import { QueryBasketError, getMessage } from '@querybasket/core/sink-kit';
 import { RecordBatchReader, type RecordBatch } from 'apache-arrow';
 import wasm from 'parquet-wasm/node';
 import { Footer, MAGIC, TRAILER_BYTES, footerStart, moveRowGroup } from './footer.js';
@@ -26,7 +26,7 @@ export async function* readParquet(path: string): AsyncGenerator<RecordBatch, vo
     if (footer.rowGroups.length > 0) return;
     yield* RecordBatchReader.from(wasm.readSchema(Buffer.concat([MAGIC, footer.ending([])])).intoIPCStream());
   } catch (cause) {
-    throw new QueryBasketError('INVALID_INPUT', `${path} cannot be read as Parquet: ${messageOf(cause)}.`, {
+    throw new QueryBasketError('INVALID_INPUT', `${path} cannot be read as Parquet: ${getMessage(cause)}.`, {
       remedy: 'Check that the path names a whole Parquet file.',
       cause,
     });

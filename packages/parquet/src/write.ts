@@ -5,8 +5,8 @@ import {
   giveBack,
   type Batch,
   type Column,
-} from '@querybasket/core/internal';
-import { ipcStream, toRecordBatch } from '@querybasket/core/internal/arrow';
+} from '@querybasket/core/sink-kit';
+import { ipcStream, toRecordBatch } from '@querybasket/core/arrow';
 import wasm from 'parquet-wasm/node';
 import { gainsByDictionary } from './dictionary.js';
 

@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { DuckDBInstance } from '@duckdb/node-api';
 import wasm from 'parquet-wasm/node';
 import { afterAll, expect, test } from 'vitest';
-import { rowsOf, type Batch, type Column, type Format } from '@querybasket/core/internal';
-import { fromRecordBatch } from '@querybasket/core/internal/arrow';
+import { toRows, type Batch, type Column, type Format } from '@querybasket/core/sink-kit';
+import { fromRecordBatch } from '@querybasket/core/arrow';
 import { parquet } from '@querybasket/parquet';
 import { readParquet } from '@querybasket/parquet/internal';
 import { SCALAR_TYPES, batchOf, bytesOf, sampleTable, streamOf } from '../../core/test/values-samples.js';
@@ -71,8 +71,8 @@ test('joined parts keep every row in order, empty parts and all', async () => {
   const path = await save(await bytesOf(parquet().join(few, streamOf(parts))));
   expect(rawOf(await query('FROM read_parquet($1)', path))).toEqual(tables.flatMap((table) => table.raws));
   expect(await query('SELECT num_rows, num_row_groups FROM parquet_file_metadata($1)', path)).toEqual([[210n, 20n]]);
-  expect((await readAll(path)).flatMap((read) => rowsOf(few, read.batch))).toEqual(
-    tables.flatMap((table) => rowsOf(few, table.batch)),
+  expect((await readAll(path)).flatMap((read) => toRows(few, read.batch))).toEqual(
+    tables.flatMap((table) => toRows(few, table.batch)),
   );
 });
 
@@ -97,7 +97,7 @@ test('readParquet gives back every type', async () => {
   const table = sampleTable(6, 100);
   const [read] = await readAll(await save(await encode(table.columns, [table.batch])));
   expect(read!.columns).toEqual(table.columns);
-  expect(rowsOf(table.columns, read!.batch)).toEqual(rowsOf(table.columns, table.batch));
+  expect(toRows(table.columns, read!.batch)).toEqual(toRows(table.columns, table.batch));
 });
 
 test('an endless stream is written a row group at a time', async () => {

@@ -8,7 +8,7 @@ import type { Encoding } from './types.js';
 const DIMENSIONS_AT = 12;
 const DIMENSION_BYTES = 8;
 
-/** A list holds one dimension counted from 1. Any other array, or one with an element that is a misfit, is a misfit. */
+/** A list holds one dimension counted from 1. Any other array, or one with an element that is unrepresentable, is unrepresentable. */
 export function binaryArrayDecoder(encoding: Encoding): CellDecoder {
   const decode = DECODERS[encoding];
   const fits = FITS[encoding];
@@ -19,7 +19,7 @@ export function binaryArrayDecoder(encoding: Encoding): CellDecoder {
     for (let at = first; fits && isList && at < end; at = elementEnd(view, at, end)) {
       isList = view.getInt32(at) < 0 || fits(view, at + 4);
     }
-    if (!isList) return builder.setMisfit(row, arrayText(encoding, bytes, view, start, end));
+    if (!isList) return builder.setUnrepresentable(row, arrayText(encoding, bytes, view, start, end));
     const child = builder.child!;
     for (let at = first; at < end;) {
       const next = elementEnd(view, at, end);
@@ -37,7 +37,7 @@ export function textArrayDecoder(delimiter: string): CellDecoder {
   const element = new RegExp(`"([^"\\\\]*(?:\\\\.[^"\\\\]*)*)"|[^${mark}]+`, 'gsu');
   return (builder, row, bytes, _view, at, end) => {
     const text = bytes.toString('utf8', at, end);
-    if (text[0] !== '{' || text[1] === '{') return builder.setMisfit(row, text);
+    if (text[0] !== '{' || text[1] === '{') return builder.setUnrepresentable(row, text);
     const child = builder.child!;
     for (const [bare, quoted] of text.slice(1, -1).matchAll(element)) {
       if (bare === 'NULL') child.setNull(child.claimRow());

@@ -1,4 +1,4 @@
-import type { BoundRows, Parameter } from '@querybasket/core/internal';
+import type { BoundRows, Parameter } from '@querybasket/core/dialect-kit';
 import { elementText } from './server-text.js';
 import { parameterText } from './syntax.js';
 import { isDecodedScalar } from './types.js';

@@ -1,4 +1,12 @@
-import { hasCode, quoteTable, type Catalog, type Index, type Table, type TableName } from '@querybasket/core/internal';
+import {
+  hasCode,
+  quoteTable,
+  type Catalog,
+  type Executor,
+  type Index,
+  type Table,
+  type TableName,
+} from '@querybasket/core/dialect-kit';
 import type { Channel } from './channel.js';
 import { describeQuery } from './describe.js';
 import { explain } from './explain.js';
@@ -59,7 +67,7 @@ interface TableFacts {
   indexes: IndexFacts[];
 }
 
-export function catalogOf(reading: Reading, server: Server): Catalog {
+export function catalogOf(reading: Reading, server: Server): Catalog & Pick<Executor, 'describe'> {
   const { channel } = reading;
   return {
     describe: (sql) => describeQuery(reading, sql),

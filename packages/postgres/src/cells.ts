@@ -1,4 +1,4 @@
-import { SECONDS_A_DAY, type VectorBuilder } from '@querybasket/core/internal';
+import { SECONDS_A_DAY, type VectorBuilder } from '@querybasket/core/dialect-kit';
 import { malformedRow } from './errors.js';
 import { isFiniteNumeric, numericText, setDecimal } from './numeric.js';
 import { EPOCH_DAYS, INT32_MAX, serverText } from './server-text.js';
@@ -55,12 +55,12 @@ export const DECODERS: Record<Encoding, CellDecoder> = {
   },
   time(builder, row, bytes, view, at, end) {
     if (FITS.time!(view, at)) setWords(builder, row, view, at);
-    else builder.setMisfit(row, serverText('time', bytes, view, at, end));
+    else builder.setUnrepresentable(row, serverText('time', bytes, view, at, end));
   },
   numeric(builder, row, _bytes, view, at) {
     if (builder.layout.width > 0) setDecimal(builder, row, view, at);
     else if (isFiniteNumeric(view, at)) builder.setString(row, numericText(view, at));
-    else builder.setMisfit(row, numericText(view, at));
+    else builder.setUnrepresentable(row, numericText(view, at));
   },
   uuid(builder, row, bytes, _view, at) {
     for (let index = 0; index < UUID_PLACES.length; index++) {
@@ -85,7 +85,7 @@ function setWords({ int32 }: VectorBuilder, row: number, view: DataView, at: num
 
 export function setDate(builder: VectorBuilder, row: number, bytes: Buffer, view: DataView, at: number): void {
   if (isFiniteDate(view, at)) builder.int32[row] = view.getInt32(at) + EPOCH_DAYS;
-  else builder.setMisfit(row, serverText('date', bytes, view, at, at + 4));
+  else builder.setUnrepresentable(row, serverText('date', bytes, view, at, at + 4));
 }
 
 function isFiniteDate(view: DataView, at: number): boolean {
@@ -101,7 +101,7 @@ function timestampFits(view: DataView, at: number): boolean {
 
 function timestampDecoder(encoding: Encoding): CellDecoder {
   return (builder, row, bytes, view, at, end) => {
-    if (!timestampFits(view, at)) return builder.setMisfit(row, serverText(encoding, bytes, view, at, end));
+    if (!timestampFits(view, at)) return builder.setUnrepresentable(row, serverText(encoding, bytes, view, at, end));
     const low = view.getUint32(at + 4) + EPOCH_LOW;
     builder.int32[2 * row] = low;
     builder.int32[2 * row + 1] = view.getInt32(at) + EPOCH_HIGH + (low >= WORD ? 1 : 0);

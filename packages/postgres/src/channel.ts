@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import { serialize } from 'pg-protocol';
 import { cancelled } from './errors.js';
 import type { RowHandler } from './frames.js';

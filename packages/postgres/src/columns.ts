@@ -4,7 +4,7 @@ import {
   type ColumnType,
   type RowGroup,
   type VectorBuilder,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { binaryArrayDecoder, textArrayDecoder } from './arrays.js';
 import { DECODERS, setDate, type CellDecoder } from './cells.js';
 import { setDecimal } from './numeric.js';

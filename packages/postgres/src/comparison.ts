@@ -1,4 +1,4 @@
-import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/internal';
+import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/dialect-kit';
 import { quoteText } from './syntax.js';
 import { isEnum, withoutModifier } from './types.js';
 

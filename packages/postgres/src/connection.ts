@@ -5,7 +5,7 @@ import {
   parseUrl,
   type OptionNames,
   type UrlForm,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { ClientConfig } from 'pg';
 import { KEYWORD_LIST, URL_PARAMETERS, type KeywordName } from './keywords.js';
 

@@ -1,13 +1,13 @@
 import {
   isNullAt,
-  layoutOf,
+  parseLayout,
   QueryBasketError,
   textReader,
   type Batch,
   type Column,
   type ScalarType,
   type Vector,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { elementText, inputText } from './server-text.js';
 import { checkedText } from './syntax.js';
 
@@ -44,14 +44,14 @@ function escaped(text: string | null): string {
 
 /** A vector's values as the server reads them. It throws for one that a column of type `native` would alter. */
 export function cellText(vector: Vector, name: string, native: string): CellText {
-  const { child, offsets, misfits } = vector;
+  const { child, offsets, unrepresentable } = vector;
   if (child) {
     const element = cellText(child, name, native.replace(/\[\]$/, ''));
     return (row) => {
       if (isNullAt(vector, row)) return null;
       const start = offsets![row]!;
       const elements = Array.from({ length: offsets![row + 1]! - start }, (_, at) => elementText(element(start + at)));
-      return misfits?.get(row) ?? `{${elements.join(',')}}`;
+      return unrepresentable?.get(row) ?? `{${elements.join(',')}}`;
     };
   }
   const read = textReader(vector);
@@ -68,7 +68,7 @@ export function cellText(vector: Vector, name: string, native: string): CellText
         },
       );
     }
-    return misfits?.has(row) ? text : inputText(vector.type as ScalarType, text);
+    return unrepresentable?.has(row) ? text : inputText(vector.type as ScalarType, text);
   };
 }
 
@@ -79,7 +79,7 @@ function roundingTest(type: ScalarType, native: string): ((text: string) => bool
     const pattern = new RegExp(places < 0 ? `[1-9]\\d{0,${-places - 1}}(\\.|$)` : `\\.\\d{${places}}0*[1-9]|\\de-`);
     return (text) => pattern.test(text);
   };
-  const { kind } = layoutOf(type);
+  const { kind } = parseLayout(type);
   if (name === 'numeric' && second !== undefined) return pastPlaces(Number(second));
   if (/^time(stamp)?(tz)?$/.test(name)) return pastPlaces(Number(first ?? 6));
   if (name === 'date' && kind !== 'date') return (text) => /[T ][0:.]*[1-9]/.test(text);

@@ -1,4 +1,4 @@
-import type { DescribedColumn } from '@querybasket/core/internal';
+import type { DescribedColumn } from '@querybasket/core/dialect-kit';
 import { unterminated, type Reading } from './results.js';
 import { columnTypeOf, nativeOf } from './types.js';
 import type { Field } from './wire.js';

@@ -1,4 +1,4 @@
-import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+import { getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
 import { DatabaseError } from 'pg-protocol';
 
 interface Rule {
@@ -70,7 +70,7 @@ export function loginError(error: unknown, address: string): QueryBasketError {
   if (error instanceof QueryBasketError) return error;
   // A failure on every address of a host has a code and no message.
   const code = (error as { code?: string } | undefined)?.code ?? '';
-  const message = `Could not connect to ${address}: ${messageOf(error) || code}.`;
+  const message = `Could not connect to ${address}: ${getMessage(error) || code}.`;
   if (error instanceof DatabaseError) {
     // PgBouncer reports a wrong password under its one SQLSTATE.
     if (code === '08P01' && /authentication failed/.test(error.message)) error.code = '28P01';
@@ -88,7 +88,7 @@ export function loginError(error: unknown, address: string): QueryBasketError {
 }
 
 export function connectionLost(address: string, cause?: unknown): QueryBasketError {
-  const why = cause === undefined ? '' : `: ${messageOf(cause)}`;
+  const why = cause === undefined ? '' : `: ${getMessage(cause)}`;
   return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
     remedy: LOST_REMEDY,
     transient: true,

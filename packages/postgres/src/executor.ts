@@ -1,4 +1,4 @@
-import type { Executor, OpenOptions, Syntax } from '@querybasket/core/internal';
+import type { Executor, OpenOptions, Syntax } from '@querybasket/core/dialect-kit';
 import { boundRows } from './bound-rows.js';
 import { catalogOf } from './catalog.js';
 import { Channel } from './channel.js';
@@ -37,9 +37,11 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     await guard?.protectStatement(sql);
     yield* readBatches(reading, sql, ...request, guard);
   };
+  const catalog = catalogOf(reading, server);
   return {
     syntax,
-    catalog: catalogOf(reading, server),
+    describe: catalog.describe,
+    catalog,
     snapshots,
     statements: statementsOf(channel, resultsOf(reading, readStatement)),
     writing: options.writable ? writingOf(reading) : undefined,

@@ -1,4 +1,4 @@
-import { giveBack } from '@querybasket/core/internal';
+import { giveBack } from '@querybasket/core/dialect-kit';
 import { malformedRow } from './errors.js';
 
 const HEADER_BYTES = 5;

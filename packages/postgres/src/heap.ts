@@ -1,4 +1,4 @@
-import { quoteTable, type Table } from '@querybasket/core/internal';
+import { quoteTable, type Table } from '@querybasket/core/dialect-kit';
 import type { Channel } from './channel.js';
 import type { Server } from './server.js';
 import { quoteName } from './syntax.js';

@@ -1,12 +1,12 @@
 import {
   isName,
   LIMITS,
-  nameOf,
+  readName,
   tokenise,
   type Inspection,
   type Lexicon,
   type Token,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { explain, findExternalSource, listExpressions, listNodes, type PlanNode } from './explain.js';
 import { LOCKED_RELATIONS } from './guard/catalog-sql.js';
 import type { Reading } from './results.js';
@@ -134,7 +134,7 @@ async function unstableValues(reading: Reading, sql: string, nodes: readonly Pla
 function callsOf(tokens: readonly Token[], lexicon: Lexicon): string[] {
   return tokens
     .filter((token, at) => isName(token) && tokens[at + 1]?.text === '(')
-    .map((token) => nameOf(token, lexicon));
+    .map((token) => readName(token, lexicon));
 }
 
 function operatorsOf(tokens: readonly Token[]): string[] {

@@ -1,4 +1,4 @@
-import type { JoinRules } from '@querybasket/core/internal';
+import type { JoinRules } from '@querybasket/core/dialect-kit';
 
 export const joinRules: JoinRules = {
   exact: (sql) => `(CAST(${sql} AS text) COLLATE "C")`,

@@ -1,4 +1,4 @@
-import { ANY_TEXT } from '@querybasket/core/internal';
+import { ANY_TEXT } from '@querybasket/core/dialect-kit';
 
 interface Keyword {
   variable?: string;

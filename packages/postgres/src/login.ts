@@ -1,7 +1,7 @@
 import { isIP, type Socket } from 'node:net';
 import { userInfo } from 'node:os';
 import type { Duplex } from 'node:stream';
-import { QueryBasketError, recyclingSocket } from '@querybasket/core/internal';
+import { QueryBasketError, recyclingSocket } from '@querybasket/core/dialect-kit';
 import pg, { type ClientConfig } from 'pg';
 import type { Connection } from './connection.js';
 import { loginError } from './errors.js';

@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import { serialize } from 'pg-protocol';
 
 export type TextRow = (string | null)[];

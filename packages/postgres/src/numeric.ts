@@ -4,7 +4,7 @@ import {
   writeBigDecimal,
   writeDecimal,
   type VectorBuilder,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { malformedRow } from './errors.js';
 
 // A binary numeric is four 16-bit fields (digit count, weight, sign, display scale), then digits in base 10,000.
@@ -58,5 +58,5 @@ export function setDecimal(builder: VectorBuilder, row: number, view: DataView, 
     const unscaled = BigInt(text.replace('.', '') + '0'.repeat(missingDigits));
     if (fitsPrecision(unscaled, precision)) return writeBigDecimal(builder.int32, row, unscaled);
   }
-  builder.setMisfit(row, text);
+  builder.setUnrepresentable(row, text);
 }

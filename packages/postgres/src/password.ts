@@ -1,5 +1,5 @@
 import { createReadStream, statSync } from 'node:fs';
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import type { Client } from 'pg';
 import pgpass from 'pgpass/lib/helper.js';
 import type { Connection } from './connection.js';

@@ -1,7 +1,7 @@
 // pg sends each value as text with no type, and the server infers the type from its place. COPY takes no bound values,
 // so the server is asked once for those types, and each value is written as a cast of the text that pg would send.
 import { isUtf8 } from 'node:buffer';
-import { keepAsValue, wallClockText, type ParameterPlace, type PlainParameter } from '@querybasket/core/internal';
+import { keepAsValue, wallClockText, type ParameterPlace, type PlainParameter } from '@querybasket/core/dialect-kit';
 import type { Channel } from './channel.js';
 import { sqlStateOf } from './errors.js';
 import { inputText } from './server-text.js';

@@ -1,4 +1,4 @@
-import { textOf, tokenise, type Batch, type Lexicon, type SourceColumn } from '@querybasket/core/internal';
+import { sliceText, tokenise, type Batch, type Lexicon, type SourceColumn } from '@querybasket/core/dialect-kit';
 import type { Channel } from './channel.js';
 import { schemaChanged } from './errors.js';
 import type { Guard } from './guard/guard.js';
@@ -18,7 +18,7 @@ export interface Reading {
 export function unterminated(sql: string, lexicon: Lexicon): string {
   if (!sql.includes(';')) return sql;
   const tokens = tokenise(sql, lexicon);
-  return textOf(sql, tokens.slice(0, tokens.findLastIndex(({ text }) => text !== ';') + 1));
+  return sliceText(sql, tokens.slice(0, tokens.findLastIndex(({ text }) => text !== ';') + 1));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { RowGroups, type Batch, type ColumnType } from '@querybasket/core/internal';
+import { RowGroups, type Batch, type ColumnType } from '@querybasket/core/dialect-kit';
 import { columnDecoder } from './columns.js';
 import { malformedRow } from './errors.js';
 import type { RowHandler } from './frames.js';

@@ -1,4 +1,4 @@
-import { quoteTable, type KeySample } from '@querybasket/core/internal';
+import { quoteTable, type KeySample } from '@querybasket/core/dialect-kit';
 import type { Channel } from './channel.js';
 import { explain } from './explain.js';
 import { heapOf, type Heap } from './heap.js';

@@ -5,7 +5,7 @@ import {
   SECONDS_A_DAY,
   timeText,
   type ScalarType,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { numericText } from './numeric.js';
 import type { Encoding } from './types.js';
 
@@ -16,7 +16,7 @@ const INT64_MAX = 2n ** 63n - 1n;
 const MICROSECONDS = 1_000_000;
 const MICROSECONDS_A_DAY = BigInt(SECONDS_A_DAY * MICROSECONDS);
 
-/** A binary value as the server writes it by default, with instants in UTC. Misfits hold this. */
+/** A binary value as the server writes it by default, with instants in UTC. Unrepresentable values hold this. */
 export function serverText(encoding: Encoding, bytes: Buffer, view: DataView, at: number, end: number): string {
   switch (encoding) {
     case 'bool':

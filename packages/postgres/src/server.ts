@@ -1,4 +1,4 @@
-import { QueryBasketError, type OpenOptions } from '@querybasket/core/internal';
+import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
 import type { Channel } from './channel.js';
 import { checkedText } from './syntax.js';
 

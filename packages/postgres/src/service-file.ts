@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { invalidOption, readSettingsFile } from '@querybasket/core/internal';
+import { invalidOption, readSettingsFile } from '@querybasket/core/dialect-kit';
 import { KEYWORDS, type KeywordName } from './keywords.js';
 
 /** Where Debian's libpq, and that of the PostgreSQL project's RPMs, look without PGSYSCONFDIR. */

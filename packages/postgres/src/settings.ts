@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { invalidOption, isPort, unsupportedSetting } from '@querybasket/core/internal';
+import { invalidOption, isPort, unsupportedSetting } from '@querybasket/core/dialect-kit';
 import type { Connection } from './connection.js';
 import { KEYWORD_LIST, type KeywordName } from './keywords.js';
 import { findService } from './service-file.js';

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { hasCode, isTransient, QueryBasketError, type Snapshots } from '@querybasket/core/internal';
+import { hasCode, isTransient, QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
 import { sqlStateOf } from './errors.js';
 import { SEARCH_PATH } from './guard/catalog-sql.js';
 import { catalogChanged } from './guard/errors.js';

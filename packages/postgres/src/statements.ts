@@ -7,7 +7,7 @@ import {
   type DescribedColumn,
   type Parameter,
   type Statements,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { Channel } from './channel.js';
 import type { TextRow } from './messages.js';
 import { parameterText, quoteName } from './syntax.js';

@@ -6,7 +6,7 @@ import {
   type Lexicon,
   type Parameter,
   type Syntax,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { inputText } from './server-text.js';
 import { sqlTypeFor } from './types.js';
 

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ConnectionOptions, SecureVersion } from 'node:tls';
-import { messageOf, QueryBasketError } from '@querybasket/core/internal';
+import { getMessage, QueryBasketError } from '@querybasket/core/dialect-kit';
 import type { Connection } from './connection.js';
 
 export type TlsChoice = boolean | ConnectionOptions;
@@ -68,7 +68,7 @@ function readFile(name: FileKeyword, path: string | undefined): string | undefin
   try {
     return path && readFileSync(path, 'utf8');
   } catch (error) {
-    throw invalid(`The ${name} file cannot be read: ${messageOf(error)}.`, 'Check its path and permissions.');
+    throw invalid(`The ${name} file cannot be read: ${getMessage(error)}.`, 'Check its path and permissions.');
   }
 }
 

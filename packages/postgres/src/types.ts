@@ -1,4 +1,4 @@
-import { decimalType, type ColumnType, type ScalarType } from '@querybasket/core/internal';
+import { decimalType, type ColumnType, type ScalarType } from '@querybasket/core/dialect-kit';
 
 /** How a value is laid out in the binary format. Each has a decoder in cells.ts. */
 export type Encoding =

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Duplex } from 'node:stream';
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import { parse, serialize, type DatabaseError } from 'pg-protocol';
 import { cancelled, connectionLost, serverError } from './errors.js';
 import { Frames, type RowHandler } from './frames.js';

@@ -1,4 +1,10 @@
-import { QueryBasketError, quoteTable, type NewColumn, type TableName, type Writing } from '@querybasket/core/internal';
+import {
+  QueryBasketError,
+  quoteTable,
+  type NewColumn,
+  type TableName,
+  type Writing,
+} from '@querybasket/core/dialect-kit';
 import { copyText } from './copy-text.js';
 import { columnsOf } from './describe.js';
 import type { Reading } from './results.js';

@@ -1,4 +1,4 @@
-import type { Executor } from '@querybasket/core/internal';
+import type { Executor } from '@querybasket/core/dialect-kit';
 import { missing, startPostgresStandby } from '@querybasket/servers';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished } from 'vitest';

@@ -1,4 +1,4 @@
-import type { Executor } from '@querybasket/core/internal';
+import type { Executor } from '@querybasket/core/dialect-kit';
 import { missing } from '@querybasket/servers';
 import { describe, expect, it } from 'vitest';
 import { read, scalar, useServer } from './harness.js';
@@ -103,7 +103,7 @@ describe.skipIf(await missing('postgres', { local: true }))('the catalog', () =>
   });
 
   async function sample(executor: Executor, key: string[], pages: number, where?: string) {
-    const described = await executor.catalog.describe(`SELECT ${key.join()} FROM big`);
+    const described = await executor.describe(`SELECT ${key.join()} FROM big`);
     const codecs = described.map((column) => executor.syntax.compare(column).key!);
     const keys = await executor.catalog.sampleKeys!({
       table: (await executor.catalog.table(['big']))!,
@@ -180,7 +180,7 @@ describe.skipIf(await missing('postgres', { local: true }))('the catalog', () =>
   ])('carries the key %s between sessions with other settings', async (value) => {
     const settings = { DateStyle: 'SQL,DMY', TimeZone: 'Asia/Kolkata', bytea_output: 'escape' };
     const executor = await open({ session: { settings } });
-    const codec = executor.syntax.compare((await executor.catalog.describe(`SELECT ${value}`))[0]!).key!;
+    const codec = executor.syntax.compare((await executor.describe(`SELECT ${value}`))[0]!).key!;
     const literal = codec.literal((await scalar(executor, `SELECT ${codec.toText(value)}`)) as string);
     expect(
       await sql(
@@ -201,7 +201,7 @@ describe.skipIf(await missing('postgres', { local: true }))('the catalog', () =>
   ])('tells %s apart', async (values) => {
     const executor = await open();
     const from = `FROM (VALUES ${values}) q (v)`;
-    const order = executor.syntax.compare((await executor.catalog.describe(`SELECT v ${from}`))[0]!).exactOrder!('v');
+    const order = executor.syntax.compare((await executor.describe(`SELECT v ${from}`))[0]!).exactOrder!('v');
     expect((await read(executor, `SELECT rank() OVER (ORDER BY ${order.join()}) ${from}`)).values).toEqual([
       [1n],
       [2n],

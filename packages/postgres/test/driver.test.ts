@@ -37,7 +37,7 @@ describe.skipIf(await missing('postgres', { local: true }))('the wire', () => {
       await executor.snapshots.begin();
       const began = await scalar(executor, 'SELECT now()');
       const before = process.memoryUsage().arrayBuffers;
-      for await (const batch of executor.stream(ENDLESS, await executor.catalog.describe(ENDLESS), 10)) {
+      for await (const batch of executor.stream(ENDLESS, await executor.describe(ENDLESS), 10)) {
         expect(batch.rowCount).toBe(10);
         const progress = 'SELECT bytes_processed FROM pg_stat_progress_copy';
         await expect.poll(async () => (await sql(progress)) === (await sql(progress)), { timeout: 60_000 }).toBe(true);
@@ -51,7 +51,7 @@ describe.skipIf(await missing('postgres', { local: true }))('the wire', () => {
 
   it('cancels a stream that is waiting for its consumer', async () => {
     const executor = await open();
-    const batches = executor.stream(ENDLESS, await executor.catalog.describe(ENDLESS), 10)[Symbol.asyncIterator]();
+    const batches = executor.stream(ENDLESS, await executor.describe(ENDLESS), 10)[Symbol.asyncIterator]();
     await batches.next();
     await executor.cancel();
     expect(await sql('SELECT count(*) FROM pg_stat_progress_copy')).toBe('0');

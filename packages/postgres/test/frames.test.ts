@@ -1,4 +1,4 @@
-import { rowsOf } from '@querybasket/core/internal';
+import { toRows } from '@querybasket/core/dialect-kit';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Frames } from '../dist/frames.js';
@@ -42,12 +42,12 @@ function decode(bytes: Buffer, sizes: number[], batchRows: number, readEvery: nu
     frames.push(chunks.at(-1)!);
     if (turn % readEvery > 0 && at < bytes.length) continue;
     for (let stop; (stop = frames.take(decoder.onRow)) !== 'starved';) {
-      if (stop === 'paused') rows.push(...rowsOf(COLUMNS, decoder.finish()));
+      if (stop === 'paused') rows.push(...toRows(COLUMNS, decoder.finish()));
     }
     // As the socket may, once they have been read.
     if (frames.buffered === 0) for (const chunk of chunks.splice(0)) chunk.fill(0xaa);
   }
-  return { rows: [...rows, ...rowsOf(COLUMNS, decoder.finish())], left: frames.buffered };
+  return { rows: [...rows, ...toRows(COLUMNS, decoder.finish())], left: frames.buffered };
 }
 
 describe('the row decoder', () => {

@@ -1,4 +1,4 @@
-import { QueryBasketError, rowsOf } from '@querybasket/core/internal';
+import { QueryBasketError, toRows } from '@querybasket/core/dialect-kit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { RowDecoder } from '../dist/rows.js';
@@ -40,7 +40,7 @@ it.each(COLUMNS)('any bytes as $name give a row or one of our errors', (column) 
       throw error;
     }
     expect(Math.max(falseLength ?? cell.length, 0)).toBe(cell.length);
-    expect(rowsOf([column], batch)).toHaveLength(1);
+    expect(toRows([column], batch)).toHaveLength(1);
     decoded++;
   });
   fc.assert(property, { seed: 3, numRuns: 300 });

@@ -1,4 +1,4 @@
-import { rowsOf, textReader, type Executor, type OpenOptions } from '@querybasket/core/internal';
+import { toRows, textReader, type Executor, type OpenOptions } from '@querybasket/core/dialect-kit';
 import { connectionOf, dialect } from '@querybasket/postgres/internal';
 import { startPostgres, type PostgresOptions, type SqlServer } from '@querybasket/servers';
 import { afterEach, beforeAll, expect } from 'vitest';
@@ -32,13 +32,13 @@ export async function collect<Item>(items: AsyncIterable<Item>) {
 }
 
 export async function read(executor: Executor, sql: string) {
-  const columns = await executor.catalog.describe(sql);
+  const columns = await executor.describe(sql);
   const batches = await collect(executor.stream(sql, columns, 1000));
   const byPosition = columns.map(({ type }, at) => ({ name: `c${at}`, type }));
   return {
     columns,
     batches,
-    values: batches.flatMap((batch) => rowsOf(byPosition, batch)).map((row) => Object.values(row)),
+    values: batches.flatMap((batch) => toRows(byPosition, batch)).map((row) => Object.values(row)),
     texts: batches.flatMap(({ rowCount, vectors }) =>
       Array.from({ length: rowCount }, (_, row) => vectors.map((vector) => textReader(vector)(row))),
     ),

@@ -1,4 +1,4 @@
-import { tokenise } from '@querybasket/core/internal';
+import { tokenise } from '@querybasket/core/dialect-kit';
 import { lexiconFor } from '@querybasket/postgres/internal';
 import { describe, expect, it } from 'vitest';
 

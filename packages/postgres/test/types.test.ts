@@ -152,9 +152,9 @@ describe.skipIf(await missing('postgres', { local: true }))('values', () => {
     `'{{t,f}}'::bool[]`,
     `ARRAY[ARRAY['\\x00'::bytea]]`,
     `'{{"0044-03-15 10:00:00.25+00 BC"}}'::timestamptz[]`,
-  ])('keeps %s as a misfit', async (value) => {
+  ])('keeps %s as an unrepresentable value', async (value) => {
     const { batches } = await read(await open({ session: { settings: { TimeZone: 'UTC' } } }), `SELECT ${value}`);
-    expect(batches[0]!.vectors[0]!.misfits?.get(0)).toBe(await sql(`SET TimeZone = 'UTC'; SELECT ${value}`));
+    expect(batches[0]!.vectors[0]!.unrepresentable?.get(0)).toBe(await sql(`SET TimeZone = 'UTC'; SELECT ${value}`));
   });
 
   it('agrees with psql on random decimals', async () => {
@@ -164,7 +164,7 @@ describe.skipIf(await missing('postgres', { local: true }))('values', () => {
       (v % 1e10)::numeric(16,5) FROM unnest('{${numerals.map(([sign, whole, part]) => `${sign}${whole}.${part}`).join()}}'::numeric[]) v`;
     const { texts, batches } = await read(await open(), query);
     expect(texts.map((row) => row.join('\t')).join('\n')).toBe(await sql(query));
-    expect(batches.flatMap(({ vectors }) => vectors).some(({ misfits }) => misfits)).toBe(false);
+    expect(batches.flatMap(({ vectors }) => vectors).some(({ unrepresentable }) => unrepresentable)).toBe(false);
   });
 
   it('reads no columns, repeated names and unnamed ones', async () => {
@@ -192,7 +192,7 @@ describe.skipIf(await missing('postgres', { local: true }))('values', () => {
   ])('refuses a column that changed from %s to %s', async (before, after) => {
     await sql(`DROP TABLE IF EXISTS shifting; CREATE TABLE shifting AS SELECT NULL::${before} AS v`);
     const executor = await open();
-    const columns = await executor.catalog.describe('TABLE shifting');
+    const columns = await executor.describe('TABLE shifting');
     await sql(`ALTER TABLE shifting ALTER v TYPE ${after} USING NULL`);
     await expect(collect(executor.stream('TABLE shifting', columns, 10))).rejects.toMatchObject({
       code: 'SCHEMA_CHANGED',

@@ -1,5 +1,12 @@
 import { Readable } from 'node:stream';
-import { BatchBuilder, rowsOf, setText, toParameter, type ColumnType, type Executor } from '@querybasket/core/internal';
+import {
+  BatchBuilder,
+  toRows,
+  setText,
+  toParameter,
+  type ColumnType,
+  type Executor,
+} from '@querybasket/core/dialect-kit';
 import { missing } from '@querybasket/servers';
 import { describe, expect, it } from 'vitest';
 import { collect, read, useServer } from './harness.js';
@@ -14,7 +21,7 @@ CREATE PROCEDURE twice(INOUT n int) LANGUAGE plpgsql AS 'BEGIN n := n * 2; END';
 
 async function run({ statements }: Executor, sql: string, ...values: Parameters<typeof toParameter>[0][]) {
   const results = await collect(statements.run(sql, values.map(toParameter)));
-  return results.flatMap(({ columns, batch }) => rowsOf(columns, batch));
+  return results.flatMap(({ columns, batch }) => toRows(columns, batch));
 }
 
 function batchOf(type: ColumnType, ...texts: string[]) {
@@ -87,12 +94,12 @@ describe.skipIf(await missing('postgres'))('statements and writing', () => {
     ['float8', 'int64', '1', '9007199254740993'],
     ['float8', 'decimal', '0.10', '0.10000000000000000001'],
     ['text', 'text', 'a', 'a\0'],
-  ])('loads all or nothing into %s', async (sqlType, type, fits, misfit) => {
+  ])('loads all or nothing into %s', async (sqlType, type, fits, tooWide) => {
     await sql(`DROP TABLE IF EXISTS narrow; CREATE TABLE narrow (v ${sqlType})`);
     const { writing } = await open({ writable: true });
     const load = (...texts: string[]) =>
       writing!.load(['narrow'], [{ name: 'v', type }], Readable.from(texts.map((text) => batchOf(type, text))));
-    await expect(load(fits, misfit, fits)).rejects.toMatchObject({ name: 'QueryBasketError' });
+    await expect(load(fits, tooWide, fits)).rejects.toMatchObject({ name: 'QueryBasketError' });
     await load(fits);
     expect(await sql('SELECT count(*) FROM narrow')).toBe('1');
   });

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { QueryBasketError, type Batch } from '@querybasket/core/internal';
+import { QueryBasketError, type Batch } from '@querybasket/core/dialect-kit';
 import type { Channel } from '@querybasket/postgres/internal';
 
 const GRACE_MS = 2_000;

@@ -1,10 +1,10 @@
-import type { Catalog, Table, TableName } from '@querybasket/core/internal';
+import type { Catalog, Executor, Table, TableName } from '@querybasket/core/dialect-kit';
 import { inspect, type Inspector } from './inspect.js';
 import { describe } from './results.js';
 import { quoteText } from './syntax.js';
 import { columnOf } from './types.js';
 
-export function catalogOf(inspector: Inspector): Catalog {
+export function catalogOf(inspector: Inspector): Catalog & Pick<Executor, 'describe'> {
   return {
     describe: async (sql) => (await describe(inspector.channel, sql)).map(columnOf),
     inspect: (sql) => inspect(inspector, sql),

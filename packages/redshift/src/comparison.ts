@@ -1,4 +1,4 @@
-import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/internal';
+import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/dialect-kit';
 import { withoutModifier } from '@querybasket/postgres/internal';
 import type { Server } from './server.js';
 import { quoteText } from './syntax.js';

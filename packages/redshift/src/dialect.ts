@@ -1,4 +1,4 @@
-import type { Dialect } from '@querybasket/core/internal';
+import type { Dialect } from '@querybasket/core/dialect-kit';
 import type { Connection } from '@querybasket/postgres/internal';
 import { openExecutor } from './executor.js';
 

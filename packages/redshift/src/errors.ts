@@ -1,4 +1,4 @@
-import { hasCode, QueryBasketError } from '@querybasket/core/internal';
+import { hasCode, QueryBasketError } from '@querybasket/core/dialect-kit';
 import type { DatabaseError } from 'pg';
 
 const SERIALIZATION_FAILURE = '1023';

@@ -1,4 +1,4 @@
-import type { Executor, OpenOptions } from '@querybasket/core/internal';
+import type { Executor, OpenOptions } from '@querybasket/core/dialect-kit';
 import { Channel, logIn, Wire, type Connection } from '@querybasket/postgres/internal';
 import { cancellingOf } from './cancelling.js';
 import { catalogOf } from './catalog.js';
@@ -23,9 +23,11 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     const cancelling = cancellingOf(channel);
     const inspector = { channel, server, lexicon: syntax.lexicon };
     const { snapshots, checked } = createSnapshots(inspector);
+    const catalog = catalogOf(inspector);
     return {
       syntax: { ...syntax, compare: (column) => compare(column, server) },
-      catalog: catalogOf(inspector),
+      describe: catalog.describe,
+      catalog,
       snapshots,
       statements: statementsOf(channel, server),
       writing: options.writable ? writingOf(channel, server, aborted) : undefined,

@@ -2,12 +2,12 @@ import {
   hasCode,
   isName,
   isTransient,
-  nameOf,
-  shapeOf,
+  readName,
+  outlineQuery,
   tokenise,
   type Inspection,
   type Lexicon,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { Channel } from '@querybasket/postgres/internal';
 import type { Server } from './server.js';
 import { findSources } from './sources.js';
@@ -64,7 +64,7 @@ async function examine(inspector: Inspector, sql: string, subject: string, seen:
   const lookUp = async (sqlFor: (names: string) => string, calls: boolean): Promise<string[][]> => {
     const names = tokens
       .filter((token, at) => isName(token) && isCall(at) === calls)
-      .map((token) => (server.foldsNames ? nameOf(token, lexicon).toLowerCase() : nameOf(token, lexicon)));
+      .map((token) => (server.foldsNames ? readName(token, lexicon).toLowerCase() : readName(token, lexicon)));
     return names.length > 0
       ? channel.query(sqlFor([...new Set(names)].map((name) => quoteText(name, server)).join(', ')))
       : [];
@@ -93,7 +93,7 @@ async function examineView(
   seen: Set<string>,
 ): Promise<Inspection> {
   try {
-    const { unrepeatable, wholeWork, text } = shapeOf(definition, inspector.lexicon);
+    const { unrepeatable, wholeWork, text } = outlineQuery(definition, inspector.lexicon);
     if (unrepeatable) return { unrepeatable: `in ${subject}, ${unrepeatable}` };
     const inner = await examine(inspector, text, subject, seen);
     return { ...inner, wholeWork: wholeWork ?? inner.wholeWork };

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Batch, type DescribedColumn, type Vector } from '@querybasket/core/internal';
+import { QueryBasketError, type Batch, type DescribedColumn, type Vector } from '@querybasket/core/dialect-kit';
 import { cellText } from '@querybasket/postgres/internal';
 import type { Server } from './server.js';
 import { bytesLiteral, quoteText } from './syntax.js';

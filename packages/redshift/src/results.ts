@@ -1,4 +1,10 @@
-import { LIMITS, type Batch, type DescribedColumn, type Lexicon, type SourceColumn } from '@querybasket/core/internal';
+import {
+  LIMITS,
+  type Batch,
+  type DescribedColumn,
+  type Lexicon,
+  type SourceColumn,
+} from '@querybasket/core/dialect-kit';
 import {
   describeMessages,
   executeMessages,
@@ -34,7 +40,7 @@ function checkAlike(was: readonly string[], is: readonly string[]): void {
   if (was.join() !== is.join()) throw schemaChanged(`its columns were (${was.join(', ')}) and are (${is.join(', ')})`);
 }
 
-/** Only what decoding depends on. A value beyond a described scale is kept as a misfit. */
+/** Only what decoding depends on. A value beyond a described scale is kept as an unrepresentable value. */
 function checkTypes(found: readonly Field[], expected: readonly Field[]): void {
   const nameOf = (field: Field): string => sourceOf(field).name;
   checkAlike(expected.map(nameOf), found.map(nameOf));

@@ -1,4 +1,4 @@
-import { QueryBasketError, type OpenOptions } from '@querybasket/core/internal';
+import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
 import { sessionSettings, type Channel } from '@querybasket/postgres/internal';
 
 const CASE_SETTING = 'enable_case_sensitive_identifier';

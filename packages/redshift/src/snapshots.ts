@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { QueryBasketError, type Batch, type Snapshots } from '@querybasket/core/internal';
+import { QueryBasketError, type Batch, type Snapshots } from '@querybasket/core/dialect-kit';
 import { catalogChanged, outsideSnapshot } from '@querybasket/postgres/internal';
 import type { Inspector } from './inspect.js';
 import { findSources } from './sources.js';

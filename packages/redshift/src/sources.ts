@@ -1,4 +1,4 @@
-import { isName, nameOf, tokenise } from '@querybasket/core/internal';
+import { isName, readName, tokenise } from '@querybasket/core/dialect-kit';
 import type { Inspector } from './inspect.js';
 import { quoteText } from './syntax.js';
 
@@ -41,7 +41,7 @@ export async function findSources({ channel, server, lexicon }: Inspector, sql: 
     const namesBefore = (wanted: (next: string | undefined) => boolean): string[] =>
       tokens
         .filter((token, at) => isName(token) && wanted(tokens[at + 1]?.text))
-        .map((token) => (server.foldsNames ? nameOf(token, lexicon).toLowerCase() : nameOf(token, lexicon)));
+        .map((token) => (server.foldsNames ? readName(token, lexicon).toLowerCase() : readName(token, lexicon)));
     const schemas = namesBefore((next) => next === '.');
     const calls = namesBefore((next) => next === '(');
     if (schemas.includes(GLUE_CATALOG)) sources.externalSchema ??= GLUE_CATALOG;

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Statements } from '@querybasket/core/internal';
+import { QueryBasketError, type Statements } from '@querybasket/core/dialect-kit';
 import { statementsOf as postgresStatementsOf, type Channel } from '@querybasket/postgres/internal';
 import { resultsOf } from './results.js';
 import type { Server } from './server.js';

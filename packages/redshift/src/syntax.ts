@@ -1,4 +1,4 @@
-import { enclose, type Parameter, type Syntax } from '@querybasket/core/internal';
+import { enclose, type Parameter, type Syntax } from '@querybasket/core/dialect-kit';
 import {
   checkedText,
   constantLiteral,

@@ -1,4 +1,4 @@
-import { QueryBasketError, type DescribedColumn, type NewColumn } from '@querybasket/core/internal';
+import { QueryBasketError, type DescribedColumn, type NewColumn } from '@querybasket/core/dialect-kit';
 import {
   BUILT_IN_TYPES,
   columnTypeOf,

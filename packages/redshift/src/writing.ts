@@ -5,7 +5,7 @@ import {
   type Column,
   type TableName,
   type Writing,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { quoteName, TRANSACTION_WORD, type Channel } from '@querybasket/postgres/internal';
 import { valueLists } from './load.js';
 import { describe } from './results.js';

@@ -1,6 +1,6 @@
 import { createServer, type AddressInfo } from 'node:net';
 import { inspect } from 'node:util';
-import { BatchBuilder, rowsOf, setText } from '@querybasket/core/internal';
+import { BatchBuilder, toRows, setText } from '@querybasket/core/dialect-kit';
 import { postgres } from '@querybasket/postgres';
 import { RowDecoder } from '@querybasket/postgres/internal';
 import { redshift } from '@querybasket/redshift';
@@ -66,7 +66,7 @@ it('reads VARBYTE from hex, and SUPER as JSON', () => {
   );
   const row = Buffer.from('\0\x02\0\0\0\x0400ff\0\0\0\x03[1]', 'latin1');
   decoder.onRow.row(row, new DataView(row.buffer, row.byteOffset, row.length), 0, row.length);
-  expect(rowsOf(columns, decoder.finish())).toEqual([{ c6551: new Uint8Array([0, 255]), c4000: '[1]' }]);
+  expect(toRows(columns, decoder.finish())).toEqual([{ c6551: new Uint8Array([0, 255]), c4000: '[1]' }]);
 });
 
 it('takes no boundary whose place depends on trailing blanks', () => {

@@ -1,5 +1,5 @@
 import { S3Client, type S3ClientConfig } from '@aws-sdk/client-s3';
-import { invalidOption, type Destination } from '@querybasket/core/internal';
+import { invalidOption, type Destination } from '@querybasket/core/sink-kit';
 import { s3Store } from './store.js';
 
 /** The key is taken as it is written, as the AWS command line takes it: no percent-decoding, no query. */

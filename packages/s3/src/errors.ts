@@ -1,4 +1,4 @@
-import { messageOf, QueryBasketError } from '@querybasket/core/internal';
+import { getMessage, QueryBasketError } from '@querybasket/core/sink-kit';
 
 const NETWORK_CODES = /^E(CONNREFUSED|CONNRESET|PIPE|TIMEDOUT|AI_AGAIN|NOTFOUND|HOSTUNREACH|NETUNREACH)$/;
 /** The second comes as a 400. The third meets the SDK's second try at completing an upload, after a lost answer. */
@@ -41,7 +41,7 @@ export function storeFailed(place: string, error: unknown): QueryBasketError {
   const { name = '', code = '' } = error as SdkError;
   const status = statusOf(error) ?? 0;
   // An answer to HEAD has no body, and so no message. The SDK's error is not kept: it can hold the signed request.
-  const cause = status > 0 ? `${name === 'Unknown' ? '' : `${name}, `}HTTP ${status}` : messageOf(error) || code;
+  const cause = status > 0 ? `${name === 'Unknown' ? '' : `${name}, `}HTTP ${status}` : getMessage(error) || code;
   return new QueryBasketError('OUTPUT_FAILED', `Cannot use ${place}: ${cause}.`, {
     remedy: REMEDIES.get(name) ?? (status === 403 ? FORBIDDEN : 'Check the endpoint, the region and the network.'),
     transient: NETWORK_CODES.test(code) || PASSING_NAMES.includes(name) || PASSING_STATUSES.includes(status),

@@ -9,7 +9,7 @@ import {
   PutObjectCommand,
   type S3Client,
 } from '@aws-sdk/client-s3';
-import { mapInGroups, type Store } from '@querybasket/core/internal';
+import { mapInGroups, type Store } from '@querybasket/core/sink-kit';
 import { isMissingKey, NEEDS_CONDITIONS, statusOf, storeFailed, unfitServer, wasRetried } from './errors.js';
 import { upload } from './upload.js';
 

@@ -1,11 +1,11 @@
-import type { Catalog, KeyCodec, KeySample, Syntax, Table } from '@querybasket/core/internal';
+import type { Catalog, Executor, KeyCodec, KeySample, Syntax, Table } from '@querybasket/core/dialect-kit';
 import { describe } from './describe.js';
 import type { Call, Handle } from './handle.js';
 import { inspect } from './inspect.js';
 import { quoteName } from './syntax.js';
 import { denseRowids, estimateRows, readTable, rowidAlias, rowidName } from './tables.js';
 
-export function createCatalog(handle: Handle, syntax: Syntax): Catalog {
+export function createCatalog(handle: Handle, syntax: Syntax): Catalog & Pick<Executor, 'describe'> {
   const codec = syntax.compare({ name: '', type: 'int64', native: 'INTEGER' }).key!;
   return {
     describe: (sql) => handle.ask(() => describe(handle, sql)),

@@ -1,4 +1,4 @@
-import { textOf, tokenise, type Token } from '@querybasket/core/internal';
+import { sliceText, tokenise, type Token } from '@querybasket/core/dialect-kit';
 import { unlessRejected } from './errors.js';
 import type { Handle } from './handle.js';
 import { hasWord, type Source } from './sources.js';
@@ -35,7 +35,7 @@ function signatureOf(handle: Handle, sql: string, hidden: boolean): string | und
 function compoundsOf({ sql, tokens, shaping }: Source): string[][] {
   const startsArm = ({ keyword }: Token): boolean => keyword === 'SELECT' || keyword === 'VALUES';
   const bodyAt = tokens.findIndex((token) => token.depth === 0 && startsArm(token));
-  const prefix = textOf(sql, tokens.slice(0, bodyAt));
+  const prefix = sliceText(sql, tokens.slice(0, bodyAt));
   const compounds: string[][] = [];
   const open: { arms: string[]; start?: Token; nestedWith?: boolean }[] = [];
   let previous: Token | undefined;

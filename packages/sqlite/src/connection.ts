@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { checkConnectionOptions, messageOf, QueryBasketError } from '@querybasket/core/internal';
+import { checkConnectionOptions, getMessage, QueryBasketError } from '@querybasket/core/dialect-kit';
 import Driver from 'better-sqlite3';
 
 export interface SqliteOptions {
@@ -54,7 +54,7 @@ function fromFileUrl(url: string): string {
     // To SQLite, as to a browser, file:shop.db is a relative path.
     return fileURLToPath(new URL(url, pathToFileURL('./')));
   } catch (error) {
-    throw invalid(`The file URL is not valid: ${messageOf(error)}.`);
+    throw invalid(`The file URL is not valid: ${getMessage(error)}.`);
   }
 }
 
@@ -71,7 +71,7 @@ export function openFile({ filename, nativeBinding }: Connection, access: Access
     const options = { readonly: access === 'read', fileMustExist: access !== 'create', timeout: 0, nativeBinding };
     return new Driver(filename, options).defaultSafeIntegers();
   } catch (cause) {
-    throw new QueryBasketError('CONNECTION_FAILED', `Cannot open ${filename}: ${messageOf(cause)}.`, {
+    throw new QueryBasketError('CONNECTION_FAILED', `Cannot open ${filename}: ${getMessage(cause)}.`, {
       remedy: 'Check the path, and that this user may read the file.',
       cause,
     });

@@ -1,4 +1,4 @@
-import { BatchBuilder, setText, type Column, type VectorBuilder } from '@querybasket/core/internal';
+import { BatchBuilder, setText, type Column, type VectorBuilder } from '@querybasket/core/dialect-kit';
 import { doubtfulText, type Encoding } from './encoding.js';
 import { textOfStored, type Stored } from './types.js';
 
@@ -6,7 +6,7 @@ import { textOfStored, type Stored } from './types.js';
 const SHORT_TEXT = 48;
 const ascii = new Uint8Array(SHORT_TEXT);
 
-/** Puts the driver's rows into batches. A value of another storage class than its column's becomes a misfit. */
+/** Puts the driver's rows into batches. A value of another storage class than its column's becomes an unrepresentable value. */
 export class RowDecoder {
   readonly builder: BatchBuilder;
   /** Set by text that the driver may have changed, for the reader to compare with its stored bytes and clear. */
@@ -62,6 +62,6 @@ function addInteger(vector: VectorBuilder, row: number, value: bigint): void {
 const STORAGE_TYPES = new Set(['int64', 'float64', 'text', 'bytes']);
 
 function addOther(vector: VectorBuilder, row: number, value: NonNullable<Stored>): void {
-  if (STORAGE_TYPES.has(vector.type)) vector.setMisfit(row, textOfStored(value));
+  if (STORAGE_TYPES.has(vector.type)) vector.setUnrepresentable(row, textOfStored(value));
   else setText(vector, row, textOfStored(value));
 }

@@ -1,4 +1,4 @@
-import { QueryBasketError, type DescribedColumn, type ScalarType } from '@querybasket/core/internal';
+import { QueryBasketError, type DescribedColumn, type ScalarType } from '@querybasket/core/dialect-kit';
 import { collationsOf, mixesAffinities, SET_OPERATORS } from './compounds.js';
 import { unlessRejected } from './errors.js';
 import type { Handle } from './handle.js';

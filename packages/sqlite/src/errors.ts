@@ -1,4 +1,4 @@
-import { messageOf, QueryBasketError, type ErrorCode } from '@querybasket/core/internal';
+import { getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
 import Driver from 'better-sqlite3';
 
 type Meaning = readonly [code: ErrorCode, remedy: string];
@@ -51,7 +51,7 @@ export function translateError(cause: unknown, filename: string): QueryBasketErr
   if (cause instanceof QueryBasketError) return cause;
   const meaning = MEANINGS[resultCode(cause) ?? ''];
   const [code, remedy] = meaning ?? FAILED;
-  const message = `SQLite reports: ${messageOf(cause)}${meaning ? ` (${filename})` : ''}.`;
+  const message = `SQLite reports: ${getMessage(cause)}${meaning ? ` (${filename})` : ''}.`;
   return new QueryBasketError(code, message, { remedy, cause, transient: meaning === LOCKED });
 }
 

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { QueryBasketError, type Executor, type OpenOptions } from '@querybasket/core/internal';
+import { QueryBasketError, type Executor, type OpenOptions } from '@querybasket/core/dialect-kit';
 import { createCatalog } from './catalog.js';
 import type { Connection } from './connection.js';
 import type { Encoding } from './encoding.js';
@@ -25,9 +25,11 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     const syntax = createSyntax(encoding);
     const reader = new Reader(handle, encoding);
     const { snapshots, lost, assertHeld } = createSnapshots(handle);
+    const catalog = createCatalog(handle, syntax);
     return {
       syntax,
-      catalog: createCatalog(handle, syntax),
+      describe: catalog.describe,
+      catalog,
       snapshots,
       statements: createStatements(handle, reader),
       writing: writable ? createWriting(handle) : undefined,

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import type Driver from 'better-sqlite3';
 import { identifyFile, openFile, type Access, type Connection } from './connection.js';
 import { isLocked, translateError } from './errors.js';

@@ -1,5 +1,4 @@
-import type { Database, DatabaseOptions } from '@querybasket/core';
-import { createDatabase } from '@querybasket/core/internal';
+import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core';
 import { toConnection, type SqliteOptions } from './connection.js';
 import dialect from './dialect.js';
 

@@ -1,4 +1,4 @@
-import { isName, type Inspection, type Token } from '@querybasket/core/internal';
+import { isName, type Inspection, type Token } from '@querybasket/core/dialect-kit';
 import { mixesAffinities } from './compounds.js';
 import { unlessRejected } from './errors.js';
 import type { Handle } from './handle.js';

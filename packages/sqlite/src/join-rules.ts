@@ -1,4 +1,4 @@
-import { layoutOf, type JoinRules } from '@querybasket/core/internal';
+import { parseLayout, type JoinRules } from '@querybasket/core/dialect-kit';
 import { quoteName } from './syntax.js';
 
 /** A float holds 15 digits exactly. */
@@ -16,7 +16,7 @@ export const joinRules: JoinRules = {
   float: (sql) => `CAST(${sql} AS REAL)`,
   onlyCarries: (type) => /^(decimal|time|uint)/.test(type),
   comparable: (sql, type) =>
-    type.startsWith('decimal(') && layoutOf(type).precision <= FLOAT_DIGITS ? `CAST(${sql} AS REAL)` : undefined,
+    type.startsWith('decimal(') && parseLayout(type).precision <= FLOAT_DIGITS ? `CAST(${sql} AS REAL)` : undefined,
   keepsAsText: (type) => /^(decimal|date|time|list)/.test(type),
   guesses: ({ native }) => !/INT|CHAR|CLOB|TEXT|BLOB|REAL|FLOA|DOUB/.test(native),
   isText: (sql) => `typeof(${sql}) = 'text'`,

@@ -1,13 +1,13 @@
 // Says what a parameter must be to compare rightly with an expression. A declared type is only a hint here, so where
 // it does not settle how values are stored, the first values do.
 import {
-  hazardsOf,
+  findHazards,
   plainDecimal,
   QueryBasketError,
   tokenise,
   type OperandType,
   type Parameter,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { outline, SAMPLE_ROWS, type Outline } from './describe.js';
 import { unlessRejected } from './errors.js';
 import type { Handle } from './handle.js';
@@ -35,7 +35,7 @@ export function describeOperands(handle: Handle, query: string, parameterCount: 
   if (cast !== undefined) return [typeOfOperand(affinityOf(cast), () => [])];
 
   // An aggregate's first value would take the whole table to compute.
-  const computable = !hazardsOf(selected).aggregates && !selected.some(({ keyword }) => keyword === 'OVER');
+  const computable = !findHazards(selected).aggregates && !selected.some(({ keyword }) => keyword === 'OVER');
   const sample = ({ origin }: Outline, at: number): Stored[] => {
     if (!origin && !computable) return [];
     const value = origin ? quoteName(origin.column) : `c${at + 1}`;

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Batch, type Column, type SourceColumn } from '@querybasket/core/internal';
+import { QueryBasketError, type Batch, type Column, type SourceColumn } from '@querybasket/core/dialect-kit';
 import type Driver from 'better-sqlite3';
 import { mixesAffinities } from './compounds.js';
 import { RowDecoder } from './decode.js';

@@ -6,7 +6,7 @@ import {
   type Snapshots,
   type StartOutcome,
   type StartTogether,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { identifyFile, type Access, type Connection } from './connection.js';
 import { isLocked } from './errors.js';
 import { Handle, type Call } from './handle.js';

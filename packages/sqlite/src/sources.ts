@@ -1,4 +1,4 @@
-import { isName, nameOf, textOf, tokenise, type Token } from '@querybasket/core/internal';
+import { isName, readName, sliceText, tokenise, type Token } from '@querybasket/core/dialect-kit';
 import type { Handle } from './handle.js';
 import { lexicon } from './syntax.js';
 
@@ -37,7 +37,7 @@ export function sourcesOf(handle: Handle, query: string): Sources {
   const entries = handle.rows<SchemaEntry>("SELECT type, name, sql FROM sqlite_schema WHERE type IN ('table', 'view')");
   const tokens = tokenise(query, lexicon);
   while (tokens.at(-1)?.keyword === ';') tokens.pop();
-  const sources: Sources = { sql: textOf(query, tokens), texts: [], tables: [] };
+  const sources: Sources = { sql: sliceText(query, tokens), texts: [], tables: [] };
   const unseen = new Set(entries);
   const follow = (text: Pick<Source, 'view' | 'sql' | 'tokens'>): void => {
     const { names, ...scanned } = scan(text.tokens);
@@ -81,7 +81,7 @@ function scan(tokens: readonly Token[]): Pick<Source, 'shaping' | 'selectsSubque
 
 /** SQLite takes a string for a name where only a name can stand. */
 export function lowerName(token: Token): string {
-  return nameOf(token.kind === 'string' ? { ...token, kind: 'quotedName' } : token, lexicon).toLowerCase();
+  return readName(token.kind === 'string' ? { ...token, kind: 'quotedName' } : token, lexicon).toLowerCase();
 }
 
 export function hasWord(texts: readonly Source[], ...words: string[]): boolean {

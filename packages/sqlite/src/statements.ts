@@ -4,7 +4,7 @@ import {
   type Batch,
   type DescribedColumn,
   type Statements,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type Driver from 'better-sqlite3';
 import { outline, SAMPLE_ROWS, typeOfOrigin, withTypesOf, type Outline } from './describe.js';
 import type { Call, Handle } from './handle.js';

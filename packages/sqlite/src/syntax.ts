@@ -11,7 +11,7 @@ import {
   type Parameter,
   type PlainParameter,
   type Syntax,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { decodeText, encodeText, type Encoding } from './encoding.js';
 import { affinityOf, MIXED, textOfStored, toStored, type Stored } from './types.js';
 

@@ -1,4 +1,4 @@
-import type { Index, Table, TableName } from '@querybasket/core/internal';
+import type { Index, Table, TableName } from '@querybasket/core/dialect-kit';
 import { collationsOf } from './compounds.js';
 import { unlessRejected } from './errors.js';
 import type { Handle } from './handle.js';

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Parameter, type ScalarType } from '@querybasket/core/internal';
+import { QueryBasketError, type Parameter, type ScalarType } from '@querybasket/core/dialect-kit';
 import { doesNotFit } from './errors.js';
 
 /** The five storage classes as the driver gives them: NULL, INTEGER, REAL, TEXT and BLOB. */

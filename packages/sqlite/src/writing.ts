@@ -7,7 +7,7 @@ import {
   type TableName,
   type Vector,
   type Writing,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { doesNotFit } from './errors.js';
 import type { Call, Handle } from './handle.js';
 import { quoteName } from './syntax.js';
@@ -116,10 +116,10 @@ function isSame(given: Stored, kept: Stored): boolean {
 
 function storedReader(vector: Vector, { name, type }: Column): (row: number) => Stored {
   const affinity = affinityFor(type);
-  const [misfit] = vector.misfits?.values() ?? [];
-  // Times and decimals are stored as their text, misfit or not. Any other misfit would lose its storage class.
-  if (misfit !== undefined && (affinity !== 'TEXT' || type === 'text')) {
-    throw doesNotFit(`the value ${misfit.slice(0, 40)} in the ${type} column "${name}"`);
+  const [rawText] = vector.unrepresentable?.values() ?? [];
+  // Times and decimals are stored as their text, representable or not. Any other unrepresentable value would lose its storage class.
+  if (rawText !== undefined && (affinity !== 'TEXT' || type === 'text')) {
+    throw doesNotFit(`the value ${rawText.slice(0, 40)} in the ${type} column "${name}"`);
   }
   if (affinity === 'TEXT') return textReader(vector);
   const read = valueReader(vector) as (row: number) => Exclude<Stored, string> | boolean;

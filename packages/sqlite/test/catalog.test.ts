@@ -125,7 +125,7 @@ describe('boundaries', () => {
       CREATE TABLE t (site text COLLATE NOCASE, n, PRIMARY KEY (site, n)) WITHOUT ROWID;
       INSERT INTO t SELECT iif(i > 900, 'Z' || i, 'a'), i * i FROM ${series(1000)}`);
     const table = await executor.catalog.table(['t']);
-    const columns = await executor.catalog.describe('SELECT * FROM t');
+    const columns = await executor.describe('SELECT * FROM t');
     const { toText, literal } = executor.syntax.compare(columns[0]).key;
     const key = columns.map((described) => ({ column: described.name, described, toText }));
     const boundaries = await executor.catalog.sampleKeys({ table, key, pages: 4 });

@@ -1,7 +1,7 @@
 // Core's scheduler, met through a real database: a reader goes on while its last page is being committed.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { QueryBasketError, resolveDestination } from '@querybasket/core/internal';
+import { QueryBasketError, resolveDestination } from '@querybasket/core/engine';
 import { sqlite } from '@querybasket/sqlite';
 import { expect, it, onTestFinished } from 'vitest';
 import { scratch, series } from './scratch.js';

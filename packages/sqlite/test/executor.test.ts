@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { rowsOf } from '@querybasket/core/internal';
+import { toRows } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
 import dialect from '../dist/dialect.js';
 import { collect, firstColumn, read, scratch, scratchDirectory } from './scratch.js';
@@ -49,7 +49,7 @@ describe('opening', () => {
 describe('a stream', () => {
   it.each(['cancel', 'close'])('rejects on %s, rather than seem complete', async (method) => {
     const { executor } = await scratch('');
-    const batches = executor.stream(ENDLESS, await executor.catalog.describe(ENDLESS), 10)[Symbol.asyncIterator]();
+    const batches = executor.stream(ENDLESS, await executor.describe(ENDLESS), 10)[Symbol.asyncIterator]();
     await batches.next();
     await executor[method]();
     await expect(batches.next()).rejects.toMatchObject({ code: 'CANCELLED' });
@@ -63,7 +63,7 @@ describe('a stream', () => {
 
   it('notices that a table has changed', async () => {
     const { executor, direct } = await scratch('CREATE TABLE t (n int)');
-    const columns = await executor.catalog.describe('SELECT * FROM t');
+    const columns = await executor.describe('SELECT * FROM t');
     for (const change of ['ALTER TABLE t ADD m', 'DROP TABLE t; CREATE TABLE t (n text)']) {
       direct.exec(change);
       await expect(collect(executor.stream('SELECT * FROM t', columns, 10))).rejects.toMatchObject({
@@ -83,7 +83,7 @@ describe('statements', () => {
     await executor.statements.check(INSERT, 1);
     await expect(executor.statements.check(INSERT, 2)).rejects.toMatchObject({ code: 'INVALID_QUERY' });
     const [{ columns, batch }] = await collect(executor.statements.run(INSERT, name));
-    expect(rowsOf(columns, batch)).toEqual([{ id: 1n, half: 0.5 }]);
+    expect(toRows(columns, batch)).toEqual([{ id: 1n, half: 0.5 }]);
     expect(direct.prepare('SELECT name FROM t').pluck().all()).toEqual(['Ada']);
   });
 

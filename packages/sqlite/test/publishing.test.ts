@@ -1,7 +1,7 @@
 // Whatever stops a run, its destination holds the old output or the new, and the next run can go on.
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { resolveDestination } from '@querybasket/core/internal';
+import { resolveDestination } from '@querybasket/core/engine';
 import { sqlite, verify } from '@querybasket/sqlite';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { scratch } from './scratch.js';

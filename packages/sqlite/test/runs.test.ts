@@ -6,7 +6,7 @@ import { Writable } from 'node:stream';
 import { inspect } from 'node:util';
 import Driver from 'better-sqlite3';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { createFileSink, executeRun, missingPages, scopeOf, singleQuery } from '@querybasket/core/internal';
+import { createFileSink, executeRun, missingPages, getScope, singleQuery } from '@querybasket/core/engine';
 import { sqlite, verify } from '@querybasket/sqlite';
 
 const QUERY = 'SELECT id FROM leg';
@@ -164,7 +164,7 @@ describe('existing output', () => {
 });
 
 it('lets one of several attempts at a page win, and none after the run', async () => {
-  const scope = scopeOf(db);
+  const scope = getScope(db);
   await scope.operate({}, async (operation) => {
     const readers = await scope.connections.openSeveral(3, { threaded: false, signal: operation.signal });
     const sink = await createFileSink({ to: out, datasets: [''] });
@@ -256,7 +256,7 @@ describe('connections', () => {
   });
 
   it('are not shown by inspecting the database', () => {
-    expect(inspect([db, scopeOf(db)], { depth: null, showHidden: true })).not.toContain('legs.db');
+    expect(inspect([db, getScope(db)], { depth: null, showHidden: true })).not.toContain('legs.db');
   });
 });
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { rowsOf } from '@querybasket/core/internal';
+import { toRows } from '@querybasket/core/dialect-kit';
 import { programOf } from '@querybasket/servers';
 import Driver from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
@@ -35,9 +35,9 @@ export async function collect(items) {
 }
 
 export async function read(executor, sql, batchRows = 1000) {
-  const columns = await executor.catalog.describe(sql);
+  const columns = await executor.describe(sql);
   const batches = await collect(executor.stream(sql, columns, batchRows));
-  return { columns, batches, rows: batches.flatMap((batch) => rowsOf(columns, batch)) };
+  return { columns, batches, rows: batches.flatMap((batch) => toRows(columns, batch)) };
 }
 
 export async function firstColumn(executor, sql) {

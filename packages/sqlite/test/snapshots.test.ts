@@ -84,7 +84,7 @@ it('notices a write that got past a dropped lock', async () => {
   await executor.snapshots.begin();
   readFileSync(filename);
   await client(filename, `${BUMP};`);
-  const reading = executor.stream('SELECT n FROM t', await executor.catalog.describe('SELECT n FROM t'), 10);
+  const reading = executor.stream('SELECT n FROM t', await executor.describe('SELECT n FROM t'), 10);
   await expect(reading.next().then(() => reading.next())).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
 });
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { client, collect, firstColumn, read, scratch, series } from './scratch.js';
 
 const ENCODINGS = ['UTF-8', 'UTF-16le', 'UTF-16be'];
-const typesOf = async (executor, sql) => (await executor.catalog.describe(sql)).map(({ type }) => type).join(' ');
+const typesOf = async (executor, sql) => (await executor.describe(sql)).map(({ type }) => type).join(' ');
 
 describe('types', () => {
   it('follow affinity, and the values where the declaration leaves it open', async () => {
@@ -40,11 +40,11 @@ describe('values', () => {
     ['numeric', "(4), (4.5), (9007199254740993), ('trace')", [4, 4.5, '9007199254740993', 'trace'], 2],
     ['text', "('a' || char(0) || 'b'), (''), ('é😀'), (x'41')", ['a\0b', '', 'é😀', "X'41'"], 1],
     ['blob', "(x''), ('text'), (2), (2.0), (-0.0)", [new Uint8Array(), 'text', '2', '2.0', '-0.0'], 4],
-  ])('in a %s column arrive exact: %s', async (type, values, expected, misfits) => {
+  ])('in a %s column arrive exact: %s', async (type, values, expected, unrepresentable) => {
     const { executor } = await scratch(`CREATE TABLE t (v ${type}); INSERT INTO t VALUES ${values}`);
     const { rows, batches } = await read(executor, 'SELECT v FROM t');
     expect(rows.map(({ v }) => v)).toEqual(expected);
-    expect(batches[0].vectors[0].misfits?.size ?? 0).toBe(misfits);
+    expect(batches[0].vectors[0].unrepresentable?.size ?? 0).toBe(unrepresentable);
   });
 
   it('keep their storage class through a compound of mixed affinity', async () => {
@@ -101,7 +101,7 @@ describe.each(ENCODINGS)('in a %s database', (encoding) => {
       const reals = [0.1, -0.3, 5e-324, Number.MAX_VALUE, Infinity, -Infinity, 2 ** 63, 1e23, 4];
       for (let power = -300; power < 300; power += 7) reals.push(Math.PI * 10 ** power);
       for (const real of reals) direct.prepare('INSERT INTO t VALUES (?)').run(real);
-      const { key } = executor.syntax.compare((await executor.catalog.describe('SELECT v FROM t'))[0]);
+      const { key } = executor.syntax.compare((await executor.describe('SELECT v FROM t'))[0]);
       const texts = await firstColumn(executor, `SELECT ${key.toText('v')} FROM t ORDER BY rowid`);
       const below = texts.map((text) => `SELECT sum(v < ${key.literal(text)}), sum(v = ${key.literal(text)}) FROM t;`);
       const ranks = 'SELECT rank() OVER (ORDER BY v) - 1, count(*) OVER (PARTITION BY v) FROM t ORDER BY rowid;';
@@ -140,7 +140,7 @@ describe('literals', () => {
 it('an exact order ties only identical values', async () => {
   const { executor } = await scratch(`
     CREATE TABLE t (v COLLATE NOCASE); INSERT INTO t VALUES ('a'), ('A'), ('a'), (1), (1.0), (0), (0.0), (-0.0)`);
-  const order = executor.syntax.compare((await executor.catalog.describe('SELECT v FROM t'))[0]).exactOrder('v');
+  const order = executor.syntax.compare((await executor.describe('SELECT v FROM t'))[0]).exactOrder('v');
   const ranks = `SELECT max(r) FROM (SELECT dense_rank() OVER (ORDER BY ${order.join()}) AS r FROM t)`;
   expect(await firstColumn(executor, ranks)).toEqual([7n]);
 });

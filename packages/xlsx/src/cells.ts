@@ -1,4 +1,4 @@
-import { layoutOf, textReader, valueReader, type Vector } from '@querybasket/core/internal';
+import { parseLayout, textReader, valueReader, type Vector } from '@querybasket/core/sink-kit';
 
 /** How a number is shown: with so many decimal places, or as a date or time. */
 export type Display = number | 'date' | 'time' | 'time.ms' | 'timestamp' | 'timestamp.ms';
@@ -30,18 +30,18 @@ const DATE_AND_TIME = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(\.\d{1,3})?)?$/;
 
 /** Each value becomes a number, date or boolean where a cell holds it exactly, and otherwise its text form. */
 export function cellReader(vector: Vector): (row: number) => Cell {
-  const { kind } = layoutOf(vector.type);
+  const { kind } = parseLayout(vector.type);
   if (kind === 'bytes') return base64Reader(vector);
   const readText = textReader(vector);
   const convert = chooseConverter(kind);
   if (!convert) return readText;
   return (row) => {
     const text = readText(row);
-    return text === null || vector.misfits?.has(row) ? text : (convert(text) ?? text);
+    return text === null || vector.unrepresentable?.has(row) ? text : (convert(text) ?? text);
   };
 }
 
-function chooseConverter(kind: ReturnType<typeof layoutOf>['kind']): Converter | undefined {
+function chooseConverter(kind: ReturnType<typeof parseLayout>['kind']): Converter | undefined {
   switch (kind) {
     case 'bool':
       return (text) => text === 'true';

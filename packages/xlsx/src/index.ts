@@ -1,4 +1,4 @@
-import type { Format } from '@querybasket/core/internal';
+import type { Format } from '@querybasket/core';
 import { SHEET_LIMITS } from './limits.js';
 import { packRows, unpackRows } from './packed-rows.js';
 import { readRows } from './rows.js';

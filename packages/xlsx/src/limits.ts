@@ -1,4 +1,4 @@
-import { QueryBasketError, type Column } from '@querybasket/core/internal';
+import { QueryBasketError, type Column } from '@querybasket/core';
 
 /** Excel's limits. It truncates a file that passes one, or refuses to open it. */
 export const SHEET_LIMITS = {

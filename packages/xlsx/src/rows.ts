@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { QueryBasketError, textReader, type Batch, type Column, type Vector } from '@querybasket/core/internal';
+import { QueryBasketError, textReader, type Batch, type Column, type Vector } from '@querybasket/core/sink-kit';
 import { cellReader, type Cell } from './cells.js';
 import { assertColumnsFit, SHEET_LIMITS, textTooLong } from './limits.js';
 
@@ -53,7 +53,7 @@ function describeRow(columns: readonly Column[], { vectors }: Batch, row: number
     const text = textReader(vector)(row);
     if (text === null) return `${name} = NULL`;
     const start = text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
-    return `${name} = ${/^(u?int|float|decimal)/.test(type) && !vector.misfits ? start : JSON.stringify(start)}`;
+    return `${name} = ${/^(u?int|float|decimal)/.test(type) && !vector.unrepresentable ? start : JSON.stringify(start)}`;
   });
   return values.join(', ');
 }

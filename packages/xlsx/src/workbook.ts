@@ -1,4 +1,4 @@
-import { assertRowsFit, QueryBasketError, type Column } from '@querybasket/core/internal';
+import { assertRowsFit, QueryBasketError, type Column } from '@querybasket/core/sink-kit';
 import { writeXlsxStream, ZipError, type CellValue, type ColumnDef } from 'hucre';
 import { chooseStyle, chooseWidth, HEADER_STYLE, TEXT_STYLE } from './appearance.js';
 import type { Cell } from './cells.js';

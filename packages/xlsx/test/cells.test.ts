@@ -3,7 +3,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Batch, Column, ColumnType } from '@querybasket/core/internal';
+import type { Batch, Column, ColumnType } from '@querybasket/core';
 import { missing } from '@querybasket/servers';
 import { xlsx } from '@querybasket/xlsx';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';

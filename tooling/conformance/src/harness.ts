@@ -1,4 +1,5 @@
-import type { Database, DatabaseOptions, Executor } from '@querybasket/core/internal';
+import type { Database, DatabaseOptions, FullExecutor } from '@querybasket/core';
+import { withDefaults } from '@querybasket/core/engine';
 import { afterAll, beforeAll, it, onTestFinished } from 'vitest';
 import { fixtureStatements } from './fixtures.js';
 import type { Engine, Feature, Reader, Subject, Vocabulary } from './subject.js';
@@ -63,8 +64,10 @@ export class Harness {
     return closedAfterTest(await this.engine.connect());
   }
 
-  async executor(writable = false): Promise<Executor> {
-    return closedAfterTest(await this.engine.dialect.open(this.engine.connection, { session: {}, writable }));
+  async executor(writable = false): Promise<FullExecutor> {
+    return closedAfterTest(
+      withDefaults(await this.engine.dialect.open(this.engine.connection, { session: {}, writable })),
+    );
   }
 }
 

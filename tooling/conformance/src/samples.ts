@@ -1,4 +1,4 @@
-import type { ScalarType } from '@querybasket/core/internal';
+import type { ScalarType } from '@querybasket/core';
 import type { Family } from './cells.js';
 import { HOSTILE_TEXT } from './fixtures.js';
 

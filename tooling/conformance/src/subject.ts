@@ -1,4 +1,4 @@
-import type { ColumnType, Database, DatabaseOptions, Dialect } from '@querybasket/core/internal';
+import type { ColumnType, Database, DatabaseOptions, Dialect } from '@querybasket/core';
 import type { Case } from './cases/case.js';
 import type { Cell, Family } from './cells.js';
 

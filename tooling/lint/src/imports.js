@@ -17,6 +17,14 @@ const DRIVERS = [
 
 const ENGINE = /postgres|redshift|mysql|mariadb|sqlite|mssql|sql server|oracle/i;
 
+/** Core's folders and shared files. Each may import only those before it. Other files at its top may import any. */
+const CORE_LAYERS = 'contracts errors limits waiting values sql formats dialect-kit plan source sinks run'.split(' ');
+
+function findLayer(source, file) {
+  const at = CORE_LAYERS.indexOf(relative(source, file).split(/[/\\.]/)[0]);
+  return at < 0 ? CORE_LAYERS.length : at;
+}
+
 const isDialect = (target) => DRIVERS.some(([, owners]) => owners.includes(basename(target.directory)));
 
 /** Why `user` may not depend on the package called `name`, if it may not. */
@@ -54,8 +62,11 @@ function* checkPackage(user, packages, root) {
     const where = relative(root, file);
     for (const { fileName: specifier } of ts.preProcessFile(text).importedFiles) {
       if (specifier.startsWith('.')) {
-        const inside = resolve(dirname(file), specifier).startsWith(user.directory + sep);
-        if (!inside) yield `${where}: ${specifier} is outside its package`;
+        const target = resolve(dirname(file), specifier);
+        const source = join(user.directory, 'src');
+        if (!target.startsWith(user.directory + sep)) yield `${where}: ${specifier} is outside its package`;
+        else if (user.path === 'packages/core' && findLayer(source, target) > findLayer(source, file))
+          yield `${where}: ${specifier} is against the order of core's folders (${CORE_LAYERS.join(', ')})`;
       } else if (!isBuiltin(specifier)) {
         const [name] = /^(@[^/]+\/)?[^/]+/.exec(specifier);
         if (name !== self && !declared.includes(name))

@@ -19,10 +19,10 @@ function check(path: string, dependencies: string[], source = '') {
       private: each.startsWith('tooling/'),
       dependencies: Object.fromEntries(each === path ? dependencies.map((name) => [name, '*']) : []),
     };
-    mkdirSync(join(root, each, 'src/deep'), { recursive: true });
+    mkdirSync(join(root, each, 'src/plan'), { recursive: true });
     writeFileSync(join(root, each, 'package.json'), JSON.stringify(manifest));
   }
-  writeFileSync(join(root, path, 'src/deep/a.ts'), source);
+  writeFileSync(join(root, path, 'src/plan/a.ts'), source);
   return importViolations(root);
 }
 
@@ -30,9 +30,10 @@ it.each([
   [
     'packages/postgres',
     ['@querybasket/core', 'pg'],
-    "import '@querybasket/core/internal'; import 'node:fs'; import '../b.js';",
+    "import '@querybasket/core/engine'; import 'node:fs'; import '../b.js';",
   ],
   ['packages/redshift', ['@querybasket/postgres', 'pg-cursor'], ''],
+  ['packages/core', [], "import '../sql/shape.js'; import '../errors.js'; import './key.js';"],
   ['packages/lookup', ['@querybasket/parquet'], ''],
   ['apps/orchestrator', ['@querybasket/core', '@querybasket/parquet'], ''],
   ['apps/cli', ['@querybasket/sqlite', '@querybasket/orchestrator', 'better-sqlite3'], ''],
@@ -43,6 +44,8 @@ it.each([
 it.each([
   ['packages/core', ['@querybasket/parquet'], '', 'a sibling'],
   ['packages/core', ['pg'], '', 'driver'],
+  ['packages/core', [], "import type { Run } from '../run/engine.js';", "order of core's folders"],
+  ['packages/core', [], "import '../database.js';", "order of core's folders"],
   ['packages/core', [], "if (dialect.name === 'MySQL') stop();", 'a.ts:1: core may not name an engine'],
   ['packages/postgres', ['@querybasket/redshift'], '', 'a sibling'],
   ['packages/postgres', ['better-sqlite3'], '', 'driver'],

@@ -71,7 +71,8 @@ export function addLookup(program: Command): void {
 
 async function lookup(database: Database, sql: string, input: OpenInput, flags: Flags): Promise<void> {
   const started = performance.now();
-  const core = await import('@querybasket/core/internal');
+  const core = await import('@querybasket/core/engine');
+  const { convertBatch } = await import('@querybasket/core/dialect-kit');
   const { fieldsNamedIn, lookupBatches, parseExpression } = await import('@querybasket/lookup/internal');
   const {
     overwrite,
@@ -133,8 +134,8 @@ async function lookup(database: Database, sql: string, input: OpenInput, flags: 
       );
     }
     const columns = core.outputColumns(found.columns, flags.type);
-    async function* converted(): AsyncIterable<ReturnType<typeof core.convertBatch>> {
-      for await (const batch of found.batches) yield core.convertBatch(batch, columns);
+    async function* converted(): AsyncIterable<ReturnType<typeof convertBatch>> {
+      for await (const batch of found.batches) yield convertBatch(batch, columns);
     }
     catchSignals();
     const source = { name: 'lookup', sql };

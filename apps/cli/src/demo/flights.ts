@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { rowsOf } from '@querybasket/core/internal';
-import { fromRecordBatch } from '@querybasket/core/internal/arrow';
+import { toRows } from '@querybasket/core/sink-kit';
+import { fromRecordBatch } from '@querybasket/core/arrow';
 import { readParquet } from '@querybasket/parquet/internal';
 import Sqlite from 'better-sqlite3';
 
@@ -22,7 +22,7 @@ export async function loadFlights(file: string, rows: number): Promise<void> {
     let wanted = rows;
     for await (const records of readParquet(SOURCE)) {
       const { columns, batch } = fromRecordBatch(records);
-      for (const flight of rowsOf(columns, batch).slice(0, wanted)) insert.run(flight);
+      for (const flight of toRows(columns, batch).slice(0, wanted)) insert.run(flight);
       wanted -= batch.rowCount;
       if (wanted <= 0) break;
     }

@@ -1,7 +1,8 @@
 import type { FileHandle } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
-import { messageOf, uniqueNames, valueReader } from '@querybasket/core/internal';
-import { fromRecordBatch } from '@querybasket/core/internal/arrow';
+import { uniqueNames } from '@querybasket/core/engine';
+import { getMessage, valueReader } from '@querybasket/core/sink-kit';
+import { fromRecordBatch } from '@querybasket/core/arrow';
 import { invalidInput } from '@querybasket/lookup/internal';
 import { RecordBatchReader, type RecordBatch } from 'apache-arrow';
 import type { Entry, InputFile } from './entry.js';
@@ -34,7 +35,7 @@ export async function* readArrow(source: FileHandle | Readable): AsyncGenerator<
     yield* await RecordBatchReader.from(source as FileHandle);
   } catch (error) {
     throw invalidInput(
-      `The input cannot be read as Arrow: ${messageOf(error)}`,
+      `The input cannot be read as Arrow: ${getMessage(error)}`,
       'Check the file, and --input-format.',
       error,
     );

@@ -1,4 +1,4 @@
-import { uniqueNames } from '@querybasket/core/internal';
+import { uniqueNames } from '@querybasket/core/engine';
 import { folded, invalidInput } from '@querybasket/lookup/internal';
 import { parse, type Options } from 'csv-parse/sync';
 import { count } from '../quantities.js';

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ColumnType, Value } from '@querybasket/core';
-import { messageOf, plainDecimal } from '@querybasket/core/internal';
+import { getMessage, plainDecimal } from '@querybasket/core/dialect-kit';
 import { folded, invalidInput, type Field } from '@querybasket/lookup/internal';
 import { LosslessNumber, parse, stringify } from 'lossless-json';
 import type { Entry, InputFile } from './entry.js';
@@ -77,7 +77,7 @@ function parseLine(number: number, text: string): Line {
     throw new Error('it is another kind of value');
   } catch (error) {
     const fault = invalidInput(
-      `It cannot be read as a JSON object: ${messageOf(error)}.`,
+      `It cannot be read as a JSON object: ${getMessage(error)}.`,
       'Write one object on each line.',
     );
     return { number, text, object: {}, fault };

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { assertVacant, discardUnfinished, type ExtractSummary } from '@querybasket/core/internal';
+import { assertVacant, discardUnfinished, type ExtractSummary } from '@querybasket/core/engine';
 import type { JoinSummary } from '@querybasket/join';
 import { cleanUp, explanationOf, type Context } from '@querybasket/join/internal';
 import { childJob } from '../jobs.js';
 import type { RequestOf } from '../request.js';
 import type { Delivery, RunKind } from '../worker/delivery.js';
-import { outputOf } from '../worker/output.js';
+import { resolveOutput } from '../worker/output.js';
 import { loggedContext } from './context.js';
 import { stepResults, storedJoin, type StoredJoin } from './stored.js';
 
@@ -22,7 +22,7 @@ export function joinKind(nodes: Context['nodes']): RunKind<RequestOf<'join'>> {
       const { runId } = record;
       await dropScratch(delivery);
       const overwrite = request.overwrite === true;
-      const { destination } = await outputOf(request, context.roots);
+      const { destination } = await resolveOutput(request, context.roots);
       if (!overwrite && !(await record.read('output')).output) await assertVacant(destination);
       const execution = randomUUID();
       const counts = { pages: '1', pagesDone: '0', rows: '0', resultBytes: '0' };
@@ -57,7 +57,7 @@ export function joinKind(nodes: Context['nodes']): RunKind<RequestOf<'join'>> {
     async stop(delivery, request) {
       await dropScratch(delivery);
       if (!(await delivery.record.read('output')).output) return;
-      const { destination } = await outputOf(request, delivery.context.roots);
+      const { destination } = await resolveOutput(request, delivery.context.roots);
       await discardUnfinished(delivery.fence(destination), request.join.sql);
     },
   };

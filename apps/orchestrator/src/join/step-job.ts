@@ -1,4 +1,4 @@
-import { assertVacant, linkedController } from '@querybasket/core/internal';
+import { assertVacant, linkedController } from '@querybasket/core/engine';
 import { cleanUp, JoinRun, type Context, type JoinPlan } from '@querybasket/join/internal';
 import { UnrecoverableError, type Job } from 'bullmq';
 import { assertKnownVersion, stepJobSchema, type Step } from '../jobs.js';
@@ -8,7 +8,7 @@ import { parseRequest, type RequestOf } from '../request.js';
 import { assertFewStalls, handBackIfLeaving, plainFailure, watch, willRetry } from '../worker/attempts.js';
 import type { WorkerContext } from '../worker/context.js';
 import { fenced, takenOver } from '../worker/fence.js';
-import { outputOf } from '../worker/output.js';
+import { resolveOutput } from '../worker/output.js';
 import { storedJoin, type StepResult, type StoredJoin } from './stored.js';
 
 /** One worker's turn at a step. */
@@ -74,7 +74,7 @@ async function runJoin(turn: Turn, { plan: earlier, overwrite }: StoredJoin): Pr
   if (earlier) await cleanUp(context, earlier);
   const run = await JoinRun.prepare(context, request.join, { onPlan });
 
-  const { destination, format } = await outputOf(request, turn.roots);
+  const { destination, format } = await resolveOutput(request, turn.roots);
   // Once the output is marked as this run's own, a later attempt may replace what an earlier one left.
   if (!overwrite && !stored.output) await assertVacant(destination);
   await record.update({ execution }, { output: 'open' });

@@ -1,13 +1,13 @@
-import { createFileSink } from '@querybasket/core/internal';
+import { createFileSink } from '@querybasket/core/engine';
 import type { RequestOf } from '../request.js';
 import type { WorkerContext } from '../worker/context.js';
-import { outputOf } from '../worker/output.js';
+import { resolveOutput } from '../worker/output.js';
 import type { BuildSink } from './paged.js';
 
 /** Which pages are finished is for the destination to say: Redis only counts them. */
 export function extractSinks({ roots }: WorkerContext): BuildSink<RequestOf<'extract'>> {
   return async (request, { execution, delivery }) => {
-    const { destination, format } = await outputOf(request, roots);
+    const { destination, format } = await resolveOutput(request, roots);
     const { output = '' } = (await delivery?.record.read('output')) ?? {};
     const sink = await createFileSink({
       to: delivery?.fence(destination) ?? destination,

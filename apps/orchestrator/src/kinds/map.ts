@@ -1,4 +1,4 @@
-import { createTaskSink, summarise, type EarlierDataset, type Task } from '@querybasket/core/internal';
+import { createTaskSink, summarise, type EarlierDataset, type Task } from '@querybasket/core/engine';
 import type { RunRecord } from '../record.js';
 import type { RequestOf } from '../request.js';
 import { unpack } from '../stored.js';

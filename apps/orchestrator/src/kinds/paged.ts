@@ -1,4 +1,4 @@
-import { executeRun, isPlan, singleQuery, type ExtractSummary, type Sink } from '@querybasket/core/internal';
+import { executeRun, isPlan, singleQuery, type ExtractSummary, type Sink } from '@querybasket/core/engine';
 import type { RequestOf } from '../request.js';
 import type { Delivery, RunKind } from '../worker/delivery.js';
 import { finishedExecution, lastExecution, type Execution } from '../worker/execution.js';

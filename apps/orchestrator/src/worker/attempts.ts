@@ -1,4 +1,4 @@
-import { QueryBasketError, shouldRetry, toPlainError, type PlainError } from '@querybasket/core/internal';
+import { QueryBasketError, shouldRetry, toPlainError, type PlainError } from '@querybasket/core/engine';
 import { WaitingError, type Job } from 'bullmq';
 import { isRedisError, queueUnavailable } from '../redis.js';
 import type { WorkerContext } from './context.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '@querybasket/core/internal';
+import { getMessage } from '@querybasket/core/engine';
 import type { Redis } from 'ioredis';
 import { connect, isReadOnly, queueUnavailable } from '../redis.js';
 import type { QueueOptions } from '../types.js';
@@ -24,7 +24,7 @@ export function connectPatiently(address: QueueOptions['redis'], monitor: Monito
     retryStrategy: () => (stopped ? null : RECONNECT_MS),
     reconnectOnError(error) {
       if (!isReadOnly(error)) return false;
-      monitor.queueError(messageOf(error));
+      monitor.queueError(getMessage(error));
       return RESEND;
     },
     disconnectTimeout: 0,

@@ -1,4 +1,4 @@
-import type { Destination, ExtractSummary } from '@querybasket/core/internal';
+import type { Destination, ExtractSummary } from '@querybasket/core';
 import type { Job } from 'bullmq';
 import type { RunRecord, Some } from '../record.js';
 import type { Request } from '../request.js';

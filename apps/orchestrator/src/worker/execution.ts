@@ -1,4 +1,4 @@
-import { columnsSchema, heldConsistencySchema, planSchema } from '@querybasket/core/internal';
+import { columnsSchema, heldConsistencySchema, planSchema } from '@querybasket/core/engine';
 import { z } from 'zod';
 import type { RunRecord } from '../record.js';
 import { parseStored } from '../stored.js';

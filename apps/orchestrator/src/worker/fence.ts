@@ -1,4 +1,4 @@
-import { QueryBasketError, type Destination } from '@querybasket/core/internal';
+import { QueryBasketError, type Destination } from '@querybasket/core';
 
 /** The same destination, except that a worker which wakes to find itself replaced cannot change it. */
 export function fenced(destination: Destination, isCurrent: () => Promise<boolean>): Destination {

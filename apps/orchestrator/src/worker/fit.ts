@@ -1,4 +1,4 @@
-import { QueryBasketError, type Connections, type Plan, type Session } from '@querybasket/core/internal';
+import { QueryBasketError, type Connections, type Plan, type Session } from '@querybasket/core/engine';
 
 /** A job never chooses a role, and workers that would see different rows do not share a run. */
 export function assertOwnSession({ options }: Connections, { role, settings = {} }: Session): void {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { invalidOption, messageOf } from '@querybasket/core/internal';
+import { invalidOption, getMessage } from '@querybasket/core/engine';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { LogEntry, WorkerOptions } from '../types.js';
 
@@ -76,7 +76,7 @@ export class Monitor {
       );
     });
     await once(this.server.listen(port, host), 'listening').catch((error: unknown) => {
-      throw invalidOption(`Cannot serve health and metrics: ${messageOf(error)}.`, 'Choose another port or host.');
+      throw invalidOption(`Cannot serve health and metrics: ${getMessage(error)}.`, 'Choose another port or host.');
     });
     return (this.server.address() as AddressInfo).port;
   }

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { concurrencyOf, invalidOption, LIMITS, scopeOf } from '@querybasket/core/internal';
+import { chooseConcurrency, invalidOption, LIMITS, getScope } from '@querybasket/core/engine';
 import { z } from 'zod';
 import { checkOptions, queueOptionsSchema } from '../options.js';
 import { checkAddress } from '../redis.js';
@@ -15,7 +15,7 @@ const workerOptionsSchema = z.strictObject({
   ...queueOptionsSchema.shape,
   databases: named(z.unknown()).refine((given) => Object.keys(given).length > 0, 'expected at least one'),
   tasks: named(z.union([z.function(), z.instanceof(URL), z.string()], 'expected a function or a module')).optional(),
-  concurrency: z.int().min(1).max(LIMITS.concurrency).default(concurrencyOf({})),
+  concurrency: z.int().min(1).max(LIMITS.concurrency).default(chooseConcurrency({})),
   pageRate: z.number().positive().optional(),
   roots: z.array(placeSchema).optional(),
   lockDuration: z.int().min(500).max(3_600_000).default(30_000),
@@ -26,11 +26,11 @@ const workerOptionsSchema = z.strictObject({
 export type Settings = WorkerOptions &
   Required<Pick<WorkerOptions, 'prefix' | 'concurrency' | 'lockDuration' | 'roots'>>;
 
-export function settingsOf(options: WorkerOptions): Settings {
+export function parseSettings(options: WorkerOptions): Settings {
   const { prefix, concurrency, lockDuration } = checkOptions(workerOptionsSchema, options);
   checkAddress(options.redis);
   for (const [name, database] of Object.entries(options.databases)) {
-    if (scopeOf(database).connections.options.maxConnections !== 1) continue;
+    if (getScope(database).connections.options.maxConnections !== 1) continue;
     throw invalidOption(
       `The database "${name}" allows one connection, and a run needs one for its snapshot and one for its pages.`,
       'Raise maxConnections to 2 or more.',

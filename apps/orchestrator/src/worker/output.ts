@@ -8,14 +8,14 @@ import {
   resolveFormat,
   type Destination,
   type Format,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import type { z } from 'zod';
 import type { outputSchema } from '../request.js';
 
 const S3 = 's3://';
 
 /** Turns a request's names into this worker's own destination and format. */
-export async function outputOf(
+export async function resolveOutput(
   { to, format, spreadsheetSafe }: z.output<typeof outputSchema>,
   roots: readonly string[],
 ): Promise<{ destination: Destination; format: Format }> {

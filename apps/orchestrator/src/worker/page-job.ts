@@ -5,7 +5,7 @@ import {
   throwIfAborted,
   type Page,
   type Sink,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { UnrecoverableError, type Job } from 'bullmq';
 import { assertKnownVersion, pageJobSchema } from '../jobs.js';
 import type { BuildSink, PagedRequest } from '../kinds/paged.js';

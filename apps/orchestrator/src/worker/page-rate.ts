@@ -1,4 +1,4 @@
-import { pause } from '@querybasket/core/internal';
+import { pause } from '@querybasket/core/engine';
 import type { WorkerContext } from './context.js';
 
 export interface PageRate {

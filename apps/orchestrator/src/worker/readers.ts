@@ -1,4 +1,4 @@
-import { type Reader, type Scope } from '@querybasket/core/internal';
+import type { Reader, Scope } from '@querybasket/core/engine';
 import { Leases, type Lease } from '../leases.js';
 import type { WorkerContext } from './context.js';
 import type { Execution } from './execution.js';

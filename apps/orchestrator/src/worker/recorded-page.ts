@@ -1,6 +1,6 @@
 import {
   linkedController,
-  messageOf,
+  getMessage,
   QueryBasketError,
   toPlainError,
   unlessAborted,
@@ -8,7 +8,7 @@ import {
   type PageResult,
   type Reader,
   type Sink,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { assertWithin, pastLimit, QUEUE_LIMITS } from '../limits.js';
 import type { RunRecord } from '../record.js';
 import { pack } from '../stored.js';
@@ -57,7 +57,7 @@ function packResult(result: unknown): string {
   try {
     packed = pack(result);
   } catch (cause) {
-    throw new QueryBasketError('TASK_FAILED', `The result of the task cannot be stored: ${messageOf(cause)}`, {
+    throw new QueryBasketError('TASK_FAILED', `The result of the task cannot be stored: ${getMessage(cause)}`, {
       remedy: 'Return plain data.',
       cause,
     });

@@ -1,11 +1,11 @@
-import { QueryBasketError, scopeOf, type Task } from '@querybasket/core/internal';
+import { QueryBasketError, getScope, type Task } from '@querybasket/core/engine';
 import type { Job } from 'bullmq';
 import { joinKind } from '../join/kind.js';
 import { processStep } from '../join/step-job.js';
 import { extractSinks } from '../kinds/extract.js';
 import { taskSinks } from '../kinds/map.js';
 import { pagedKind, type BuildSink } from '../kinds/paged.js';
-import { routeOf } from '../queues.js';
+import { nameRoute } from '../queues.js';
 import type { Request } from '../request.js';
 import type { WorkerContext } from './context.js';
 import type { RunKind } from './delivery.js';
@@ -22,7 +22,7 @@ export interface Route {
 
 export function createReaders(context: WorkerContext, { databases }: Settings): Map<string, Readers> {
   return new Map(
-    Object.entries(databases).map(([name, database]) => [name, new Readers(context, name, scopeOf(database))]),
+    Object.entries(databases).map(([name, database]) => [name, new Readers(context, name, getScope(database))]),
   );
 }
 
@@ -38,7 +38,7 @@ export function createRoutes(
       const kinds = { [kind]: pagedKind(readers, buildSink as BuildSink) };
       return { name, kinds, processChild: (job) => pages.process(job) };
     };
-    const { name, kinds, processChild } = paged(routeOf({ database }), 'extract', extractSinks(context));
+    const { name, kinds, processChild } = paged(nameRoute({ database }), 'extract', extractSinks(context));
     const own: Route = {
       name,
       kinds: { ...kinds, join: joinKind(nodes) },
@@ -46,7 +46,7 @@ export function createRoutes(
         'step' in (job.data as object) ? processStep(context, name, nodes, job) : processChild(job),
     };
     const taskRoutes = Object.entries(tasks).map(([task, given]) =>
-      paged(routeOf({ database, task }), 'map', taskSinks(given as Task | URL | string)),
+      paged(nameRoute({ database, task }), 'map', taskSinks(given as Task | URL | string)),
     );
     return [own, ...taskRoutes];
   });

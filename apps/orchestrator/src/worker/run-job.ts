@@ -1,4 +1,4 @@
-import { fromPlainError, linkedController, type ExtractSummary, type PlainError } from '@querybasket/core/internal';
+import { fromPlainError, linkedController, type ExtractSummary, type PlainError } from '@querybasket/core/engine';
 import { UnrecoverableError, WaitingChildrenError, type Job } from 'bullmq';
 import { assertKnownVersion, runJobSchema } from '../jobs.js';
 import { retryOptionsSchema } from '../options.js';
@@ -49,13 +49,13 @@ async function split(
   if (earlier && (JSON.parse(earlier) as PlainError).transient) {
     await record.update({ ...delivery.own, error: earlier }, { error: '' });
   }
-  watch(controller, async () => (await delivery.isCurrent()) && !(await failureOf(record)));
+  watch(controller, async () => (await delivery.isCurrent()) && !(await readFailure(record)));
   let summary: ExtractSummary | undefined;
   try {
     assertFewStalls(job);
     const options = parseStored(retryOptionsSchema, amendment || '{}', 'The retry');
-    const request = await requestOf(delivery);
-    if (!(await failureOf(record)))
+    const request = await readRequest(delivery);
+    if (!(await readFailure(record)))
       summary = await kindFor(served, request).split(delivery, { ...request, ...options });
   } catch (error) {
     await handBackIfLeaving(context, job);
@@ -63,7 +63,7 @@ async function split(
   }
   if (summary) return summary;
   await delivery.update({ step: 'dispatched' });
-  if (await failureOf(record)) await context.queues.removePages(route, job.id!);
+  if (await readFailure(record)) await context.queues.removePages(route, job.id!);
   return undefined;
 }
 
@@ -74,7 +74,7 @@ async function finalise(delivery: Delivery, served: Route, known: ExtractSummary
   const unstopped = known ? delivery.own : { ...delivery.own, error: '' };
   if (await record.update(unstopped, { step: 'finishing', execution: '', error: '' })) {
     try {
-      const request = await requestOf(delivery);
+      const request = await readRequest(delivery);
       const summary = known ?? (await kindFor(served, request).finish(delivery, request));
       const totals = { rows: String(summary.rows), pages: String(summary.pages), pagesDone: String(summary.pages) };
       await delivery.update({ ...totals, state: 'completed', summary: JSON.stringify(summary), plan: '' });
@@ -84,14 +84,14 @@ async function finalise(delivery: Delivery, served: Route, known: ExtractSummary
     }
   }
   await delivery.update({ step: '', execution: '' });
-  const failure = (await failureOf(record))!;
+  const failure = (await readFailure(record))!;
   const { code, message, page } = failure;
   if (willRetry(failure, job)) {
     context.monitor.log('warn', 'run.retrying', { runId, code, message });
     throw fromPlainError(failure);
   }
   // If this fails too, the finished pages remain, and a retry finds them.
-  await requestOf(delivery)
+  await readRequest(delivery)
     .then((request) => kindFor(served, request).stop?.(delivery, request))
     .catch(() => undefined);
   const state = code === 'CANCELLED' ? 'cancelled' : 'failed';
@@ -101,7 +101,7 @@ async function finalise(delivery: Delivery, served: Route, known: ExtractSummary
   if (state === 'failed') throw new UnrecoverableError(`${code}: ${message}`);
 }
 
-async function requestOf({ job, record }: Delivery): Promise<Request> {
+async function readRequest({ job, record }: Delivery): Promise<Request> {
   assertKnownVersion(job);
   return parseRequest((await record.read('request')).request);
 }
@@ -111,7 +111,7 @@ async function recordFailure({ context, record, own }: Delivery, error: unknown)
   await record.update({ ...own, error: '' }, { error: JSON.stringify(plainFailure(context, error)) });
 }
 
-async function failureOf(record: RunRecord): Promise<PlainError | undefined> {
+async function readFailure(record: RunRecord): Promise<PlainError | undefined> {
   const { error } = await record.read('error');
   return error ? (JSON.parse(error) as PlainError) : undefined;
 }

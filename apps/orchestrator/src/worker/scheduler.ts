@@ -8,7 +8,7 @@ import {
   throwIfAborted,
   toPlainError,
   type Run,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { childJob } from '../jobs.js';
 import { assertWithin, QUEUE_LIMITS } from '../limits.js';
 import type { Delivery } from './delivery.js';

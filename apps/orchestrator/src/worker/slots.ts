@@ -1,4 +1,4 @@
-import { Changes } from '@querybasket/core/internal';
+import { Changes } from '@querybasket/core/engine';
 import { DelayedError, type Job } from 'bullmq';
 
 const SLOT_WAIT_MS = 1_000;

@@ -1,4 +1,4 @@
-import { messageOf, unlessAborted } from '@querybasket/core/internal';
+import { getMessage, unlessAborted } from '@querybasket/core/engine';
 import { Worker as QueueWorker, type Job, type WorkerOptions as QueueWorkerOptions } from 'bullmq';
 import { Leases } from '../leases.js';
 import { queueName, Queues } from '../queues.js';
@@ -8,7 +8,7 @@ import { connectPatiently, RECONNECT_MS } from './connection.js';
 import type { WorkerContext } from './context.js';
 import { Monitor } from './monitor.js';
 import { createReaders, createRoutes } from './routes.js';
-import { settingsOf } from './options.js';
+import { parseSettings } from './options.js';
 import { toPageRate } from './page-rate.js';
 import { processRun } from './run-job.js';
 import { inSlot, Slots } from './slots.js';
@@ -21,7 +21,7 @@ const HAND_BACK_MS = 4_000;
 
 /** Serves runs on the given databases and tasks until it is closed. It waits for Redis for as long as it takes. */
 export function createWorker(options: WorkerOptions): Worker {
-  const settings = settingsOf(options);
+  const settings = parseSettings(options);
   const { prefix, concurrency, lockDuration, roots, listen } = settings;
   const pageRate = settings.pageRate === undefined ? undefined : toPageRate(settings.pageRate);
   const monitor = new Monitor(settings.onLog);
@@ -54,7 +54,7 @@ export function createWorker(options: WorkerOptions): Worker {
       maximumRateLimitDelay: RATE_SLEEP_MS,
       ...more,
     }).on('error', (error) => {
-      if (redis.status === 'ready') monitor.queueError(messageOf(error), name);
+      if (redis.status === 'ready') monitor.queueError(getMessage(error), name);
     });
   const jobSlots = new Slots(concurrency);
   const runWorkers = routes.map((route) =>
@@ -108,7 +108,7 @@ export function createWorker(options: WorkerOptions): Worker {
   }
 
   const started = start();
-  started.catch((error: unknown) => closing ?? monitor.log('error', 'worker.failed', { message: messageOf(error) }));
+  started.catch((error: unknown) => closing ?? monitor.log('error', 'worker.failed', { message: getMessage(error) }));
   return {
     ready: () => started,
     close({ signal } = {}) {

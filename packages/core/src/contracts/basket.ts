@@ -33,11 +33,14 @@ export interface Plan {
   query: Statement;
   schema: SourceColumn[];
   session: Session;
-  strategy: Strategy;
+  /** `custom` is a user's splitter. */
+  strategy: Strategy | 'custom';
   /** Why that strategy, as a sentence. */
   reason: string;
   /** What key pages range over. */
   key?: { columns: string[]; primary: boolean; basis: KeyBasis };
+  /** For a user's splitter: a query that counts the rows that are not in exactly one page. */
+  coverage?: string;
   estimatedRows?: number;
   warnings: string[];
   pages: Page[];

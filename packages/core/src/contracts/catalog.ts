@@ -39,7 +39,7 @@ export interface Table {
 export interface Inspection {
   /** Why pages would be wrong even if it is repeatable, as a clause. */
   opaque?: string;
-  /** Why two runs at one instant might differ, as a clause: "it calls random()". */
+  /** Why two runs in one snapshot might differ, as a clause: "it calls random()". */
   unrepeatable?: string;
   /** They could differ only in their choice among tied rows, as under a LIMIT. */
   tiesOnly?: true;
@@ -59,8 +59,6 @@ export interface KeySample {
 
 /** Planning questions. SQL has its parameters inlined. A failure leaves an open snapshot usable. */
 export interface Catalog {
-  /** Without running the query, where the engine can. */
-  describe(sql: string): Promise<DescribedColumn[]>;
   inspect(sql: string): Promise<Inspection>;
   /** Resolves a name as the session would. Undefined for anything but a base table. */
   table(name: TableName): Promise<Table | undefined>;

@@ -3,7 +3,8 @@ import type { RecordBatch } from 'apache-arrow';
 import type { Basket, Page, Plan, Strategy } from './basket.js';
 import type { Session } from './dialect.js';
 import type { Sink } from './run.js';
-import type { Destination, Format } from './sink.js';
+import type { Splitter } from './splitter.js';
+import type { Destination, Format } from './files.js';
 import type { ColumnType, Parameter, PlainParameter, Row } from './values.js';
 
 export interface DatabaseOptions {
@@ -39,7 +40,8 @@ export interface SplitOptions {
   splitSize?: number;
   /** Result columns to range over. */
   key?: string | readonly string[];
-  strategy?: Strategy | 'auto';
+  /** How to split, by name or with a function of your own. Default `auto`. */
+  strategy?: Strategy | 'auto' | Splitter;
   /** Split a query although it might give other rows each time it runs. */
   assumeRepeatable?: boolean;
   signal?: AbortSignal;
@@ -58,7 +60,7 @@ export interface ReadOptions extends SplitOptions {
   /** Pages read at once. Default: the number of cores, from 2 to 8. */
   concurrency?: number;
   consistency?: Consistency;
-  /** By default, threads are used where the result is large enough to repay starting them. */
+  /** By default, threads are used where the result is large enough to gain from them. */
   threads?: boolean;
   /** Converts the named columns. */
   types?: Readonly<Record<string, ColumnType>>;
@@ -98,7 +100,7 @@ export interface ExtractSummary {
   pages: number;
   /** Pages that an earlier run had finished. */
   resumedPages: number;
-  strategy: Strategy;
+  strategy: Plan['strategy'];
   reason: string;
   /** What held. */
   consistency: 'snapshot' | 'page';
@@ -139,7 +141,7 @@ export interface Database {
   extract(queries: Queries, options: ExtractOptions): Promise<DatasetsSummary>;
   /** Gives the query's pages to a sink of your own. */
   writeTo<Result>(query: Query, sink: Sink<Result>, options?: ReadOptions): Promise<Result>;
-  /** Every query on the database that `work` is given sees one instant. */
+  /** Every query on the database that `work` is given sees one snapshot. */
   withSnapshot<Result>(work: (database: Database) => Promise<Result>, options?: SnapshotOptions): Promise<Result>;
   /** Cancels what is running, and waits for its connections to close. */
   close(): Promise<void>;

@@ -1,4 +1,4 @@
-import type { Catalog, SourceColumn } from './catalog.js';
+import type { Catalog, DescribedColumn, SourceColumn } from './catalog.js';
 import type { JoinRules } from './join.js';
 import type { Snapshots } from './snapshots.js';
 import type { Statements, Writing } from './statements.js';
@@ -19,47 +19,75 @@ export interface OpenOptions {
   writable?: boolean;
 }
 
-export interface Dialect<Connection = unknown> {
+/**
+ * Teaches querybasket an engine. docs/plugins.md builds one step by step.
+ *
+ * @example
+ * const dialect: Dialect<string> = { name: 'tiny', open: (url) => openTinyExecutor(url) };
+ * const db = createDatabase(dialect, 'tiny://localhost/shop');
+ */
+export interface Dialect<Connection = unknown> extends DialectTraits {
   name: string;
-  /** The URL of a module whose default export is this dialect, for threads to import. */
-  module: string;
+  open(connection: Connection, options: OpenOptions): Promise<Executor>;
+}
+
+/**
+ * One connection, used for one call at a time. These four members are enough to split on a named key.
+ * It rejects with QueryBasketError, marked transient where a new connection may succeed, and never shows a password.
+ *
+ * @example
+ * const executor: Executor = {
+ *   syntax: standardSyntax,
+ *   describe: async (sql) => (await client.prepare(sql)).fields.map(toColumn),
+ *   stream: (sql, columns, batchRows) => toBatches(columns, client.query(sql), batchRows),
+ *   close: () => client.end(),
+ * };
+ */
+export interface Executor extends Partial<Capabilities> {
+  readonly syntax: Syntax;
+  /** The columns of a query's result, without running it where the engine can. */
+  describe(sql: string): Promise<DescribedColumn[]>;
+  /**
+   * Streams a query, with back-pressure, in non-empty batches of `columns`' types. It ends only once the server has
+   * confirmed the last row, and throws SCHEMA_CHANGED if the result no longer fits `columns`. Leaving early stops it.
+   */
+  stream(sql: string, columns: readonly SourceColumn[], batchRows: number): AsyncIterable<Batch>;
+  /** Returns promptly even during a call, and never rejects. */
+  close(): Promise<void>;
+}
+
+/** What an executor may add. Each says what happens without it. */
+export interface Capabilities {
+  /** Finds keys, sizes and unrepeatable queries. Without it, a query is split only on a named key, if it calls no function. */
+  readonly catalog: Catalog;
+  /** Without it, only a lone statement counts as one moment, so pages need `consistency: 'page'`. */
+  readonly snapshots: Snapshots;
+  /** Bound parameters, which a lookup needs. */
+  readonly statements: Statements;
+  /** Tables and bulk loads, which a join needs. Only when opened as writable. */
+  readonly writing?: Writing;
+  /** Why this server's queries cannot be split, as a clause. */
+  readonly splitRefusal?: string;
+  /** Tells this database from others, so that a resume cannot mix two. It lasts across restarts, and is no secret. */
+  identity?(): Promise<string | undefined>;
+  /** The settings that decide which rows match, in the form that `Session.settings` takes. */
+  settings(): Promise<Record<string, string>>;
+  /** Makes the call in progress reject promptly. Harmless when idle; never rejects. Without it, a run stops between batches. */
+  cancel(): Promise<void>;
+  /** False once the connection, or the snapshot that it began, is gone. */
+  usable(): boolean;
+}
+
+/** An executor with defaults in place of the capabilities that it lacks. */
+export type FullExecutor = Executor & Capabilities;
+
+export interface DialectTraits {
+  /** The URL of a module whose default export is this dialect. Without it, pages are not read on worker threads. */
+  module?: string;
   /** Its driver does the engine's work on the thread that calls it. */
   blocking?: boolean;
   /** The engine stores empty text as NULL. */
   emptyTextIsNull?: boolean;
   /** Without them, a join takes rows from this engine and does its work on another. */
   joinRules?: JoinRules;
-  open(connection: Connection, options: OpenOptions): Promise<Executor>;
-}
-
-/**
- * One connection, used for one call at a time. It rejects only with QueryBasketError, marked transient where a
- * new connection may succeed, and never with a password in the error or its cause.
- */
-export interface Executor {
-  /** On the executor because it can depend on the server's version and the session. */
-  readonly syntax: Syntax;
-  readonly catalog: Catalog;
-  readonly snapshots: Snapshots;
-  readonly statements: Statements;
-  /** Only when opened as writable. */
-  readonly writing?: Writing;
-  /** Why this server's queries cannot be split, as a clause. */
-  readonly splitRefusal?: string;
-  /** Tells this database from others, so that a resume cannot mix two. It lasts across restarts, and is no secret. */
-  identity?(): Promise<string>;
-  /** The settings that decide which rows match, in the form that `Session.settings` takes. */
-  settings(): Promise<Record<string, string>>;
-  /**
-   * Streams a query, with back-pressure, in non-empty batches of `columns`' types. It ends only once the server has
-   * confirmed the last row, and throws SCHEMA_CHANGED if the result no longer fits `columns`. Leaving early stops
-   * the query on the server.
-   */
-  stream(sql: string, columns: readonly SourceColumn[], batchRows: number): AsyncIterable<Batch>;
-  /** Stops the call in progress on the server, and makes it reject promptly. Harmless when idle. Never rejects. */
-  cancel(): Promise<void>;
-  /** False once the connection, or the snapshot that it began, is gone. */
-  usable(): boolean;
-  /** Prompt even during a call. Never rejects. */
-  close(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import type { Plan } from './basket.js';
-import type { Recipe } from './sink.js';
+import type { Recipe } from './files.js';
 import type { Batch, Column } from './values.js';
 
 /** The consistency that a run's rows have, as its manifest records it. */

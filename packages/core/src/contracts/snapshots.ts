@@ -24,14 +24,14 @@ export type StartOutcome =
       advice: string;
     };
 
-/** An engine shares an instant by `export`, by `startTogether`, or not at all. */
+/** An engine shares a snapshot by `export`, by `startTogether`, or not at all. */
 export interface Snapshots {
   /** A lone statement sees one snapshot without `begin`. It may depend on the queries last given to `begin`. */
   readonly perStatement: boolean;
   /**
-   * Fixes this connection at the present instant, or at the one that `token` names, until `end`. Throws
+   * Fixes this connection in a new snapshot, or in the one that `token` names, until `end`. Throws
    * SNAPSHOT_UNAVAILABLE where the engine cannot, and SNAPSHOT_LOST where the token cannot be joined. May give a
-   * position: text that is equal for two instants, even in different processes, only if their data is. `queries` are
+   * position: text that is equal for two snapshots, even in different processes, only if their data is. `queries` are
    * about to be guarded, for an engine that can guard them better before its snapshot begins than after.
    */
   begin(token?: string, queries?: readonly string[]): Promise<string | undefined>;

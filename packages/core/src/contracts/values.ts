@@ -1,4 +1,4 @@
-/** Times count microseconds, or nanoseconds with `_ns`. `timestamptz` is an instant, held in UTC. */
+/** Times count microseconds, or nanoseconds with `_ns`. `timestamptz` is a point in time, held in UTC. */
 export type ScalarType =
   | 'bool'
   | 'int16'
@@ -48,7 +48,7 @@ export interface Vector {
   /** A list's elements. */
   child?: Vector;
   /** By row, the server's text of each value that `type` cannot hold. Those rows count as valid. */
-  misfits?: Map<number, string>;
+  unrepresentable?: Map<number, string>;
 }
 
 export interface Batch {

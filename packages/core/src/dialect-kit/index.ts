@@ -1,3 +1,23 @@
+// `@querybasket/core/dialect-kit`: what dialects share. docs/plugins.md shows it in use.
+export type * from '../contracts/index.js';
+export * from '../errors.js';
+export { LIMITS } from '../limits.js';
+
+// Connecting.
 export * from './options.js';
 export * from './settings-file.js';
+export * from './socket.js';
 export * from './url.js';
+
+// Reading and writing SQL.
+export { findHazards } from '../sql/hazards.js';
+export { inlineParameters, keepAsValue } from '../sql/parameters.js';
+export * from '../sql/quote.js';
+export * from '../sql/shape.js';
+export * from '../sql/tokenise.js';
+export * from '../sql/wrap.js';
+export * from './standard-syntax.js';
+
+// Building and reading batches.
+export * from '../values/index.js';
+export * from './batches.js';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { invalidOption, messageOf } from '../errors.js';
+import { invalidOption, getMessage } from '../errors.js';
 
 /** A client's configuration file, or undefined where there is none. One that cannot be read is never passed over. */
 export function readSettingsFile(path: string): Buffer | undefined {
@@ -7,6 +7,6 @@ export function readSettingsFile(path: string): Buffer | undefined {
     return readFileSync(path);
   } catch (error) {
     if (/^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? '')) return undefined;
-    throw invalidOption(`The settings in ${path} cannot be read: ${messageOf(error)}.`, 'Check its permissions.');
+    throw invalidOption(`The settings in ${path} cannot be read: ${getMessage(error)}.`, 'Check its permissions.');
   }
 }

@@ -1,4 +1,4 @@
-import type { Format } from '../contracts/sink.js';
+import type { Format } from '../contracts/files.js';
 
 /** Arrow's IPC file format. apache-arrow loads at first use. */
 export function arrow(): Format {

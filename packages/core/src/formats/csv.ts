@@ -1,11 +1,11 @@
-import type { Format } from '../contracts/sink.js';
+import type { Format } from '../contracts/files.js';
 import type { Batch, Column, Vector } from '../contracts/values.js';
 import { APOSTROPHE, BACKSLASH, CARRIAGE_RETURN, COMMA, LINE_FEED, POINT, QUOTE, SPACE } from '../values/ascii.js';
 import { base64Writer, jsonWriter, printedWriter, type CellWriter } from '../values/json.js';
 import { isPlainDecimal } from '../values/number-text.js';
 import { Output } from '../values/output.js';
-import { MAX_PRINTED_BYTES, printerOf, type Printer } from '../values/printers.js';
-import { layoutOf } from '../values/types.js';
+import { MAX_PRINTED_BYTES, createPrinter, type Printer } from '../values/printers.js';
+import { parseLayout } from '../values/types.js';
 import { hasBit, isNullAt } from '../values/vector.js';
 import { encodeLines } from './lines.js';
 
@@ -31,11 +31,11 @@ export function csv({ spreadsheetSafe = false }: CsvOptions = {}): Format {
     extension: '.csv',
     recipe: { module: import.meta.url, options: { spreadsheetSafe } },
     async *encode(columns, batches) {
-      yield headerOf(columns, spreadsheetSafe);
+      yield encodeHeader(columns, spreadsheetSafe);
       yield* encodeLines(batches, (batch, out) => lineWriter(batch, out, spreadsheetSafe));
     },
     async *join(columns, parts) {
-      const header = headerOf(columns, spreadsheetSafe);
+      const header = encodeHeader(columns, spreadsheetSafe);
       yield header;
       for await (const part of parts) yield part.subarray(header.length);
     },
@@ -44,7 +44,7 @@ export function csv({ spreadsheetSafe = false }: CsvOptions = {}): Format {
 
 export default csv;
 
-function headerOf(columns: readonly Column[], safe: boolean): Uint8Array {
+function encodeHeader(columns: readonly Column[], safe: boolean): Uint8Array {
   const out = new Output();
   const writeField = fieldWriter(out, safe);
   columns.forEach(({ name }, column) => {
@@ -85,10 +85,10 @@ function lineWriter({ vectors }: Batch, out: Output, safe: boolean): CellWriter 
 
 /** Prints a short cell that needs no quotes, and gives NOT_BARE for any other. */
 function barePrinter(vector: Vector): Printer | undefined {
-  const { kind, width } = layoutOf(vector.type);
-  const { values, offsets, validity, misfits } = vector;
-  if (misfits || (width === 0 && kind !== 'text')) return undefined;
-  const print = offsets ? bareTextPrinter(values, offsets) : printerOf(vector);
+  const { kind, width } = parseLayout(vector.type);
+  const { values, offsets, validity, unrepresentable } = vector;
+  if (unrepresentable || (width === 0 && kind !== 'text')) return undefined;
+  const print = offsets ? bareTextPrinter(values, offsets) : createPrinter(vector);
   return validity ? (row, bytes, at) => (hasBit(validity, row) ? print(row, bytes, at) : at) : print;
 }
 
@@ -106,19 +106,19 @@ function bareTextPrinter(values: Uint8Array, offsets: Int32Array): Printer {
 
 function cellWriter(vector: Vector, out: Output, safe: boolean): CellWriter {
   const write = presentWriter(vector, out, safe);
-  const { validity, misfits } = vector;
-  if (!validity && !misfits) return write;
-  const writeMisfit = numeralWriter(out, safe);
+  const { validity, unrepresentable } = vector;
+  if (!validity && !unrepresentable) return write;
+  const writeUnrepresentable = numeralWriter(out, safe);
   return (row) => {
-    if (misfits?.has(row)) {
-      const text = Buffer.from(misfits.get(row)!);
-      writeMisfit(text, 0, text.length);
+    if (unrepresentable?.has(row)) {
+      const text = Buffer.from(unrepresentable.get(row)!);
+      writeUnrepresentable(text, 0, text.length);
     } else if (!isNullAt(vector, row)) write(row);
   };
 }
 
 function presentWriter(vector: Vector, out: Output, safe: boolean): CellWriter {
-  const { kind } = layoutOf(vector.type);
+  const { kind } = parseLayout(vector.type);
   const { values, offsets } = vector;
   if (kind === 'list') return asField(jsonWriter, vector, fieldWriter(out, safe));
   if (kind === 'bytes') return asField(base64Writer, vector, fieldWriter(out, safe));

@@ -1,4 +1,4 @@
-import type { Format } from '../contracts/sink.js';
+import type { Format } from '../contracts/files.js';
 import type { Batch } from '../contracts/values.js';
 import { jsonWriter, type CellWriter } from '../values/json.js';
 import type { Output } from '../values/output.js';

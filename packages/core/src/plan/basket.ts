@@ -40,9 +40,10 @@ export const planSchema: z.ZodType<Plan> = z.object({
   query: statementSchema,
   schema: z.array(z.object({ name: z.string(), type: columnTypeSchema, native: z.string() })),
   session: sessionSchema,
-  strategy: z.enum(['key', 'physical', 'offset', 'stream']),
+  strategy: z.enum(['key', 'physical', 'offset', 'stream', 'custom']),
   reason: z.string(),
   key: z.object({ columns: z.array(z.string()), primary: z.boolean(), basis: keyBasisSchema }).optional(),
+  coverage: z.string().optional(),
   estimatedRows: z.number().optional(),
   warnings: z.array(z.string()),
   pages: z

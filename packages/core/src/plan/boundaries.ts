@@ -95,8 +95,8 @@ async function collatesAsStored(
   columns: readonly string[],
 ): Promise<boolean> {
   if (key.every(({ column }) => !column.collation)) return true;
-  const { syntax, catalog } = executor;
+  const { syntax } = executor;
   const list = key.map((_, at) => syntax.quoteName(columns[at]!)).join(', ');
-  const stored = await catalog.describe(`SELECT ${list} FROM ${quoteTable(syntax, table.name)}`);
+  const stored = await executor.describe(`SELECT ${list} FROM ${quoteTable(syntax, table.name)}`);
   return key.every(({ column }, at) => column.collation?.name === stored[at]?.collation?.name);
 }

@@ -1,5 +1,4 @@
 import type { KeyBasis } from '../contracts/basket.js';
-import type { Split, Splitter } from '../contracts/splitter.js';
 import { countedBoundaries, sampledBoundaries, type KeyField } from './boundaries.js';
 import {
   indexedKeys,
@@ -14,16 +13,16 @@ import { ascending, restateOrder, type Sort } from './order.js';
 import { rangesBetween, type Bound, type RangeTerm } from './ranges.js';
 import { comparedAs } from './recheck.js';
 import { sourceWith, type Source } from './source.js';
-import type { Subject } from './subject.js';
+import type { PageBuilder, Subject } from './subject.js';
 
-type Outcome = Split | { declined: string };
+type Outcome = Awaited<ReturnType<PageBuilder>>;
 
 export const CANNOT_RESTATE_ORDER = { declined: 'pages cannot restate its ORDER BY' };
 /** Trying a key may cost a scan. */
 const MAX_KEYS_TRIED = 3;
 
 /** Ranges over the columns that the user named. */
-export const splitByNamedKey: Splitter = async (subject) => {
+export const splitByNamedKey: PageBuilder = async (subject) => {
   const named = [...new Set(subject.namedKey)];
   const order = restateOrder(subject);
   if (!order) return CANNOT_RESTATE_ORDER;
@@ -34,10 +33,10 @@ export const splitByNamedKey: Splitter = async (subject) => {
 };
 
 /** Ranges over a unique index in storage order, or over the query's own order. */
-export const splitByGoodKey: Splitter = (subject) => splitByIndex(subject, true);
+export const splitByGoodKey: PageBuilder = (subject) => splitByIndex(subject, true);
 
 /** Ranges over the indexes that `splitByGoodKey` passes over. */
-export const splitByOtherKey: Splitter = (subject) => splitByIndex(subject, false);
+export const splitByOtherKey: PageBuilder = (subject) => splitByIndex(subject, false);
 
 async function splitByIndex(subject: Subject, good: boolean): Promise<Outcome> {
   let outcome: Outcome = { declined: 'no indexed key reaches its result' };
@@ -111,7 +110,7 @@ async function splitOn(subject: Subject, choice: KeyChoice, order: readonly Sort
   return {
     strategy: 'key',
     reason: `Pages are ranges of ${names.join(', ')}: ${role}.`,
-    key: { columns: names, primary, basis: basisOf(subject, source, ranged) },
+    key: { columns: names, primary, basis: describeBasis(subject, source, ranged) },
     pages: ranges.map((range) => source.statement(source.page(range, orderBy))),
   };
 }
@@ -147,7 +146,7 @@ function neverNull({ table }: Subject, { column: { origin } }: KeyField): boolea
   return table !== undefined && sameTable(origin?.table, table.name) && table.notNull.includes(origin!.column);
 }
 
-function basisOf(subject: Subject, source: Source, key: readonly KeyField[]): KeyBasis {
+function describeBasis(subject: Subject, source: Source, key: readonly KeyField[]): KeyBasis {
   const columns = key.filter((field) => neverNull(subject, field)).map(({ column }) => column.origin!.column);
   return {
     select: source.statement(`SELECT ${key.map(({ expression }) => expression).join(', ')} FROM ${source.from}`),

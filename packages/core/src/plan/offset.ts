@@ -1,12 +1,12 @@
-import type { Splitter } from '../contracts/splitter.js';
 import { LIMITS } from '../limits.js';
 import { tooManyPages } from './boundaries.js';
 import { CANNOT_RESTATE_ORDER } from './key.js';
 import { restateOrder } from './order.js';
 import { sourceWith } from './source.js';
+import type { PageBuilder } from './subject.js';
 
 /** OFFSET pages under a total order: rows that still tie are identical, so it cannot matter which a page takes. */
-export const splitByOffset: Splitter = async (subject) => {
+export const splitByOffset: PageBuilder = async (subject) => {
   const { shape, schema, request, executor } = subject;
   const { syntax } = executor;
   const { splitSize } = request;

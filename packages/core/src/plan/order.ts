@@ -1,5 +1,5 @@
 import type { OrderTerm } from '../sql/shape.js';
-import { isName, nameOf, sameName, type Token } from '../sql/tokenise.js';
+import { isName, readName, sameName, type Token } from '../sql/tokenise.js';
 import type { Subject } from './subject.js';
 
 /** A result column by its position, or an expression to add to the select list. */
@@ -39,7 +39,7 @@ function resolve({ tokens, expression }: OrderTerm, subject: Ordered): ColumnRef
   if (tokens.length === 1 && isName(tokens[0])) {
     const outputs = outputsNamed(tokens[0]!, subject);
     if (outputs.length > 1 || (outputs.length === 1 && mayMeanJoinedColumn(subject))) return undefined;
-    if (outputs.length === 1) return selectsTextOf(tokens[0]!, subject) ? undefined : outputs[0];
+    if (outputs.length === 1) return selectsNameAsText(tokens[0]!, subject) ? undefined : outputs[0];
   }
   // Some engines allow a name to begin with digits.
   if (tokens.some(({ kind, end }, at) => kind === 'number' && isName(tokens[at + 1]) && tokens[at + 1]!.start === end))
@@ -55,13 +55,13 @@ function resolve({ tokens, expression }: OrderTerm, subject: Ordered): ColumnRef
 
 function outputsNamed(token: Token, { columns, executor }: Ordered): number[] {
   const { lexicon } = executor.syntax;
-  const wanted = nameOf(token, lexicon);
+  const wanted = readName(token, lexicon);
   return columns.flatMap(({ name }, at) => (sameName(name, wanted, lexicon) ? [at] : []));
 }
 
 /** Some engines label a string by its own text, yet sort by the table's column of that name. */
-function selectsTextOf(name: Token, { shape, executor }: Ordered): boolean {
-  const wanted = nameOf(name, executor.syntax.lexicon).toLowerCase();
+function selectsNameAsText(name: Token, { shape, executor }: Ordered): boolean {
+  const wanted = readName(name, executor.syntax.lexicon).toLowerCase();
   const spells = (token: Token | undefined): boolean =>
     token?.kind === 'string' && token.text.slice(1, -1).toLowerCase() === wanted;
   return shape.select?.items.some((item) => spells(item.at(-1)) && item.at(-2)?.keyword !== 'AS') ?? false;

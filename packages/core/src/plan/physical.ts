@@ -1,12 +1,12 @@
-import type { Splitter } from '../contracts/splitter.js';
 import { inPlaceOfBody } from '../sql/wrap.js';
 import { pagesFor } from './boundaries.js';
+import type { PageBuilder } from './subject.js';
 
 /** Below this share of the table, an index probably answers the filter, and ranges of storage would not use it. */
 const SELECTIVE_SHARE = 0.05;
 
 /** Ranges of the table's storage. They hold each row once only while rows cannot move: under a snapshot. */
-export const splitByPosition: Splitter = async ({ shape, table, request, inspection, executor }) => {
+export const splitByPosition: PageBuilder = async ({ shape, table, request, inspection, executor }) => {
   const { scan, select } = shape;
   if (!table || !scan || !select) return { declined: 'it does not scan one base table' };
   if (shape.order.length > 0) return { declined: 'ranges of storage cannot keep its ORDER BY' };

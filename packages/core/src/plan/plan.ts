@@ -1,22 +1,22 @@
-import { overlay } from './session.js';
 import type { Plan } from '../contracts/basket.js';
-import type { Executor, Session } from '../contracts/dialect.js';
-import type { Split, Splitter } from '../contracts/splitter.js';
+import type { FullExecutor, Session } from '../contracts/dialect.js';
 import { hasCode, QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { resolveParameters, withNamedPlaceholders } from '../sql/parameters.js';
+import { splitWith } from './custom.js';
 import { splitByGoodKey, splitByNamedKey, splitByOtherKey } from './key.js';
 import { splitByOffset } from './offset.js';
 import { splitByPosition } from './physical.js';
 import { assertKeyUnchanged } from './recheck.js';
-import { examine, type PlanRequest, type Subject } from './subject.js';
+import { overlay } from './session.js';
+import { examine, type PageBuilder, type Pages, type PlanRequest, type Subject } from './subject.js';
 
 const KEY_SPLITTERS = [splitByNamedKey, splitByGoodKey, splitByOtherKey];
 
-type Choice = Split & { warning?: string };
+type Choice = Pages & { warning?: string };
 
 export async function planQuery(
-  executor: Executor,
+  executor: FullExecutor,
   dialect: string,
   session: Session,
   request: PlanRequest,
@@ -68,15 +68,16 @@ async function choose(subject: Subject): Promise<Choice> {
 
   const declined: string[] = [];
   for (const splitter of new Set([...asked, ...automatic])) {
-    if (request.only && !KEY_SPLITTERS.includes(splitter)) continue;
-    const outcome = await attempt(splitter, subject);
+    const allowed = !request.only || KEY_SPLITTERS.includes(splitter);
+    const outcome = allowed ? await attempt(splitter, subject) : { declined: request.only!.because };
     if ('declined' in outcome) {
       declined.push(outcome.declined);
       continue;
     }
     if (outcome.pages.length < 2) return onePage('The result fits one page.');
     const overruled = asked.length > 0 && !asked.includes(splitter);
-    const wanted = asked[0] === splitByNamedKey ? `key ${request.key!.join(', ')}` : `${request.strategy} strategy`;
+    const strategy = typeof request.strategy === 'function' ? 'custom' : request.strategy;
+    const wanted = asked[0] === splitByNamedKey ? `key ${request.key!.join(', ')}` : `${strategy} strategy`;
     return { ...outcome, warning: overruled ? `The ${wanted} is not used, because ${declined[0]}.` : undefined };
   }
   const reasons = new Set([...declined, wholeWork, request.only?.because].filter(Boolean));
@@ -84,7 +85,8 @@ async function choose(subject: Subject): Promise<Choice> {
   return unsplit([...reasons].join(', and '));
 }
 
-function askedSplitters({ strategy, key }: PlanRequest): Splitter[] {
+function askedSplitters({ strategy, key }: PlanRequest): PageBuilder[] {
+  if (typeof strategy === 'function') return [splitWith(strategy)];
   if (strategy === 'physical') return [splitByPosition];
   if (strategy === 'offset') return [splitByOffset];
   if (key) return [splitByNamedKey];
@@ -92,12 +94,12 @@ function askedSplitters({ strategy, key }: PlanRequest): Splitter[] {
 }
 
 /** `split` avoids physical pages, as its queries run later and without a snapshot. Reading avoids offsets, as slow. */
-function automaticSplitters({ exact }: PlanRequest): Splitter[] {
+function automaticSplitters({ exact }: PlanRequest): PageBuilder[] {
   return exact ? [splitByGoodKey, splitByOtherKey, splitByOffset] : [splitByGoodKey, splitByPosition, splitByOtherKey];
 }
 
 /** The query's syntax is only partly known, so the server has the last word on whether a page stands for it. */
-async function attempt(splitter: Splitter, subject: Subject): ReturnType<Splitter> {
+async function attempt(splitter: PageBuilder, subject: Subject): ReturnType<PageBuilder> {
   try {
     const outcome = await splitter(subject);
     if ('declined' in outcome || outcome.pages.length < 2) return outcome;

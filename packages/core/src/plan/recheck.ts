@@ -1,9 +1,10 @@
 import type { Plan, Statement } from '../contracts/basket.js';
 import type { DescribedColumn } from '../contracts/catalog.js';
-import type { Executor } from '../contracts/dialect.js';
-import { QueryBasketError } from '../errors.js';
+import type { FullExecutor } from '../contracts/dialect.js';
+import { invalidOption, QueryBasketError } from '../errors.js';
 import { inlineParameters } from '../sql/parameters.js';
-import { shapeOf } from '../sql/shape.js';
+import { outlineQuery } from '../sql/shape.js';
+import { selectText } from './subject.js';
 
 export function comparedAs({ native, collation }: DescribedColumn): string {
   return collation ? `${native} ${collation.name}` : native;
@@ -11,19 +12,33 @@ export function comparedAs({ native, collation }: DescribedColumn): string {
 
 /** Boundaries keep the law only while the key compares as it did, and holds no NULL where it could hold none. */
 export async function assertKeyUnchanged(
-  { catalog, syntax }: Executor,
+  { catalog, describe, syntax }: FullExecutor,
   key: NonNullable<Plan['key']>,
   params: Statement['params'],
 ): Promise<void> {
   const { select, comparedAs: planned, notNull } = key.basis;
   const sql = inlineParameters({ sql: select, params }, syntax);
-  const found = (await catalog.describe(shapeOf(sql, syntax.lexicon).text)).map(comparedAs);
+  const found = (await describe(outlineQuery(sql, syntax.lexicon).text)).map(comparedAs);
   const changed = planned.findIndex((comparison, at) => comparison !== found[at]);
   if (changed >= 0) throw keyChanged(`${key.columns[changed]} was ${planned[changed]} and is now ${found[changed]}`);
   if (!notNull) return;
   const table = await catalog.table(notNull.table);
   const nullable = notNull.columns.find((column) => !table?.notNull.includes(column));
   if (nullable !== undefined) throw keyChanged(`${nullable} can now be NULL`);
+}
+
+/** A user's pages keep the law only for the rows that they were checked on. */
+export async function assertCovered(executor: FullExecutor, sql: string, params: Statement['params']): Promise<void> {
+  const { syntax } = executor;
+  const [counted] = await selectText(
+    executor,
+    outlineQuery(inlineParameters({ sql, params }, syntax), syntax.lexicon).text,
+  );
+  if (counted![0] === '0') return;
+  throw invalidOption(
+    `The splitter's conditions put ${counted![0]} of the rows in no page, or in several.`,
+    'Make every row meet exactly one condition, also where a column is NULL or has a new value.',
+  );
 }
 
 function keyChanged(change: string): QueryBasketError {

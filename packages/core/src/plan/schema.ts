@@ -15,7 +15,7 @@ export function uniqueNames(labels: readonly string[]): string[] {
   });
 }
 
-export function schemaOf(columns: readonly DescribedColumn[]): SourceColumn[] {
+export function toSchema(columns: readonly DescribedColumn[]): SourceColumn[] {
   const names = uniqueNames(columns.map(({ name }) => name));
   return columns.map(({ type, native }, at) => ({ name: names[at]!, type, native }));
 }

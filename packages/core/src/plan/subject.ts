@@ -1,16 +1,18 @@
-import type { Statement } from '../contracts/basket.js';
+import type { Plan, Statement } from '../contracts/basket.js';
 import type { DescribedColumn, Inspection, SourceColumn, Table } from '../contracts/catalog.js';
-import type { Executor } from '../contracts/dialect.js';
+import type { SplitOptions } from '../contracts/database.js';
+import type { FullExecutor } from '../contracts/dialect.js';
+import type { Declined } from '../contracts/splitter.js';
 import { inlineParameters } from '../sql/parameters.js';
-import { shapeOf, type Shape } from '../sql/shape.js';
+import { outlineQuery, type Shape } from '../sql/shape.js';
 import { textReader } from '../values/index.js';
-import { findColumn, schemaOf } from './schema.js';
+import { findColumn, toSchema } from './schema.js';
 
 export interface PlanRequest {
   query: Statement;
   splitSize: number;
   key: readonly string[] | undefined;
-  strategy: 'auto' | 'key' | 'physical' | 'offset' | 'stream';
+  strategy: NonNullable<SplitOptions['strategy']>;
   assumeRepeatable: boolean;
   /** Count rows, as `split` does, rather than estimate. */
   exact: boolean;
@@ -23,7 +25,7 @@ export interface PlanRequest {
 /** A query that is being split, and what the server says of it. SQL given to it may hold the query's placeholders. */
 export interface Subject {
   request: PlanRequest;
-  executor: Executor;
+  executor: FullExecutor;
   shape: Shape;
   columns: DescribedColumn[];
   schema: SourceColumn[];
@@ -38,33 +40,43 @@ export interface Subject {
   select(sql: string): Promise<(string | null)[][]>;
 }
 
-export async function examine(executor: Executor, request: PlanRequest): Promise<Subject> {
+export interface Pages extends Pick<Plan, 'strategy' | 'reason' | 'key' | 'coverage'> {
+  /** In order. Fewer than two means that the result fits one page. */
+  pages: string[];
+}
+
+/** One strategy. It gives pages that together equal the query, or says why it cannot. */
+export type PageBuilder = (subject: Subject) => Promise<Pages | Declined>;
+
+export async function examine(executor: FullExecutor, request: PlanRequest): Promise<Subject> {
   const { syntax, catalog } = executor;
   const inline = (sql: string): string => inlineParameters({ sql, params: request.query.params }, syntax);
-  const shape = shapeOf(request.query.sql, syntax.lexicon);
+  const shape = outlineQuery(request.query.sql, syntax.lexicon);
   const describe = async (sql: string): Promise<DescribedColumn[]> => {
-    const described = await catalog.describe(inline(sql));
+    const described = await executor.describe(inline(sql));
     // A union, or a subquery in the list, can report a column's origin although it holds other values or NULLs.
-    const { combinesQueries, select } = shapeOf(sql, syntax.lexicon);
+    const { combinesQueries, select } = outlineQuery(sql, syntax.lexicon);
     return combinesQueries || select?.hasSubquery
       ? described.map((column) => ({ ...column, origin: undefined }))
       : described;
   };
 
   const columns = await describe(shape.text);
-  const schema = schemaOf(columns);
+  const schema = toSchema(columns);
   const namedKey = request.key?.map((name) => findColumn(schema, name, 'key'));
   const inspection = executor.splitRefusal ? {} : await catalog.inspect(inline(shape.text));
   const scans = shape.scan && !inspection.wholeWork && !executor.splitRefusal && request.strategy !== 'stream';
   const table = scans ? await catalog.table(shape.scan!.table) : undefined;
 
-  const select = async (sql: string): Promise<(string | null)[][]> => {
-    const rows: (string | null)[][] = [];
-    for await (const { batch } of executor.statements.run(inline(sql), [])) {
-      const readers = batch.vectors.map(textReader);
-      for (let row = 0; row < batch.rowCount; row++) rows.push(readers.map((read) => read(row)));
-    }
-    return rows;
-  };
+  const select: Subject['select'] = (sql) => selectText(executor, inline(sql));
   return { request, executor, shape, columns, schema, inspection, table, namedKey, inline, describe, select };
+}
+
+export async function selectText({ statements }: FullExecutor, sql: string): Promise<(string | null)[][]> {
+  const rows: (string | null)[][] = [];
+  for await (const { batch } of statements.run(sql, [])) {
+    const readers = batch.vectors.map(textReader);
+    for (let row = 0; row < batch.rowCount; row++) rows.push(readers.map((read) => read(row)));
+  }
+  return rows;
 }

@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.js';
 import { withReader } from './source.js';
 import type { Operation } from '../source/scope.js';
 import { outputColumns } from '../plan/schema.js';
-import { rowsOf } from '../values/index.js';
+import { toRows } from '../values/index.js';
 
 export function fetchRows(operation: Operation, query: Statement, { types }: ReadOptions): Promise<Row[]> {
   return withReader(operation, { queries: [query] }, async (reader) => {
@@ -16,7 +16,7 @@ export function fetchRows(operation: Operation, query: Statement, { types }: Rea
       { page: query, schema, columns, batchRows: LIMITS.batchRows },
       operation.signal,
     )) {
-      rows.push(rowsOf(columns, batch));
+      rows.push(toRows(columns, batch));
     }
     return rows.flat();
   });

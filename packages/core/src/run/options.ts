@@ -43,10 +43,11 @@ export function checkDatabaseOptions(options: DatabaseOptions): DatabaseOptions 
 }
 
 export function checkReadOptions(options: ReadOptions): void {
-  parseOrThrow(readOptionsSchema, options, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
+  const plain = typeof options?.strategy === 'function' ? { ...options, strategy: undefined } : options;
+  parseOrThrow(readOptionsSchema, plain, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
 }
 
-export function concurrencyOf({ concurrency }: ReadOptions): number {
+export function chooseConcurrency({ concurrency }: ReadOptions): number {
   return concurrency ?? Math.min(8, Math.max(2, availableParallelism()));
 }
 

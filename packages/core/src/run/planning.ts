@@ -6,7 +6,7 @@ import { isPlan } from '../plan/basket.js';
 import { outputColumns } from '../plan/schema.js';
 import type { Reader } from '../source/reader.js';
 import type { Run } from './engine.js';
-import { concurrencyOf, warn, type RunOptions } from './options.js';
+import { chooseConcurrency, warn, type RunOptions } from './options.js';
 import { combineConsistency, isFinished, type Wanted } from './resume.js';
 import type { Source } from './source.js';
 
@@ -59,7 +59,7 @@ async function planDataset(
 function needsThreads(baskets: readonly Plan[], options: RunOptions, light = false): boolean {
   const pages = baskets.reduce((sum, basket) => sum + basket.pages.length, 0);
   const rows = baskets.reduce((sum, { estimatedRows = Infinity }) => sum + estimatedRows, 0);
-  const readers = Math.min(pages, concurrencyOf(options));
+  const readers = Math.min(pages, chooseConcurrency(options));
   if (!light) return readers > 1 && rows >= THREADS_FROM_ROWS;
   const startsPerCore = Math.ceil(readers / availableParallelism());
   return readers > LIGHT_CONNECTIONS_PER_THREAD && rows >= startsPerCore * LIGHT_ROWS_PER_START;

@@ -10,7 +10,7 @@ import { snapshotLost } from '../source/pools/pool.js';
 import type { Operation } from '../source/scope.js';
 import { isSameStatement, toStatement } from '../sql/parameters.js';
 import type { RunRequest } from './engine.js';
-import { concurrencyOf, planRequest, type RunOptions } from './options.js';
+import { chooseConcurrency, planRequest, type RunOptions } from './options.js';
 
 /** A dataset that a run is to deliver. */
 export interface Wanted {
@@ -24,7 +24,7 @@ export interface Wanted {
 export async function findWanted(operation: Operation, request: RunRequest<unknown>): Promise<Wanted[]> {
   const { queries, options, sink } = request;
   const { dialect } = operation.scope.connections;
-  const readers = options.onWorkers ? undefined : concurrencyOf(options);
+  const readers = options.onWorkers ? undefined : chooseConcurrency(options);
   const wanted = [...queries].map(([name, query]) => ({
     name,
     from: isPlan(query)

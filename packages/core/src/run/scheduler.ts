@@ -7,7 +7,7 @@ import { remedyForLostSnapshot } from '../source/pools/pool.js';
 import type { Reader } from '../source/reader.js';
 import { pause } from '../waiting.js';
 import type { Run } from './engine.js';
-import { concurrencyOf } from './options.js';
+import { chooseConcurrency } from './options.js';
 import { retryDelay, shouldRetry } from './retry.js';
 
 export function pageJob({ name, basket, columns }: Pick<Dataset, 'name' | 'basket' | 'columns'>, page: Page): PageJob {
@@ -133,7 +133,7 @@ export async function scheduleOnReaders(
   };
 
   report(0);
-  const count = Math.min(concurrencyOf(run.options), jobs.length);
+  const count = Math.min(chooseConcurrency(run.options), jobs.length);
   // A page can come back to `waiting` after the other readers have stopped.
   while (waiting.length > 0 && !failure)
     await Promise.all(Array.from({ length: count }, (_, at) => keepReading(at === 0).catch(fail)));

@@ -8,7 +8,7 @@ import { Lead } from '../source/lead.js';
 import type { ReaderPool } from '../source/pools/pool.js';
 import type { Reader } from '../source/reader.js';
 import { limitSnapshotAge, type Operation } from '../source/scope.js';
-import { concurrencyOf, type RunOptions } from './options.js';
+import { chooseConcurrency, type RunOptions } from './options.js';
 import { isFinished, resumedConsistency, type Wanted } from './resume.js';
 
 /** The database, pinned for one run. */
@@ -67,7 +67,7 @@ export async function pinSource(operation: Operation, wanted: readonly Wanted[],
       threaded,
       plans: baskets,
       session: connections.sessionWith(baskets[0]?.session ?? session),
-      readers: Math.min(concurrencyOf(options), pages),
+      readers: Math.min(chooseConcurrency(options), pages),
       mayLock: consistency === 'snapshot',
       use: options.onWorkers ? 'workers' : 'run',
       reserve: options.onWorkers?.reserve,
@@ -114,9 +114,9 @@ export async function withReader<T>(
 }
 
 function assertNeedsNoSnapshot({ from: { strategy } }: Wanted): void {
-  if (strategy !== 'physical' && strategy !== 'offset') return;
+  if (strategy === 'auto' || strategy === 'key' || strategy === 'stream') return;
   throw invalidOption(
-    `Without a snapshot, ${strategy} pages can lose or repeat rows.`,
+    `Without a snapshot, ${typeof strategy === 'function' ? 'custom' : strategy} pages can lose or repeat rows.`,
     "Use key pages, or pass consistency: 'snapshot'.",
   );
 }

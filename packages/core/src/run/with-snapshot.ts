@@ -4,7 +4,7 @@ import { Lead } from '../source/lead.js';
 import type { ReaderPool } from '../source/pools/pool.js';
 import { limitSnapshotAge, Scope, type Operation } from '../source/scope.js';
 import { toStatement } from '../sql/parameters.js';
-import { concurrencyOf } from './options.js';
+import { chooseConcurrency } from './options.js';
 
 /** Runs `work` in a scope whose queries all see one snapshot. */
 export async function inSnapshot<T>(
@@ -32,7 +32,7 @@ async function pinForScope(operation: Operation, options: SnapshotOptions): Prom
   try {
     const session = connections.sessionWith({ settings: await lead.reader.executor.settings() });
     await lead.pin();
-    const [readers, mayLock] = [concurrencyOf(options), options.consistency !== 'auto'];
+    const [readers, mayLock] = [chooseConcurrency(options), options.consistency !== 'auto'];
     return await lead.share({ signal, session, plans: [], readers, threaded: true, mayLock, use: 'scope' });
   } catch (error) {
     await lead.reader.close();

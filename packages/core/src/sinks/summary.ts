@@ -1,7 +1,7 @@
 import type { ExtractSummary } from '../contracts/database.js';
 import type { Dataset, RunPlan } from '../contracts/run.js';
 
-interface Delivered extends Pick<Dataset, 'basket'>, Omit<RunPlan, 'datasets'> {
+interface Delivered extends Partial<Pick<Dataset, 'basket'>>, Omit<RunPlan, 'datasets'> {
   rows: number;
   bytes: number;
   resumedPages?: number;
@@ -11,10 +11,10 @@ export function summarise({ basket, consistency, readAt, rows, bytes, resumedPag
   return {
     rows,
     bytes,
-    pages: basket.pages.length,
+    pages: basket?.pages.length ?? 1,
     resumedPages,
-    strategy: basket.strategy,
-    reason: basket.reason,
+    strategy: basket?.strategy ?? 'stream',
+    reason: basket?.reason ?? 'The rows came as one stream.',
     consistency: consistency.mode,
     consistencyReason: consistency.reason,
     readAt,

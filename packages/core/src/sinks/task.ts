@@ -3,7 +3,7 @@ import type { RecordBatch } from 'apache-arrow';
 import type { Task } from '../contracts/database.js';
 import type { Sink, SinkPage } from '../contracts/run.js';
 import type { Batch, Column, Row } from '../contracts/values.js';
-import { messageOf, QueryBasketError, throwIfAborted } from '../errors.js';
+import { getMessage, QueryBasketError, throwIfAborted } from '../errors.js';
 import { rowReader } from '../values/index.js';
 
 interface TaskWork {
@@ -41,7 +41,7 @@ export async function* asRecordBatches(
   batches: AsyncIterable<Batch>,
 ): AsyncGenerator<RecordBatch, void> {
   // Loaded late: most threads never need it, and it would double their start-up.
-  const { toRecordBatch } = await import('../values/arrow.js');
+  const { toRecordBatch } = await import('../values/to-arrow.js');
   for await (const batch of batches) yield toRecordBatch(columns, batch);
 }
 
@@ -70,7 +70,7 @@ async function runTask(work: TaskWork, { index, attempt, columns, batches: read,
   } catch (cause) {
     throwIfAborted(signal);
     if (cause instanceof QueryBasketError) throw cause;
-    throw new QueryBasketError('TASK_FAILED', `The task failed on page ${index}: ${messageOf(cause)}`, {
+    throw new QueryBasketError('TASK_FAILED', `The task failed on page ${index}: ${getMessage(cause)}`, {
       remedy: 'Fix the task. Its own error is the cause of this one.',
       cause,
     });

@@ -1,29 +1,25 @@
-import { randomUUID } from 'node:crypto';
 import type { ExtractOptions } from '../contracts/database.js';
+import type { Destination } from '../contracts/files.js';
 import type { HeldConsistency } from '../contracts/run.js';
-import type { Destination } from '../contracts/sink.js';
 import type { Batch, Column } from '../contracts/values.js';
 import { throwIfAborted } from '../errors.js';
-import { formatRecord, type Manifest } from './files/manifest.js';
-import { assertVacant, openOutput, readLatestManifest, sealOutput, stopOutput } from './files/output.js';
-import { writePage } from './files/parts.js';
-import { finishEarlierSwitch, publishOutput } from './files/publish.js';
-import { resolveDestination, resolveFormat } from './files/resolve.js';
+import { readLatestManifest, stopOutput } from './files/output.js';
+import { resolveFormat } from './files/resolve.js';
+import { createFileSink, type FileSinkOptions } from './files/sink.js';
 import { isWritable, writeChunks } from './stream.js';
 
-export interface WriteOptions extends Pick<ExtractOptions, 'to' | 'format' | 'overwrite' | 'signal'> {
-  /** For a directory's manifest: the package that made the rows, and the SQL that it was given. */
-  source?: { name: string; sql: string };
+export interface WriteOptions
+  extends Pick<ExtractOptions, 'to'>, Pick<FileSinkOptions, 'format' | 'overwrite' | 'signal' | 'source'> {
   consistency?: HeldConsistency;
 }
 
 const UNSHARED: HeldConsistency = { mode: 'page', reason: 'The rows come from statements that share no snapshot.' };
 
-/** Writes rows that come from no basket as an extract of one page would be written. It cannot be resumed. */
+/** Gives one stream of rows to the file sink, as a single page, or writes it to a Node stream. It cannot be resumed. */
 export async function writeBatches(
   columns: Column[],
   batches: AsyncIterable<Batch>,
-  { to, format: given, overwrite = false, signal, source, consistency = UNSHARED }: WriteOptions,
+  { to, format, overwrite, source, signal = new AbortController().signal, consistency = UNSHARED }: WriteOptions,
 ): Promise<{ rows: number; bytes: number }> {
   let rows = 0;
   async function* counted(): AsyncGenerator<Batch> {
@@ -34,28 +30,21 @@ export async function writeBatches(
     }
   }
   if (isWritable(to)) {
-    const bytes = await writeChunks(to, resolveFormat(given).encode(columns, counted()), signal);
+    const bytes = await writeChunks(to, resolveFormat(format).encode(columns, counted()), signal);
     return { rows, bytes };
   }
 
-  const destination = await resolveDestination(to);
-  const format = resolveFormat(given, destination.file);
-  await finishEarlierSwitch(destination);
-  if (!overwrite) await assertVacant(destination);
-  const runId = randomUUID();
-  const described = { format: formatRecord(format), schema: columns, consistency, readAt: new Date().toISOString() };
-  const manifest = { version: 1, runId, complete: false, ...described, rows: 0, parts: [], source } satisfies Manifest;
-  await openOutput(destination, manifest, overwrite);
+  const sink = await createFileSink({ to, format, overwrite, source, signal, datasets: [''] });
+  await sink.findEarlier!(['']);
   try {
-    await writePage({ index: 0, columns, destination, format, runId }, counted());
+    await sink.open({ datasets: [{ columns }], consistency, readAt: new Date().toISOString() });
+    await sink.write({ dataset: '', index: 0, attempt: 1, unsplit: true, columns, batches: counted, signal });
   } catch (error) {
-    await stopOutput(destination, runId).catch(() => undefined);
+    await sink.abort().catch(() => undefined);
     throw error;
   }
-  return {
-    rows,
-    bytes: await publishOutput({ destination, manifest: await sealOutput(destination, runId) }, format, signal),
-  };
+  const [summary] = await sink.finish([]);
+  return { rows, bytes: summary!.bytes };
 }
 
 /** Clears away what `writeBatches` had written for this source when its process was killed. */

@@ -92,10 +92,11 @@ export class Connections {
 
   private async connect({ session, threaded, signal }: ReaderRequest): Promise<Reader> {
     const options = this.openOptions(session);
-    if (!threaded || !isCloneable(this.#connection)) return this.connectLocal(options, signal);
-    const reader = new ThreadReader(this.releaser());
+    const { module } = this.dialect;
+    if (!threaded || !module || !isCloneable(this.#connection)) return this.connectLocal(options, signal);
+    const reader = new ThreadReader(this.releaser(), (signal, work) => this.borrow({ signal, patient: false }, work));
     try {
-      await unlessAborted(reader.open(this.dialect.module, this.#connection, options), signal);
+      await unlessAborted(reader.open(module, this.#connection, options), signal);
       return reader;
     } catch (error) {
       await reader.close();

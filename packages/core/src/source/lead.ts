@@ -111,7 +111,7 @@ export class Lead {
     let advice: string | undefined;
     try {
       throwIfAborted(signal);
-      const together = { start, keep, mayLock: request.mayLock, queries: queries?.map((query) => lead.textOf(query)) };
+      const together = { start, keep, mayLock: request.mayLock, queries: queries?.map((query) => lead.toSql(query)) };
       const outcome =
         readers.length > 1 && (await lead.cancellable(signal, () => lead.executor.snapshots.startTogether!(together)));
       if (outcome && 'proof' in outcome) {

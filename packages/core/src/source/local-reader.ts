@@ -1,31 +1,35 @@
 import type { Basket, Plan, Statement } from '../contracts/basket.js';
 import type { SourceColumn } from '../contracts/catalog.js';
-import type { Executor, Session } from '../contracts/dialect.js';
+import type { Executor, FullExecutor, Session } from '../contracts/dialect.js';
 import type { StatementRows } from '../contracts/statements.js';
 import type { Batch, Parameter } from '../contracts/values.js';
 import { throwIfAborted } from '../errors.js';
 import { runPage, type PageHooks, type PageJob, type PageResult, type PageWriter } from './page.js';
 import { planQuery } from '../plan/plan.js';
-import { assertKeyUnchanged } from '../plan/recheck.js';
-import { assertSameSchema, schemaOf } from '../plan/schema.js';
+import { assertCovered, assertKeyUnchanged } from '../plan/recheck.js';
+import { assertSameSchema, toSchema } from '../plan/schema.js';
 import type { PlanRequest } from '../plan/subject.js';
 import { inlineParameters, resolveParameters } from '../sql/parameters.js';
-import { shapeOf } from '../sql/shape.js';
+import { outlineQuery } from '../sql/shape.js';
 import { convertBatch } from '../values/index.js';
+import { withDefaults } from './defaults.js';
 import type { PageRead, Reader } from './reader.js';
 
 /** A cancel can reach the server between two statements and do nothing, so it is sent until the call ends. */
 const CANCEL_INTERVAL_MS = 250;
 
 export class LocalReader implements Reader {
+  readonly executor: FullExecutor;
   private begun = false;
 
   constructor(
-    readonly executor: Executor,
+    executor: Executor,
     private readonly dialect: string,
     private readonly session: Session,
     private readonly onClose?: () => void,
-  ) {}
+  ) {
+    this.executor = withDefaults(executor);
+  }
 
   plan(request: PlanRequest, signal: AbortSignal): Promise<Plan> {
     return this.cancellable(signal, () => planQuery(this.executor, this.dialect, this.session, request));
@@ -37,14 +41,13 @@ export class LocalReader implements Reader {
   }
 
   describe(query: Statement, signal: AbortSignal): Promise<SourceColumn[]> {
-    return this.cancellable(signal, async () =>
-      schemaOf(await this.executor.catalog.describe(await this.resolveText(query))),
-    );
+    return this.cancellable(signal, async () => toSchema(await this.executor.describe(await this.resolveText(query))));
   }
 
-  async check({ schema, query, key }: Plan, signal: AbortSignal): Promise<string | undefined> {
+  async check({ schema, query, key, coverage }: Plan, signal: AbortSignal): Promise<string | undefined> {
     assertSameSchema(schema, await this.describe(query, signal));
     if (key) await this.cancellable(signal, () => assertKeyUnchanged(this.executor, key, query.params));
+    if (coverage) await this.cancellable(signal, () => assertCovered(this.executor, coverage, query.params));
     return this.identity(signal);
   }
 
@@ -59,7 +62,7 @@ export class LocalReader implements Reader {
   ): Promise<string | undefined> {
     await this.end();
     this.begun = true;
-    const texts = queries.map((query) => this.textOf(query));
+    const texts = queries.map((query) => this.toSql(query));
     const position = await this.cancellable(signal, () => this.executor.snapshots.begin(token, texts));
     await this.guard(queries, signal);
     return position;
@@ -112,14 +115,14 @@ export class LocalReader implements Reader {
   }
 
   /** What the server is sent. Checked each time, as a page may come from a stored basket. */
-  textOf(statement: Statement): string {
+  toSql(statement: Statement): string {
     const { syntax } = this.executor;
-    return shapeOf(inlineParameters(statement, syntax), syntax.lexicon).text;
+    return outlineQuery(inlineParameters(statement, syntax), syntax.lexicon).text;
   }
 
-  /** As `textOf`, for a statement that may not have been planned. */
+  /** As `toSql`, for a statement that may not have been planned. */
   private async resolveText(statement: Statement): Promise<string> {
-    return this.textOf(await resolveParameters(statement, this.executor.syntax));
+    return this.toSql(await resolveParameters(statement, this.executor.syntax));
   }
 
   async cancellable<T>(signal: AbortSignal, call: () => Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Recipe } from '../contracts/sink.js';
+import type { Recipe } from '../contracts/files.js';
 
 export function isCloneable(value: unknown): boolean {
   try {

@@ -1,27 +1,34 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
-import type { Basket, Plan, Statement } from '../contracts/basket.js';
-import type { SourceColumn } from '../contracts/catalog.js';
-import type { StatementRows } from '../contracts/statements.js';
-import type { Batch, Parameter } from '../contracts/values.js';
-import { fromPlainError, messageOf, QueryBasketError, throwIfAborted } from '../errors.js';
+import { fromPlainError, getMessage, QueryBasketError, throwIfAborted } from '../errors.js';
 import { runPage, type PageHooks, type PageJob, type PageResult, type PageWriter } from './page.js';
-import type { PlanRequest } from '../plan/subject.js';
-import type { PageRead, Reader } from './reader.js';
+import type { Reader } from './reader.js';
 import { isCloneable } from './recipe.js';
-import type { ThreadCalls, ThreadError, ThreadEvents } from './thread-protocol.js';
+import type { Question, Stream, ThreadCalls, ThreadError, ThreadEvents } from './thread-protocol.js';
 
 /** How long a thread has to answer a cancel or a close. One that is stuck in a loop never will. */
 const GRACE_MS = 3_000;
 
 export class ThreadReader implements Reader {
+  readonly plan = this.forwardPlanning('plan');
+  readonly split = this.forwardPlanning('split');
+  readonly describe = this.forward('describe');
+  readonly check = this.forward('check');
+  readonly identity = this.forward('identity');
+  readonly begin = this.forward('begin');
+  readonly guard = this.forward('guard');
+  readonly batches = this.pull.bind(this, 'batches') as Reader['batches'];
+  readonly runBound = this.pull.bind(this, 'runBound') as Reader['runBound'];
   private readonly worker: Worker;
   private readonly thread: BirpcReturn<ThreadCalls, ThreadEvents>;
   private onRows: PageHooks['onRows'];
   private stopped: QueryBasketError | undefined;
 
-  constructor(private readonly onClose: () => void) {
+  constructor(
+    private readonly onClose: () => void,
+    private readonly borrowLocal: <T>(signal: AbortSignal, work: (reader: Reader) => Promise<T>) => Promise<T>,
+  ) {
     // Evaluated, because a thread that starts from a file fails where the process has --input-type.
     const entry = new URL('./thread.js', import.meta.url).href;
     this.worker = new Worker(`import(${JSON.stringify(entry)})`, { eval: true });
@@ -34,58 +41,12 @@ export class ThreadReader implements Reader {
         post: (message) => this.worker.postMessage(message),
       },
     );
-    this.worker.on('error', (error) => this.stop(`failed: ${messageOf(error)}`, error));
+    this.worker.on('error', (error) => this.stop(`failed: ${getMessage(error)}`, error));
     this.worker.on('exit', (code) => this.stop(`exited with code ${code}`));
   }
 
   open(...args: Parameters<ThreadCalls['open']>): Promise<void> {
     return this.call(undefined, () => this.thread.open(...args));
-  }
-
-  plan(request: PlanRequest, signal: AbortSignal): Promise<Plan> {
-    return this.call(signal, () => this.thread.plan(request));
-  }
-
-  split(request: PlanRequest, signal: AbortSignal): Promise<Basket> {
-    return this.call(signal, () => this.thread.split(request));
-  }
-
-  describe(query: Statement, signal: AbortSignal): Promise<SourceColumn[]> {
-    return this.call(signal, () => this.thread.describe(query));
-  }
-
-  check(plan: Plan, signal: AbortSignal): Promise<string | undefined> {
-    return this.call(signal, () => this.thread.check(plan));
-  }
-
-  identity(signal: AbortSignal): Promise<string | undefined> {
-    return this.call(signal, () => this.thread.identity());
-  }
-
-  begin(token: string | undefined, queries: readonly Statement[], signal: AbortSignal): Promise<string | undefined> {
-    return this.call(signal, () => this.thread.begin(token, queries));
-  }
-
-  guard(queries: readonly Statement[], signal: AbortSignal): Promise<void> {
-    return this.call(signal, () => this.thread.guard(queries));
-  }
-
-  async *batches(read: PageRead, signal: AbortSignal): AsyncGenerator<Batch> {
-    await this.call(signal, () => this.thread.startBatches(read));
-    try {
-      for (let batch; (batch = await this.call(signal, () => this.thread.nextBatch()));) yield batch;
-    } finally {
-      if (!this.stopped) await this.call(undefined, () => this.thread.stopBatches());
-    }
-  }
-
-  async *runBound(sql: string, parameters: readonly Parameter[], signal: AbortSignal): AsyncGenerator<StatementRows> {
-    await this.call(signal, () => this.thread.startBound(sql, parameters));
-    try {
-      for (let rows; (rows = await this.call(signal, () => this.thread.nextBound()));) yield rows;
-    } finally {
-      if (!this.stopped) await this.call(undefined, () => this.thread.stopBound());
-    }
   }
 
   run(job: PageJob, writer: PageWriter, hooks: PageHooks): Promise<PageResult> {
@@ -104,6 +65,33 @@ export class ThreadReader implements Reader {
     await Promise.race([closed, delay(GRACE_MS, undefined, { ref: false })]);
     this.stop('was closed');
     this.onClose();
+  }
+
+  private forward<Name extends Question>(question: Name): Reader[Name] {
+    const ask = (...args: unknown[]): Promise<unknown> =>
+      this.call(args.pop() as AbortSignal, () => this.thread.ask(question, args));
+    return ask as Reader[Name];
+  }
+
+  /** A user's splitter cannot be sent to a thread. It plans on another connection, and this one checks its pages. */
+  private forwardPlanning<Name extends 'plan' | 'split'>(question: Name): Reader[Name] {
+    const planning: Reader['plan'] = async (request, signal) => {
+      if (typeof request.strategy !== 'function') return this.forward(question)(request, signal);
+      const plan = await this.borrowLocal(signal, (reader) => reader[question](request, signal));
+      await this.check(plan, signal);
+      return plan;
+    };
+    return planning as Reader[Name];
+  }
+
+  private async *pull(stream: Stream, ...args: unknown[]): AsyncGenerator<unknown> {
+    const signal = args.pop() as AbortSignal;
+    await this.call(signal, () => this.thread.start(stream, args));
+    try {
+      for (let value; (value = await this.call(signal, () => this.thread.next()));) yield value;
+    } finally {
+      if (!this.stopped) await this.call(undefined, () => this.thread.stop());
+    }
   }
 
   private async call<T>(signal: AbortSignal | undefined, send: () => Promise<T>): Promise<T> {

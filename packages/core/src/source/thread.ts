@@ -6,15 +6,14 @@ import type { StatementRows } from '../contracts/statements.js';
 import type { Batch } from '../contracts/values.js';
 import { QueryBasketError, toPlainError } from '../errors.js';
 import type { PageWriter } from './page.js';
-import { arraysOf } from '../values/vector.js';
+import { listArrays } from '../values/vector.js';
 import { LocalReader } from './local-reader.js';
 import { isCloneable, rebuild } from './recipe.js';
-import type { ThreadCalls, ThreadEvents } from './thread-protocol.js';
+import type { Question, Stream, ThreadCalls, ThreadEvents } from './thread-protocol.js';
 
 let reader: LocalReader;
 let current = new AbortController();
-let batches: AsyncGenerator<Batch> | undefined;
-let bound: AsyncGenerator<StatementRows> | undefined;
+let results: AsyncGenerator<Batch | StatementRows, void> | undefined;
 let toTransfer: ArrayBuffer[] = [];
 
 function nextSignal(): AbortSignal {
@@ -22,39 +21,27 @@ function nextSignal(): AbortSignal {
   return current.signal;
 }
 
+function call<Result>(method: Question | Stream, args: unknown[]): Result {
+  return Reflect.apply(reader[method], reader, [...args, nextSignal()]) as Result;
+}
+
 const calls: ThreadCalls = {
   async open(module, connection, options) {
     const { default: dialect } = (await import(module)) as { default: Dialect };
     reader = new LocalReader(await dialect.open(connection, options), dialect.name, options.session);
   },
-  plan: (request) => reader.plan(request, nextSignal()),
-  split: (request) => reader.split(request, nextSignal()),
-  describe: (query) => reader.describe(query, nextSignal()),
-  check: (plan) => reader.check(plan, nextSignal()),
-  identity: () => reader.identity(nextSignal()),
-  begin: (token, queries) => reader.begin(token, queries, nextSignal()),
-  guard: (queries) => reader.guard(queries, nextSignal()),
-  startBatches(read) {
-    batches = reader.batches(read, nextSignal());
+  ask: call,
+  start(stream, args) {
+    results = call(stream, args);
   },
-  async nextBatch() {
-    const next = await batches!.next();
-    if (next.done) return undefined;
-    toTransfer = [...new Set(next.value.vectors.flatMap(arraysOf).map(({ buffer }) => buffer as ArrayBuffer))];
-    return next.value;
+  async next() {
+    const { value } = await results!.next();
+    if (value && 'vectors' in value)
+      toTransfer = [...new Set(value.vectors.flatMap(listArrays).map(({ buffer }) => buffer as ArrayBuffer))];
+    return value;
   },
-  async stopBatches() {
-    await batches?.return(undefined);
-  },
-  startBound(sql, parameters) {
-    bound = reader.runBound(sql, parameters, nextSignal());
-  },
-  async nextBound() {
-    const next = await bound!.next();
-    return next.done ? undefined : next.value;
-  },
-  async stopBound() {
-    await bound?.return(undefined);
+  async stop() {
+    await results?.return();
   },
   async run(job, recipe) {
     const signal = nextSignal();
@@ -75,10 +62,10 @@ const owner = createBirpc<ThreadEvents, ThreadCalls>(calls, {
   on: (listener) => parentPort!.on('message', listener),
   post: (message) => parentPort!.postMessage(message, toTransfer.splice(0)),
   resolver:
-    (_, call) =>
+    (_, answer) =>
     async (...args: unknown[]) => {
       try {
-        return await call(...args);
+        return await answer(...args);
       } catch (error) {
         const cause = error instanceof QueryBasketError ? error.cause : error;
         throw new Error('', { cause: { error: toPlainError(error), cause: isCloneable(cause) ? cause : undefined } });

@@ -18,7 +18,7 @@ export interface Hazards {
   combinesQueries: boolean;
 }
 
-export function hazardsOf(tokens: readonly Token[]): Hazards {
+export function findHazards(tokens: readonly Token[]): Hazards {
   const has = (test: (token: Token, at: number) => boolean): boolean => tokens.some(test);
   const pair = (first: string, second: string): boolean =>
     has(({ keyword }, at) => keyword === first && tokens[at + 1]?.keyword === second);

@@ -6,7 +6,7 @@ import type { PlainParameter, QueryParameter } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { isPlainParameter, toQueryParameter, withOwnType } from '../values/index.js';
 import { positionalName, replacePlaceholders } from './placeholders.js';
-import { shapeOf } from './shape.js';
+import { outlineQuery } from './shape.js';
 
 export function toStatement(query: string | QueryWithParams): Statement {
   const { sql, params = {} } = typeof query === 'string' ? { sql: query } : (query ?? {});
@@ -58,7 +58,7 @@ export async function resolveParameters(statement: Statement, syntax: Syntax): P
   });
   if (positions.size === 0) return statement;
   const parameters = [...positions.keys()].map((name) => statement.params[name] as PlainParameter);
-  const answers = await syntax.resolve(shapeOf(marked, syntax.lexicon).text, parameters);
+  const answers = await syntax.resolve(outlineQuery(marked, syntax.lexicon).text, parameters);
   const settled = [...positions.keys()].map(
     (name, at) => [name, { ...parameters[at]!, resolved: answers[at] ?? '' }] as const,
   );

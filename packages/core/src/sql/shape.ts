@@ -1,8 +1,8 @@
 import type { TableName } from '../contracts/catalog.js';
 import type { Lexicon } from '../contracts/syntax.js';
-import { hazardsOf, limitsRows, selectsDistinct, type Hazards } from './hazards.js';
+import { findHazards, limitsRows, selectsDistinct, type Hazards } from './hazards.js';
 import { oneQuery, SET_OPERATORS } from './one-query.js';
-import { isName, nameOf, sameName, textOf, type Token } from './tokenise.js';
+import { isName, readName, sameName, sliceText, type Token } from './tokenise.js';
 
 export interface OrderTerm {
   expression: string;
@@ -42,7 +42,7 @@ export interface Shape extends Hazards {
 }
 
 /** Outlines one query, and refuses anything else. */
-export function shapeOf(sql: string, lexicon: Lexicon): Shape {
+export function outlineQuery(sql: string, lexicon: Lexicon): Shape {
   const { prefix, main: whole } = oneQuery(sql, lexicon);
   const tokens = [...prefix, ...whole];
   const trailerAt = topLevel(whole, (word, at) => word === lexicon.trailerWord && whole[at + 1]?.keyword === '(');
@@ -58,13 +58,13 @@ export function shapeOf(sql: string, lexicon: Lexicon): Shape {
   );
 
   const shape: Shape = {
-    ...hazardsOf(tokens),
-    text: textOf(sql, tokens),
-    prefix: textOf(sql, prefix),
-    body: textOf(sql, body),
-    trailer: textOf(sql, whole.slice(trailerAt)),
+    ...findHazards(tokens),
+    text: sliceText(sql, tokens),
+    prefix: sliceText(sql, prefix),
+    body: sliceText(sql, body),
+    trailer: sliceText(sql, whole.slice(trailerAt)),
     order: orderAt < main.length ? commaSeparated(orderTokens).map((term) => orderTerm(sql, term)) : [],
-    functions: functionsOf(tokens, lexicon),
+    functions: findFunctions(tokens, lexicon),
     opaque: opaqueReason(tokens, main, orderAt),
   };
   const fromAt = topLevel(body, (word, at) => word === 'FROM' && body[at - 1]?.keyword !== 'DISTINCT');
@@ -73,13 +73,13 @@ export function shapeOf(sql: string, lexicon: Lexicon): Shape {
 
   const list = body.slice(1, fromAt);
   shape.select = {
-    head: textOf(sql, body.slice(0, fromAt)),
-    rest: textOf(sql, body.slice(fromAt)),
+    head: sliceText(sql, body.slice(0, fromAt)),
+    rest: sliceText(sql, body.slice(fromAt)),
     items: commaSeparated(list),
     hasSubquery: list.some(({ keyword }) => keyword === 'SELECT'),
   };
   const countsRows = limited || tokens.some(({ keyword }) => keyword === 'OVER' || keyword === 'ROWNUM');
-  if (!countsRows && !shape.aggregates) shape.scan = scanOf(sql, body.slice(fromAt + 1), prefix, lexicon);
+  if (!countsRows && !shape.aggregates) shape.scan = findScan(sql, body.slice(fromAt + 1), prefix, lexicon);
   return shape;
 }
 
@@ -103,7 +103,7 @@ function orderTerm(sql: string, term: readonly Token[]): OrderTerm {
   const nulls = tokens.at(-2)?.keyword === 'NULLS' ? (tokens.splice(-2)[1]!.keyword as 'FIRST' | 'LAST') : undefined;
   const direction = tokens.at(-1)?.keyword;
   if (direction === 'ASC' || direction === 'DESC') tokens.pop();
-  return { expression: textOf(sql, tokens), tokens, descending: direction === 'DESC', nulls };
+  return { expression: sliceText(sql, tokens), tokens, descending: direction === 'DESC', nulls };
 }
 
 function opaqueReason(tokens: readonly Token[], main: readonly Token[], orderAt: number): string | undefined {
@@ -116,20 +116,20 @@ function opaqueReason(tokens: readonly Token[], main: readonly Token[], orderAt:
   return ordersInBrackets && orderAt === main.length ? 'its ORDER BY is inside brackets' : undefined;
 }
 
-function functionsOf(tokens: readonly Token[], lexicon: Lexicon): TableName[] {
+function findFunctions(tokens: readonly Token[], lexicon: Lexicon): TableName[] {
   return tokens.flatMap((token, at) => {
     if (!isName(token) || tokens[at + 1]?.keyword !== '(') return [];
     let first = at;
     while (tokens[first - 1]?.keyword === '.' && isName(tokens[first - 2])) first -= 2;
-    return [namesOf(tokens.slice(first, at + 1), lexicon)];
+    return [readNames(tokens.slice(first, at + 1), lexicon)];
   });
 }
 
-function namesOf(dotted: readonly Token[], lexicon: Lexicon): string[] {
-  return dotted.filter(isName).map((token) => nameOf(token, lexicon));
+function readNames(dotted: readonly Token[], lexicon: Lexicon): string[] {
+  return dotted.filter(isName).map((token) => readName(token, lexicon));
 }
 
-function scanOf(sql: string, afterFrom: Token[], prefix: readonly Token[], lexicon: Lexicon): Scan | undefined {
+function findScan(sql: string, afterFrom: Token[], prefix: readonly Token[], lexicon: Lexicon): Scan | undefined {
   const whereAt = topLevel(afterFrom, (word) => word === 'WHERE');
   const item = afterFrom.slice(0, whereAt);
   let nameEnd = 1;
@@ -137,15 +137,15 @@ function scanOf(sql: string, afterFrom: Token[], prefix: readonly Token[], lexic
   const alias = item.slice(item[nameEnd]?.keyword === 'AS' ? nameEnd + 1 : nameEnd);
   if (!isName(item[0]) || item[0]!.keyword === 'ONLY' || alias.length > 1 || !alias.every(isName)) return undefined;
 
-  const table = namesOf(item.slice(0, nameEnd), lexicon);
+  const table = readNames(item.slice(0, nameEnd), lexicon);
   const definesIt = (token: Token): boolean =>
-    token.depth === 0 && isName(token) && sameName(nameOf(token, lexicon), table[0]!, lexicon);
+    token.depth === 0 && isName(token) && sameName(readName(token, lexicon), table[0]!, lexicon);
   if (table.length === 1 && prefix.some(definesIt)) return undefined;
   const where = afterFrom.slice(whereAt + 1);
   return {
     table,
-    from: textOf(sql, item),
+    from: sliceText(sql, item),
     qualifier: (alias[0] ?? item[nameEnd - 1]!).text,
-    where: where.length > 0 ? textOf(sql, where) : undefined,
+    where: where.length > 0 ? sliceText(sql, where) : undefined,
   };
 }

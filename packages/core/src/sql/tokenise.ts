@@ -26,14 +26,14 @@ const SYMBOL = /::|:=|[^'"]/y;
 /** The tokens of SQL text, without spaces and comments. */
 export function tokenise(sql: string, lexicon: Lexicon): Token[] {
   if (sql.length > LIMITS.sqlCharacters) throw pastLimit(`is longer than ${LIMITS.sqlCharacters} characters`);
-  const patterns = patternsOf(lexicon);
+  const patterns = listPatterns(lexicon);
   const tokens: Token[] = [];
   let depth = 0;
   for (let start = skipBlanks(sql, 0, lexicon); start < sql.length;) {
     const { kind, end } = readToken(sql, start, patterns);
     const text = sql.slice(start, end);
     if (text === ')' && --depth < 0) throw malformed(sql, start, 'a closing bracket that was never opened');
-    tokens.push({ kind, text, keyword: keywordOf(kind, text, tokens.at(-1)), start, end, depth });
+    tokens.push({ kind, text, keyword: toKeyword(kind, text, tokens.at(-1)), start, end, depth });
     if (text === '(' && ++depth > LIMITS.sqlNesting) throw pastLimit(`nests over ${LIMITS.sqlNesting} brackets`);
     start = skipBlanks(sql, end, lexicon);
   }
@@ -70,7 +70,7 @@ export function isName(token: Token | undefined): boolean {
 }
 
 /** A name as the catalog spells it. */
-export function nameOf({ kind, text }: Token, { nameCase }: Lexicon): string {
+export function readName({ kind, text }: Token, { nameCase }: Lexicon): string {
   if (kind === 'quotedName') {
     const quote = text.slice(-1);
     return text.slice(1, -1).replaceAll(quote + quote, quote);
@@ -84,13 +84,13 @@ export function sameName(left: string, right: string, { nameCase }: Lexicon): bo
 }
 
 /** The text from the first of these tokens to the last, with the comments between them. */
-export function textOf(sql: string, tokens: readonly Token[]): string {
+export function sliceText(sql: string, tokens: readonly Token[]): string {
   return sql.slice(tokens[0]?.start ?? 0, tokens.at(-1)?.end ?? 0);
 }
 
 type Pattern = readonly [TokenKind, RegExp];
 
-function patternsOf({ codeComment, strings, quotedNames, placeholder }: Lexicon): Pattern[] {
+function listPatterns({ codeComment, strings, quotedNames, placeholder }: Lexicon): Pattern[] {
   return [
     ...(codeComment ? [['codeComment', codeComment] as const] : []),
     ...strings.map((pattern): Pattern => ['string', pattern]),
@@ -111,7 +111,7 @@ function readToken(sql: string, start: number, patterns: readonly Pattern[]): { 
   throw malformed(sql, start, 'a quote that is never closed');
 }
 
-function keywordOf(kind: TokenKind, text: string, previous: Token | undefined): string {
+function toKeyword(kind: TokenKind, text: string, previous: Token | undefined): string {
   if (kind === 'symbol') return text;
   return kind === 'word' && previous?.keyword !== '.' && previous?.keyword !== 'AS' ? text.toUpperCase() : '';
 }

@@ -2,7 +2,7 @@ import type { Batch, ColumnType, Vector } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { borrowCopy } from './spare-buffers.js';
-import { layoutOf, type Layout } from './types.js';
+import { parseLayout, type Layout } from './types.js';
 
 const FIRST_CAPACITY = 64;
 /** Below this, a loop copies bytes faster than making a view for `set`. */
@@ -33,13 +33,13 @@ export class VectorBuilder {
   private offsets = new Int32Array(1);
   private nulls = new Uint8Array(0);
   private nullCount = 0;
-  private misfits: Map<number, string> | undefined;
-  private misfitBytes = 0;
+  private unrepresentable: Map<number, string> | undefined;
+  private unrepresentableBytes = 0;
   private claimed = 0;
 
   constructor(type: ColumnType) {
     this.type = type;
-    this.layout = layoutOf(type);
+    this.layout = parseLayout(type);
     this.child = this.layout.element && new VectorBuilder(this.layout.element);
     this.resize(0);
   }
@@ -68,9 +68,9 @@ export class VectorBuilder {
   }
 
   /** Keeps the server's text of a value that the type cannot hold. */
-  setMisfit(row: number, text: string): void {
-    (this.misfits ??= new Map()).set(row, text);
-    this.misfitBytes += text.length;
+  setUnrepresentable(row: number, text: string): void {
+    (this.unrepresentable ??= new Map()).set(row, text);
+    this.unrepresentableBytes += text.length;
     this.blank(row);
   }
 
@@ -127,7 +127,10 @@ export class VectorBuilder {
   /** What it holds beyond a fixed width for each row. */
   variableBytes(): number {
     const { child } = this;
-    return this.misfitBytes + (child ? child.variableBytes() + child.claimed * (child.layout.width || 4) : this.used);
+    return (
+      this.unrepresentableBytes +
+      (child ? child.variableBytes() + child.claimed * (child.layout.width || 4) : this.used)
+    );
   }
 
   /** Copies the rows out and starts again, keeping its buffers. */
@@ -136,13 +139,13 @@ export class VectorBuilder {
     const vector: Vector = { type: this.type, length, nullCount: this.nullCount, values: this.copyValues(length) };
     if (width === 0) vector.offsets = this.copyOffsets(length + 1);
     if (this.child) vector.child = this.child.finish();
-    if (this.misfits) vector.misfits = this.misfits;
+    if (this.unrepresentable) vector.unrepresentable = this.unrepresentable;
     if (this.nullCount > 0) {
       vector.validity = packBits(this.nulls, length, 0);
       this.nulls.fill(0, 0, length);
     }
-    this.used = this.claimed = this.nullCount = this.misfitBytes = 0;
-    this.misfits = undefined;
+    this.used = this.claimed = this.nullCount = this.unrepresentableBytes = 0;
+    this.unrepresentable = undefined;
     return vector;
   }
 
@@ -218,7 +221,7 @@ export class BatchBuilder {
 
   isFull(): boolean {
     if (this.rowCount >= this.maxRows) return true;
-    // Misfits are rare in fixed-width columns, so those are not asked for every row.
+    // Unrepresentable values are rare in fixed-width columns, so those are not asked for every row.
     const asked = this.rowCount % 16 === 1 ? this.vectors : this.variable;
     let bytes = this.rowCount * this.fixedRowBytes;
     for (const vector of asked) bytes += vector.variableBytes();
@@ -236,9 +239,9 @@ export function batchBytes({ vectors }: Batch): number {
   return vectors.reduce((sum, vector) => sum + vectorBytes(vector), 0);
 }
 
-function vectorBytes({ values, offsets, child, misfits }: Vector): number {
+function vectorBytes({ values, offsets, child, unrepresentable }: Vector): number {
   let bytes = values.byteLength + (offsets?.byteLength ?? 0) + (child ? vectorBytes(child) : 0);
-  for (const text of misfits?.values() ?? []) bytes += text.length;
+  for (const text of unrepresentable?.values() ?? []) bytes += text.length;
   return bytes;
 }
 

@@ -9,7 +9,7 @@ import { timestampText } from './printers.js';
 import { setText, setValue } from './setters.js';
 import { TYPE_KEY } from './to-arrow.js';
 import { decimalType } from './types.js';
-import { viewOf } from './vector.js';
+import { viewValues } from './vector.js';
 import { readBigInt, ticksPerSecond, writeTicks } from './words.js';
 
 /** Sets `row` of a builder from `index` of some Arrow data. */
@@ -21,12 +21,12 @@ const LIST_TYPES = [Type.List, Type.LargeList, Type.FixedSizeList];
 
 /** Copies any tool's Arrow data into the narrowest column types that hold it exactly. */
 export function fromRecordBatch({ schema, data, numRows }: RecordBatch): { columns: Column[]; batch: Batch } {
-  const columns = schema.fields.map((field: Field<DataType>) => ({ name: field.name, type: columnTypeOf(field) }));
+  const columns = schema.fields.map((field: Field<DataType>) => ({ name: field.name, type: toColumnType(field) }));
   const vectors = columns.map(({ type }, column) => {
     const builder = new VectorBuilder(type);
     builder.reserveRows(numRows);
     if (numRows > 0) {
-      const copy = copierOf(data.children[column]!, builder);
+      const copy = createCopier(data.children[column]!, builder);
       for (let row = 0; row < numRows; row++) copy(row, row);
     }
     return builder.finish(numRows);
@@ -34,10 +34,10 @@ export function fromRecordBatch({ schema, data, numRows }: RecordBatch): { colum
   return { columns, batch: { rowCount: numRows, vectors } };
 }
 
-function columnTypeOf(field: Field<DataType>): ColumnType {
+function toColumnType(field: Field<DataType>): ColumnType {
   const isList = LIST_TYPES.includes(field.type.typeId);
   const { type, metadata } = isList ? (field.type.children[0] as Field<DataType>) : field;
-  const scalar = scalarTypeOf(type, metadata);
+  const scalar = toScalarType(type, metadata);
   if (scalar) return isList ? `list<${scalar}>` : scalar;
   throw new QueryBasketError(
     'UNSUPPORTED',
@@ -46,15 +46,15 @@ function columnTypeOf(field: Field<DataType>): ColumnType {
   );
 }
 
-function scalarTypeOf(type: DataType, metadata: Map<string, string>): ScalarType | undefined {
-  if (DataType.isDictionary(type)) return scalarTypeOf(type.dictionary as DataType, metadata);
+function toScalarType(type: DataType, metadata: Map<string, string>): ScalarType | undefined {
+  if (DataType.isDictionary(type)) return toScalarType(type.dictionary as DataType, metadata);
   if (TEXT_TYPES.includes(type.typeId)) {
     const marked = metadata.get('ARROW:extension:name') === 'arrow.json' ? 'json' : metadata.get(TYPE_KEY);
     return marked === 'json' || marked === 'decimal' ? marked : 'text';
   }
   if (BYTES_TYPES.includes(type.typeId)) return 'bytes';
   if (DataType.isBool(type)) return 'bool';
-  if (DataType.isInt(type)) return integerTypeOf(type);
+  if (DataType.isInt(type)) return toIntegerType(type);
   if (DataType.isFloat(type)) return type.precision === Precision.DOUBLE ? 'float64' : 'float32';
   if (DataType.isDecimal(type)) return decimalType(type.precision, type.scale);
   if (DataType.isDate(type)) return 'date';
@@ -63,12 +63,12 @@ function scalarTypeOf(type: DataType, metadata: Map<string, string>): ScalarType
   return `timestamp${type.timezone ? 'tz' : ''}${type.unit === TimeUnit.NANOSECOND ? '_ns' : ''}`;
 }
 
-function integerTypeOf({ bitWidth, isSigned }: Int): ScalarType {
+function toIntegerType({ bitWidth, isSigned }: Int): ScalarType {
   const bits = isSigned ? bitWidth : bitWidth + 1;
   return bits <= 16 ? 'int16' : bits <= 32 ? 'int32' : bits <= 64 ? 'int64' : 'uint64';
 }
 
-function copierOf(data: Data, builder: VectorBuilder): Copier {
+function createCopier(data: Data, builder: VectorBuilder): Copier {
   if (data.typeId === Type.Null) return (row) => builder.setNull(row);
   const copy = presentCopier(data, builder);
   if (data.nullCount === 0) return copy;
@@ -79,9 +79,9 @@ function presentCopier(data: Data, builder: VectorBuilder): Copier {
   const { type } = data;
   const values = data.values as ArrayLike<number | bigint> & Uint8Array;
   const offsets = data.valueOffsets as ArrayLike<number | bigint> | undefined;
-  const startOf = (index: number): number => (offsets ? Number(offsets[index]) : index * data.stride);
+  const findStart = (index: number): number => (offsets ? Number(offsets[index]) : index * data.stride);
   if (DataType.isDictionary(type)) return dictionaryCopier(data, builder);
-  if (DataType.isDecimal(type)) return decimalCopier(viewOf({ values }, Int32Array), type, builder);
+  if (DataType.isDecimal(type)) return decimalCopier(viewValues({ values }, Int32Array), type, builder);
   if (DataType.isTime(type) || DataType.isTimestamp(type)) return ticksCopier(values, 1000 ** type.unit, builder);
   if (DataType.isDate(type)) {
     if (type.unit === DateUnit.MILLISECOND) return ticksCopier(values, 1000, builder);
@@ -89,13 +89,13 @@ function presentCopier(data: Data, builder: VectorBuilder): Copier {
   }
   const { child } = builder;
   if (child) {
-    const copyElement = copierOf(data.children[0]!, child);
+    const copyElement = createCopier(data.children[0]!, child);
     return (row, index) => {
-      for (let at = startOf(index); at < startOf(index + 1); at++) copyElement(child.claimRow(), at);
+      for (let at = findStart(index); at < findStart(index + 1); at++) copyElement(child.claimRow(), at);
       builder.endList(row);
     };
   }
-  if (offsets) return (row, index) => builder.setBytes(row, values, startOf(index), startOf(index + 1));
+  if (offsets) return (row, index) => builder.setBytes(row, values, findStart(index), findStart(index + 1));
   if (builder.type === 'int64' || builder.type === 'uint64') {
     return (row, index) => (builder.int64[row] = BigInt(values[index]!));
   }
@@ -112,7 +112,7 @@ function dictionaryCopier(data: Data, builder: VectorBuilder): Copier {
   const keys = data.values as ArrayLike<number | bigint>;
   const chunks = data.dictionary!.data.map((chunk) => ({
     length: chunk.length,
-    copy: copierOf(chunk as Data, builder),
+    copy: createCopier(chunk as Data, builder),
   }));
   return (row, index) => {
     let key = Number(keys[index]);
@@ -141,7 +141,7 @@ function ticksCopier(values: ArrayLike<number | bigint>, perSecond: number, buil
     const seconds = Number((value - ticks) / unit);
     const micros = Number(ticks) * (wanted / perSecond);
     // The calendar stops where 32 bits of days do.
-    if (Math.abs(seconds) >= SECONDS_A_DAY * 2 ** 31) builder.setMisfit(row, String(value));
+    if (Math.abs(seconds) >= SECONDS_A_DAY * 2 ** 31) builder.setUnrepresentable(row, String(value));
     else if (builder.type === 'date' || !writeTicks(builder.int32, row, seconds, micros, wanted)) {
       setText(builder, row, timestampText(seconds, micros, wanted));
     }

@@ -10,7 +10,7 @@ export * from './readers.js';
 export * from './setters.js';
 export { giveBack } from './spare-buffers.js';
 export * from './types.js';
-export { firstMisfit, isNullAt } from './vector.js';
+export { firstUnrepresentable, isNullAt } from './vector.js';
 export {
   POWERS_OF_TEN,
   fitsPrecision,

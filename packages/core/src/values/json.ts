@@ -12,9 +12,9 @@ import {
 } from './ascii.js';
 import { isPlainDecimal } from './number-text.js';
 import type { Output } from './output.js';
-import { MAX_PRINTED_BYTES, printerOf } from './printers.js';
-import { layoutOf } from './types.js';
-import { isNullAt, viewOf } from './vector.js';
+import { MAX_PRINTED_BYTES, createPrinter } from './printers.js';
+import { parseLayout } from './types.js';
+import { isNullAt, viewValues } from './vector.js';
 
 export type CellWriter = (row: number) => void;
 
@@ -23,21 +23,21 @@ const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, byte) =>
   Buffer.from(JSON.stringify(String.fromCharCode(byte)).slice(1, -1)),
 );
 
-/** Writes each value as JSON on one line. What JSON has no form for, and a misfit, is a string. */
+/** Writes each value as JSON on one line. What JSON has no form for, and an unrepresentable value, is a string. */
 export function jsonWriter(vector: Vector, out: Output): CellWriter {
   const write = presentWriter(vector, out);
-  const { validity, misfits } = vector;
-  if (!validity && !misfits) return write;
+  const { validity, unrepresentable } = vector;
+  if (!validity && !unrepresentable) return write;
   return (row) => {
     if (isNullAt(vector, row)) out.copy(NULL, 0, NULL.length);
-    else if (misfits?.has(row)) out.text(JSON.stringify(misfits.get(row)));
+    else if (unrepresentable?.has(row)) out.text(JSON.stringify(unrepresentable.get(row)));
     else write(row);
   };
 }
 
 /** Writes a fixed-width value's text form as it is. */
 export function printedWriter(vector: Vector, out: Output): CellWriter {
-  const print = printerOf(vector);
+  const print = createPrinter(vector);
   return (row) => {
     out.at = print(row, out.reserve(MAX_PRINTED_BYTES), out.at);
   };
@@ -50,7 +50,7 @@ export function base64Writer(vector: Vector, out: Output): CellWriter {
 }
 
 function presentWriter(vector: Vector, out: Output): CellWriter {
-  const { kind } = layoutOf(vector.type);
+  const { kind } = parseLayout(vector.type);
   const { values } = vector;
   const offsets = vector.offsets!;
   switch (kind) {
@@ -70,7 +70,7 @@ function presentWriter(vector: Vector, out: Output): CellWriter {
       return listWriter(offsets, jsonWriter(vector.child!, out), out);
     case 'float32':
     case 'float64': {
-      const floats = kind === 'float32' ? viewOf(vector, Float32Array) : viewOf(vector, Float64Array);
+      const floats = kind === 'float32' ? viewValues(vector, Float32Array) : viewValues(vector, Float64Array);
       const bare = printedWriter(vector, out);
       const quoted = inQuotes(bare, out);
       return (row) => (Number.isFinite(floats[row]) ? bare(row) : quoted(row));

@@ -48,7 +48,7 @@ function checked({ type, text }: Parameter): Parameter {
   const builder = new VectorBuilder(type);
   setText(builder, builder.claimRow(), text);
   const vector = builder.finish();
-  if (vector.misfits || (type === 'decimal' && parseNotFinite(text) !== undefined)) {
+  if (vector.unrepresentable || (type === 'decimal' && parseNotFinite(text) !== undefined)) {
     throw refusal(
       `has text that does not fit its type, ${type}`,
       'Write numbers in decimal digits, dates and times in ISO 8601, booleans as true or false, and bytes in hex.',

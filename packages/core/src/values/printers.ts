@@ -2,11 +2,11 @@ import type { Vector } from '../contracts/values.js';
 import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from './ascii.js';
 import { SECONDS_A_DAY, civilFromDays } from './calendar.js';
 import { decimalText, float32Text, float64Text } from './number-text.js';
-import { layoutOf } from './types.js';
-import { hasBit, viewOf } from './vector.js';
+import { parseLayout } from './types.js';
+import { hasBit, viewValues } from './vector.js';
 import { POWERS_OF_TEN, readBigInt, readDecimal, readInt64, readSeconds, ticksAfter, ticksPerSecond } from './words.js';
 
-/** Writes a row's text form at `at`, and gives where it ends. The row is neither NULL nor a misfit. */
+/** Writes a row's text form at `at`, and gives where it ends. The row is neither NULL nor an unrepresentable value. */
 export type Printer = (row: number, out: Uint8Array, at: number) => number;
 
 /** No printer writes more. */
@@ -22,22 +22,22 @@ const cachedDays = new Float64Array(CACHED_DATES).fill(NaN);
 const cachedDates = Buffer.alloc(CACHED_DATES * DATE_BYTES);
 
 /** For a vector of any fixed-width type. */
-export function printerOf(vector: Vector): Printer {
-  const { kind, scale } = layoutOf(vector.type);
-  const words = viewOf(vector, Int32Array);
+export function createPrinter(vector: Vector): Printer {
+  const { kind, scale } = parseLayout(vector.type);
+  const words = viewValues(vector, Int32Array);
   const perSecond = ticksPerSecond(vector.type);
   switch (kind) {
     case 'bool':
       return (row, out, at) => printAscii(out, at, hasBit(vector.values, row) ? 'true' : 'false');
     case 'int16': {
-      const values = viewOf(vector, Int16Array);
+      const values = viewValues(vector, Int16Array);
       return (row, out, at) => printWord(out, at, values[row]!, 0);
     }
     case 'int32':
       return (row, out, at) => printWord(out, at, words[row]!, 0);
     case 'int64':
     case 'uint64': {
-      const values = kind === 'int64' ? viewOf(vector, BigInt64Array) : viewOf(vector, BigUint64Array);
+      const values = kind === 'int64' ? viewValues(vector, BigInt64Array) : viewValues(vector, BigUint64Array);
       const least = kind === 'int64' ? -Infinity : 0;
       return (row, out, at) => {
         if (words[row * 2 + 1] === 0 && words[row * 2]! >= 0) return printWord(out, at, words[row * 2]!, 0);
@@ -46,11 +46,11 @@ export function printerOf(vector: Vector): Printer {
       };
     }
     case 'float32': {
-      const values = viewOf(vector, Float32Array);
+      const values = viewValues(vector, Float32Array);
       return (row, out, at) => printAscii(out, at, float32Text(values[row]!));
     }
     case 'float64': {
-      const values = viewOf(vector, Float64Array);
+      const values = viewValues(vector, Float64Array);
       return (row, out, at) => printAscii(out, at, float64Text(values[row]!));
     }
     case 'decimal128':

@@ -3,9 +3,9 @@ import type { Batch, Column, Row, Value, Vector } from '../contracts/values.js';
 import { asBuffer } from './ascii.js';
 import { jsonWriter } from './json.js';
 import { Output } from './output.js';
-import { CACHED_DATES, dateText, printedText, printerOf } from './printers.js';
-import { layoutOf } from './types.js';
-import { hasBit, isNullAt, viewOf } from './vector.js';
+import { CACHED_DATES, dateText, printedText, createPrinter } from './printers.js';
+import { parseLayout } from './types.js';
+import { hasBit, isNullAt, viewValues } from './vector.js';
 import { POWERS_OF_TEN, readDecimal } from './words.js';
 
 type Reader<Result> = (row: number) => Result;
@@ -19,14 +19,14 @@ const FRACTIONS = [0, 1, 2, 3].map((scale) =>
   Array.from({ length: 10 ** scale }, (_, fraction) => (scale ? `.${String(fraction).padStart(scale, '0')}` : '')),
 );
 
-/** A misfit gives its text. */
+/** An unrepresentable value gives its text. */
 export function valueReader(vector: Vector): Reader<Value> {
-  return withNullsAndMisfits(vector, presentValueReader(vector));
+  return withSpecialValues(vector, presentValueReader(vector));
 }
 
-/** The text form of `Parameter`, and JSON for a list. A misfit gives its text. */
+/** The text form of `Parameter`, and JSON for a list. An unrepresentable value gives its text. */
 export function textReader(vector: Vector): Reader<string | null> {
-  return withNullsAndMisfits(vector, presentTextReader(vector));
+  return withSpecialValues(vector, presentTextReader(vector));
 }
 
 /** Makes rows one at a time, which spares the garbage collector where few are kept. */
@@ -42,7 +42,7 @@ export function rowReader(columns: readonly Column[], batch: Batch): Reader<Row>
   };
 }
 
-export function rowsOf(columns: readonly Column[], batch: Batch): Row[] {
+export function toRows(columns: readonly Column[], batch: Batch): Row[] {
   return readRange(rowReader(columns, batch), 0, batch.rowCount);
 }
 
@@ -52,34 +52,34 @@ function readRange<Result>(read: Reader<Result>, start: number, end: number): Re
   return results;
 }
 
-function withNullsAndMisfits<Result>(vector: Vector, read: Reader<Result>): Reader<Result | string | null> {
-  const { validity, misfits } = vector;
-  if (misfits) return (row) => (isNullAt(vector, row) ? null : (misfits.get(row) ?? read(row)));
+function withSpecialValues<Result>(vector: Vector, read: Reader<Result>): Reader<Result | string | null> {
+  const { validity, unrepresentable } = vector;
+  if (unrepresentable) return (row) => (isNullAt(vector, row) ? null : (unrepresentable.get(row) ?? read(row)));
   return validity ? (row) => (hasBit(validity, row) ? read(row) : null) : read;
 }
 
 function presentValueReader(vector: Vector): Reader<Value> {
   const { values } = vector;
   const offsets = vector.offsets!;
-  switch (layoutOf(vector.type).kind) {
+  switch (parseLayout(vector.type).kind) {
     case 'bool':
       return (row) => hasBit(values, row);
     case 'int16': {
-      const view = viewOf(vector, Int16Array);
+      const view = viewValues(vector, Int16Array);
       return (row) => view[row]!;
     }
     case 'int32': {
-      const view = viewOf(vector, Int32Array);
+      const view = viewValues(vector, Int32Array);
       return (row) => view[row]!;
     }
     case 'int64':
     case 'uint64': {
-      const view = vector.type === 'int64' ? viewOf(vector, BigInt64Array) : viewOf(vector, BigUint64Array);
+      const view = vector.type === 'int64' ? viewValues(vector, BigInt64Array) : viewValues(vector, BigUint64Array);
       return (row) => view[row]!;
     }
     case 'float32':
     case 'float64': {
-      const view = vector.type === 'float32' ? viewOf(vector, Float32Array) : viewOf(vector, Float64Array);
+      const view = vector.type === 'float32' ? viewValues(vector, Float32Array) : viewValues(vector, Float64Array);
       return (row) => view[row]!;
     }
     case 'bytes':
@@ -94,7 +94,7 @@ function presentValueReader(vector: Vector): Reader<Value> {
 }
 
 function presentTextReader(vector: Vector): Reader<string> {
-  const { kind, scale } = layoutOf(vector.type);
+  const { kind, scale } = parseLayout(vector.type);
   const bytes = asBuffer(vector.values);
   const offsets = vector.offsets!;
   switch (kind) {
@@ -107,15 +107,15 @@ function presentTextReader(vector: Vector): Reader<string> {
     case 'list':
       return listTextReader(vector);
     case 'int32': {
-      const view = viewOf(vector, Int32Array);
+      const view = viewValues(vector, Int32Array);
       return (row) => String(view[row]);
     }
     case 'date':
-      return dateReader(viewOf(vector, Int32Array));
+      return dateReader(viewValues(vector, Int32Array));
     case 'decimal128':
       return decimalReader(vector, scale);
     default: {
-      const print = printerOf(vector);
+      const print = createPrinter(vector);
       return (row) => printedText(print, row);
     }
   }
@@ -145,10 +145,10 @@ function dateReader(days: Int32Array): Reader<string> {
 }
 
 function decimalReader(vector: Vector, scale: number): Reader<string> {
-  const print = printerOf(vector);
+  const print = createPrinter(vector);
   const fractions = FRACTIONS[scale];
   if (!fractions) return (row) => printedText(print, row);
-  const words = viewOf(vector, Int32Array);
+  const words = viewValues(vector, Int32Array);
   const unit = POWERS_OF_TEN[scale]! | 0;
   return (row) => {
     const unscaled = readDecimal(words, row);

@@ -13,16 +13,16 @@ const setters = new WeakMap<VectorBuilder, TextSetter>();
 const shortText = Buffer.alloc(384);
 
 /**
- * Parses a server's UTF-8 into the builder's type. What does not fit exactly becomes a misfit, but floats take the
+ * Parses a server's UTF-8 into the builder's type. What does not fit exactly becomes an unrepresentable value, but floats take the
  * nearest value. Bytes are given in hex and lists as JSON. Text and json are copied unchecked.
  */
 export function textSetter(builder: VectorBuilder): TextSetter {
   if (builder.type === 'text' || builder.type === 'json') {
     return (row, bytes, start, end) => builder.setBytes(row, bytes, start, end);
   }
-  const parse = parserOf(builder);
+  const parse = createParser(builder);
   return (row, bytes, start, end) => {
-    if (!parse(row, bytes, start, end)) builder.setMisfit(row, asBuffer(bytes).toString('utf8', start, end));
+    if (!parse(row, bytes, start, end)) builder.setUnrepresentable(row, asBuffer(bytes).toString('utf8', start, end));
   };
 }
 
@@ -30,7 +30,8 @@ export function textSetter(builder: VectorBuilder): TextSetter {
 export function setText(builder: VectorBuilder, row: number, text: string | null): void {
   if (text === null) return builder.setNull(row);
   if (builder.type === 'text') return builder.setString(row, text);
-  if (builder.type === 'json') return isJson(text) ? builder.setString(row, text) : builder.setMisfit(row, text);
+  if (builder.type === 'json')
+    return isJson(text) ? builder.setString(row, text) : builder.setUnrepresentable(row, text);
   let set = setters.get(builder);
   if (!set) setters.set(builder, (set = textSetter(builder)));
   if (text.length * 3 <= shortText.length) return set(row, shortText, 0, shortText.write(text));
@@ -38,20 +39,20 @@ export function setText(builder: VectorBuilder, row: number, text: string | null
   set(row, bytes, 0, bytes.length);
 }
 
-/** The inverse of `valueReader`. A value of another kind is converted where that is exact, and else is a misfit. */
+/** The inverse of `valueReader`. A value of another kind is converted where that is exact, and else is unrepresentable. */
 export function setValue(builder: VectorBuilder, row: number, value: Value): void {
   const { type, child } = builder;
   if (value === null) builder.setNull(row);
   else if (value instanceof Uint8Array) {
     if (type === 'bytes') builder.setBytes(row, value, 0, value.length);
-    else builder.setMisfit(row, textOf(value));
+    else builder.setUnrepresentable(row, valueToText(value));
   } else if (child && Array.isArray(value)) {
     for (const element of value) setValue(child, child.claimRow(), element);
     builder.endList(row);
-  } else if (type === 'bytes') builder.setMisfit(row, textOf(value));
+  } else if (type === 'bytes') builder.setUnrepresentable(row, valueToText(value));
   else if (typeof value === 'number') setNumber(builder, row, value);
   else if (typeof value === 'bigint') setBigInt(builder, row, value);
-  else setText(builder, row, textOf(value));
+  else setText(builder, row, valueToText(value));
 }
 
 function setNumber(builder: VectorBuilder, row: number, value: number): void {
@@ -69,18 +70,18 @@ function setBigInt(builder: VectorBuilder, row: number, value: bigint): void {
   else if (type === 'float64' || type === 'float32') {
     const near = type === 'float32' ? Math.fround(Number(value)) : Number(value);
     if (Number.isFinite(near) && BigInt(near) === value) builder[type][row] = near;
-    else builder.setMisfit(row, String(value));
+    else builder.setUnrepresentable(row, String(value));
   } else setText(builder, row, String(value));
 }
 
-function textOf(value: Value): string {
+function valueToText(value: Value): string {
   if (value instanceof Uint8Array) return asBuffer(value).toString('hex');
   if (!Array.isArray(value)) return typeof value === 'number' ? float64Text(value) : String(value);
   const quoted = (element: Value): boolean => typeof element === 'string' || element instanceof Uint8Array;
-  return `[${value.map((element) => (quoted(element) ? JSON.stringify(textOf(element)) : textOf(element))).join()}]`;
+  return `[${value.map((element) => (quoted(element) ? JSON.stringify(valueToText(element)) : valueToText(element))).join()}]`;
 }
 
-function parserOf(builder: VectorBuilder): Parser {
+function createParser(builder: VectorBuilder): Parser {
   switch (builder.layout.kind) {
     case 'int16':
     case 'int32':

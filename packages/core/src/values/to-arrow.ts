@@ -1,8 +1,8 @@
 import * as arrow from 'apache-arrow';
 import type { Batch, Column, ColumnType, Vector } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
-import { layoutOf, type Layout } from './types.js';
-import { firstMisfit } from './vector.js';
+import { parseLayout, type Layout } from './types.js';
+import { firstUnrepresentable } from './vector.js';
 
 /** The field metadata that marks text as `json` or `decimal`. */
 export const TYPE_KEY = 'querybasket:type';
@@ -29,32 +29,32 @@ const ARROW_TYPES: Record<Layout['kind'], (layout: Layout) => arrow.DataType> = 
   timestamp_ns: () => new arrow.TimestampNanosecond(null),
   timestamptz: () => new arrow.TimestampMicrosecond('UTC'),
   timestamptz_ns: () => new arrow.TimestampNanosecond('UTC'),
-  list: ({ element }) => new arrow.List(fieldOf('item', element!)),
+  list: ({ element }) => new arrow.List(toField('item', element!)),
 };
 
 export function arrowSchema(columns: readonly Column[]): arrow.Schema {
-  return new arrow.Schema(columns.map(({ name, type }) => fieldOf(name, type)));
+  return new arrow.Schema(columns.map(({ name, type }) => toField(name, type)));
 }
 
 /** Shares the batch's memory. */
 export function toRecordBatch(columns: readonly Column[], { rowCount, vectors }: Batch): arrow.RecordBatch {
   const schema = arrowSchema(columns);
   const children = vectors.map((vector, index) => {
-    const misfit = firstMisfit(vector);
-    if (misfit !== undefined) throw unrepresentable(columns[index]!, misfit);
-    return dataOf(vector, schema.fields[index]!.type as arrow.DataType);
+    const rawText = firstUnrepresentable(vector);
+    if (rawText !== undefined) throw unrepresentable(columns[index]!, rawText);
+    return toData(vector, schema.fields[index]!.type as arrow.DataType);
   });
   const type = new arrow.Struct(schema.fields);
   return new arrow.RecordBatch(schema, arrow.makeData({ type, length: rowCount, nullCount: 0, children }));
 }
 
-function fieldOf(name: string, type: ColumnType): arrow.Field {
-  const layout = layoutOf(type);
+function toField(name: string, type: ColumnType): arrow.Field {
+  const layout = parseLayout(type);
   const metadata = new Map(type === 'json' || type === 'decimal' ? [[TYPE_KEY, type]] : []);
   return new arrow.Field(name, ARROW_TYPES[layout.kind](layout), true, metadata);
 }
 
-function dataOf({ length, nullCount, validity, values, offsets, child }: Vector, type: arrow.DataType): arrow.Data {
+function toData({ length, nullCount, validity, values, offsets, child }: Vector, type: arrow.DataType): arrow.Data {
   const parts = {
     type,
     length,
@@ -62,7 +62,7 @@ function dataOf({ length, nullCount, validity, values, offsets, child }: Vector,
     nullBitmap: validity,
     data: values,
     valueOffsets: offsets,
-    child: child && dataOf(child, type.children[0]!.type as arrow.DataType),
+    child: child && toData(child, type.children[0]!.type as arrow.DataType),
   };
   return arrow.makeData(parts);
 }

@@ -36,7 +36,7 @@ export interface Layout {
   element: ScalarType | undefined;
 }
 
-export function layoutOf(type: ColumnType): Layout {
+export function parseLayout(type: ColumnType): Layout {
   const element = LIST.exec(type)?.[1] as ScalarType | undefined;
   if (element) return { kind: 'list', width: 0, precision: 0, scale: 0, element };
   const digits = DECIMAL.exec(type);

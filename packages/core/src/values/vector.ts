@@ -5,7 +5,7 @@ interface ViewType<View> {
   BYTES_PER_ELEMENT: number;
 }
 
-export function viewOf<View>({ values }: Pick<Vector, 'values'>, Type: ViewType<View>): View {
+export function viewValues<View>({ values }: Pick<Vector, 'values'>, Type: ViewType<View>): View {
   return new Type(values.buffer, values.byteOffset, Math.floor(values.byteLength / Type.BYTES_PER_ELEMENT));
 }
 
@@ -17,13 +17,13 @@ export function isNullAt({ validity }: Vector, row: number): boolean {
   return validity !== undefined && !hasBit(validity, row);
 }
 
-/** The text of one misfit, a list's elements included. */
-export function firstMisfit({ misfits, child }: Vector): string | undefined {
-  return misfits?.values().next().value ?? (child && firstMisfit(child));
+/** The text of one unrepresentable value, a list's elements included. */
+export function firstUnrepresentable({ unrepresentable, child }: Vector): string | undefined {
+  return unrepresentable?.values().next().value ?? (child && firstUnrepresentable(child));
 }
 
 /** All the memory that a vector's rows lie in. */
-export function arraysOf({ values, validity, offsets, child }: Vector): ArrayBufferView[] {
+export function listArrays({ values, validity, offsets, child }: Vector): ArrayBufferView[] {
   const own = [values, validity, offsets].filter((array) => array !== undefined);
-  return child ? [...own, ...arraysOf(child)] : own;
+  return child ? [...own, ...listArrays(child)] : own;
 }

@@ -1,6 +1,6 @@
 // Stored data depends on everything here: a change needs a new version of the cluster file.
 import { crc32 } from 'node:zlib';
-import { plainDecimal, textReader, type ColumnType, type Vector } from '@querybasket/core/internal';
+import { plainDecimal, textReader, type ColumnType, type Vector } from '@querybasket/core/dialect-kit';
 import { kindOf } from '../query/types.js';
 import { PARTITIONS } from './layout.js';
 

@@ -1,4 +1,4 @@
-import { invalidOption, type QueryBasketError } from '@querybasket/core/internal';
+import { invalidOption, type QueryBasketError } from '@querybasket/core/engine';
 import { z } from 'zod';
 
 export const PARTITIONS = 1024;

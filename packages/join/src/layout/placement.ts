@@ -1,4 +1,4 @@
-import { hasCode, toParameter, type ColumnType, type ScalarType } from '@querybasket/core/internal';
+import { hasCode, toParameter, type ColumnType, type ScalarType } from '@querybasket/core/dialect-kit';
 import { kindOf } from '../query/types.js';
 import { canonical, partitionOf } from './key.js';
 import { invalidLayout, PARTITIONS, type KeyValue, type TableLayout } from './layout.js';

@@ -1,4 +1,4 @@
-import { invalidOption } from '@querybasket/core/internal';
+import { invalidOption } from '@querybasket/core/engine';
 import type { Field } from '../query/expression.js';
 import { attempt, Unable, weightiest } from '../query/refusal.js';
 import type { JoinStep, JoinStrategy, Move } from './plan.js';

@@ -1,4 +1,5 @@
-import { batchBytes, schemaOf, type Executor } from '@querybasket/core/internal';
+import { batchBytes } from '@querybasket/core/dialect-kit';
+import { toSchema, type FullExecutor } from '@querybasket/core/engine';
 import { together, withExecutor, type Context } from '../nodes.js';
 import { reference, type Field } from '../query/expression.js';
 import { rendererOf, selectFrom, type Part, type Relation } from './relation.js';
@@ -34,7 +35,7 @@ interface Sample {
   bytes: number[];
 }
 
-async function sample(executor: Executor, part: Part, fields: readonly Field[]): Promise<Sample> {
+async function sample(executor: FullExecutor, part: Part, fields: readonly Field[]): Promise<Sample> {
   const { catalog, syntax } = executor;
   const list = [...fields.map((field) => rendererOf(part).shown(reference(field))), '1'];
   const select = selectFrom(part, list);
@@ -45,7 +46,7 @@ async function sample(executor: Executor, part: Part, fields: readonly Field[]):
   let seen = 0;
   for await (const { rowCount, vectors } of executor.stream(
     start,
-    schemaOf(await catalog.describe(start)),
+    toSchema(await executor.describe(start)),
     SAMPLE_ROWS,
   )) {
     seen += rowCount;

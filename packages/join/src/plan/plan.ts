@@ -1,5 +1,4 @@
-import type { Consistency } from '@querybasket/core';
-import type { Column, NewColumn } from '@querybasket/core/internal';
+import type { Column, Consistency, NewColumn } from '@querybasket/core';
 import { z } from 'zod';
 import { layoutSchema, type Layout } from '../layout/layout.js';
 import type { Spread } from '../layout/placement.js';

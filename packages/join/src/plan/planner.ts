@@ -1,4 +1,4 @@
-import { scopeOf } from '@querybasket/core/internal';
+import { getScope } from '@querybasket/core/engine';
 import { findEngine } from '../engines.js';
 import { mergeAliases } from '../layout/aliases.js';
 import { spreadOf } from '../layout/placement.js';
@@ -66,7 +66,7 @@ export async function createPlanner(context: Context, request: JoinRequest): Pro
   const refusals = new Map(layout.readOnly?.map((node) => [node, 'the cluster marks it read-only']));
   for (const [node, database] of Object.entries(context.nodes)) {
     if (findEngine(database).sourceOnly) refusals.set(node, `a join only reads from ${database.dialect}`);
-    if (scopeOf(database).snapshot) refusals.set(node, 'a snapshot from withSnapshot would not see the table');
+    if (getScope(database).snapshot) refusals.set(node, 'a snapshot from withSnapshot would not see the table');
   }
 
   async function buildPlan({ probe, unplaced = [] }: PlanOptions): Promise<JoinPlan> {

@@ -1,4 +1,4 @@
-import type { Column, NewColumn } from '@querybasket/core/internal';
+import type { Column, NewColumn } from '@querybasket/core';
 import type { Spread } from '../layout/placement.js';
 import { reference, type Expression, type Field } from '../query/expression.js';
 import { Unable, unsupported } from '../query/refusal.js';

@@ -1,4 +1,4 @@
-import type { DescribedColumn, ScalarType } from '@querybasket/core/internal';
+import type { DescribedColumn, ScalarType } from '@querybasket/core';
 import {
   COMPARISONS,
   isLiteral,

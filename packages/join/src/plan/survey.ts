@@ -5,9 +5,9 @@ import {
   textReader,
   type ColumnType,
   type DescribedColumn,
-  type Executor,
+  type FullExecutor,
   type Syntax,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { findEngine, type Engine } from '../engines.js';
 import { findTable, invalidLayout, type Layout, type TableLayout } from '../layout/layout.js';
 import { databaseOf, together, withExecutor, type Context } from '../nodes.js';
@@ -46,7 +46,11 @@ export function surveySite(context: Context, name: string): Promise<Site> {
   );
 }
 
-export async function readTableVersion(executor: Executor, engine: Engine, table: string): Promise<string | undefined> {
+export async function readTableVersion(
+  executor: FullExecutor,
+  engine: Engine,
+  table: string,
+): Promise<string | undefined> {
   const sql = engine.tableVersion?.(executor.syntax.literal({ type: 'text', text: table }));
   let text: string | undefined;
   for await (const { batch } of sql === undefined ? [] : executor.statements.run(sql, [])) {
@@ -191,10 +195,11 @@ async function blankColumns(context: Context, shard: Shard, all: readonly Shard[
 }
 
 /** By the cluster's spelling, or else as the engine keeps a name that was made without quotes. */
-async function describeTable({ catalog, syntax }: Executor, name: string): Promise<Omit<Shard, 'site'>> {
+async function describeTable(executor: FullExecutor, name: string): Promise<Omit<Shard, 'site'>> {
+  const { syntax } = executor;
   const describe = async (spelling: string): Promise<Omit<Shard, 'site'>> => {
     const table = quoteTable(syntax, spelling.split('.'));
-    return { table, name: spelling, columns: await catalog.describe(`SELECT * FROM ${table}`) };
+    return { table, name: spelling, columns: await executor.describe(`SELECT * FROM ${table}`) };
   };
   const folded = syntax.lexicon.nameCase === 'upper' ? name.toUpperCase() : name.toLowerCase();
   try {

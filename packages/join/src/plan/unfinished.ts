@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core';
 import type { TableLayout } from '../layout/layout.js';
 import { together, withExecutor, type Context } from '../nodes.js';
 import { asideName, listSpellings, waitingName } from '../run/switch-names.js';

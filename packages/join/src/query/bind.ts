@@ -1,4 +1,4 @@
-import { QueryBasketError, uniqueNames } from '@querybasket/core/internal';
+import { QueryBasketError, uniqueNames } from '@querybasket/core/engine';
 import type { Node, ResTarget, SortBy } from 'libpg-query';
 import { convert, pathOf, type Names } from './convert.js';
 import {

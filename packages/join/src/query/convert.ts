@@ -1,4 +1,4 @@
-import type { ColumnType } from '@querybasket/core/internal';
+import type { ColumnType } from '@querybasket/core';
 import type { A_Const, A_Expr, CaseExpr, ColumnRef, FuncCall, Node, TypeCast } from 'libpg-query';
 import { COMPARISONS, isLiteral, type Expression } from './expression.js';
 import type { Operators } from './operators.js';

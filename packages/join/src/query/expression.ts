@@ -1,4 +1,4 @@
-import type { ColumnType, DescribedColumn } from '@querybasket/core/internal';
+import type { ColumnType, DescribedColumn } from '@querybasket/core';
 import type { Engine } from '../engines.js';
 
 /** One engine's way to compare a text column. */

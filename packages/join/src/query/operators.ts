@@ -1,4 +1,4 @@
-import { decimalType, hasCode, toParameter, type ColumnType, type ScalarType } from '@querybasket/core/internal';
+import { decimalType, hasCode, toParameter, type ColumnType, type ScalarType } from '@querybasket/core/dialect-kit';
 import type { Engine } from '../engines.js';
 import {
   fieldsOf,

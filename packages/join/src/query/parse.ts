@@ -2,17 +2,19 @@ import {
   DOUBLE_QUOTED,
   enclose,
   inlineParameters,
-  invalidOption,
-  messageOf,
-  QueryBasketError,
   SINGLE_QUOTED,
   tokeniseAsShown,
+} from '@querybasket/core/dialect-kit';
+import {
+  invalidOption,
+  getMessage,
+  QueryBasketError,
   toStatement,
   type Lexicon,
   type Parameter,
   type QueryWithParams,
   type Syntax,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import type { Node, ParseResult, RangeVar, SelectStmt } from 'libpg-query';
 import { z } from 'zod';
 import { invalidQuery, unsupported } from './refusal.js';
@@ -100,7 +102,7 @@ export async function parseQuery(sql: string): Promise<Parsed> {
   const { parse } = await import('libpg-query');
   const { stmts = [] } = (await parse(tokens.length > 0 ? sql : ';').catch((error: unknown) => {
     throw invalidQuery(
-      `The SQL is not valid: ${messageOf(error)}.`,
+      `The SQL is not valid: ${getMessage(error)}.`,
       'Write standard SQL, with names in "double quotes".',
     );
   })) as ParseResult;

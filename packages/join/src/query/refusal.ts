@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core';
 
 export const EXACT_TEXT = 'Pass --exact-text (exactText) to compare all text character for character.';
 

@@ -1,4 +1,4 @@
-import type { DescribedColumn } from '@querybasket/core/internal';
+import type { DescribedColumn } from '@querybasket/core';
 import { withoutTrailing } from '../layout/key.js';
 import {
   fieldsOf,

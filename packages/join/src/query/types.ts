@@ -1,4 +1,4 @@
-import { decimalType, layoutOf, type ColumnType } from '@querybasket/core/internal';
+import { decimalType, parseLayout, type ColumnType } from '@querybasket/core/dialect-kit';
 
 const WIDEST = 38;
 const INTEGER_DIGITS: Partial<Record<ColumnType, number>> = { int16: 5, int32: 10, int64: 19, uint64: 20 };
@@ -37,7 +37,7 @@ export function commonType(left: ColumnType, right: ColumnType): ColumnType | un
   if (isFloat(left) || isFloat(right)) return 'float64';
   if (left === 'decimal' || right === 'decimal') return 'decimal';
   if (left.startsWith('int') && right.startsWith('int')) return left > right ? left : right;
-  const whole = (type: ColumnType): number => INTEGER_DIGITS[type] ?? layoutOf(type).precision - scaleOf(type);
+  const whole = (type: ColumnType): number => INTEGER_DIGITS[type] ?? parseLayout(type).precision - scaleOf(type);
   const scale = Math.max(scaleOf(left), scaleOf(right));
   return decimalType(Math.max(whole(left), whole(right)) + scale, scale);
 }
@@ -58,5 +58,5 @@ export function sumType(type: ColumnType, decimals: boolean): ColumnType {
 }
 
 function scaleOf(type: ColumnType): number {
-  return layoutOf(type).scale;
+  return parseLayout(type).scale;
 }

@@ -1,4 +1,4 @@
-import type { Batch } from '@querybasket/core/internal';
+import type { Batch } from '@querybasket/core';
 import { keyReader } from '../layout/key.js';
 import { pickRows } from './pick.js';
 import type { Spool } from './spool.js';

@@ -3,11 +3,11 @@ import {
   findColumn,
   invalidOption,
   QueryBasketError,
-  scopeOf,
+  getScope,
   startReading,
   type Column,
   type NewColumn,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { findEngine } from '../engines.js';
 import { findTable, type Layout, type TableLayout } from '../layout/layout.js';
 import { ownerOf, spreadOf } from '../layout/placement.js';
@@ -106,7 +106,7 @@ async function spoolRows(
   { source, query, options }: { source: Database; query: Query; options: ReadOptions },
   spool: Spool,
 ): Promise<{ columns: NewColumn[]; counts: Map<string, number> }> {
-  const reading = await startReading(scopeOf(source), query, { ...options, signal: context.signal });
+  const reading = await startReading(getScope(source), query, { ...options, signal: context.signal });
   try {
     const key = (table.key ?? []).map((name) => findColumn(reading.columns, name, 'key'));
     const decimals = table.nodes.every((node) => findEngine(databaseOf(context, node)).decimals);
@@ -124,7 +124,7 @@ async function spoolRows(
     const counts = new Map<string, number>();
     for await (const read of reading.batches) {
       const batch = withTypes(read, columns);
-      const odd = key.find((column) => batch.vectors[column]!.misfits);
+      const odd = key.find((column) => batch.vectors[column]!.unrepresentable);
       if (odd !== undefined) {
         throw new QueryBasketError(
           'VALUE_UNREPRESENTABLE',

@@ -1,4 +1,4 @@
-import { isNullAt, VectorBuilder, type Batch, type Vector } from '@querybasket/core/internal';
+import { isNullAt, VectorBuilder, type Batch, type Vector } from '@querybasket/core/dialect-kit';
 
 /** Those rows of a batch, which are given in ascending order. */
 export function pickRows(batch: Batch, rows: readonly number[]): Batch {
@@ -13,10 +13,10 @@ export function pickRows(batch: Batch, rows: readonly number[]): Batch {
 }
 
 function copyValue(vector: Vector, row: number, builder: VectorBuilder): void {
-  const { values, offsets, child, misfits } = vector;
+  const { values, offsets, child, unrepresentable } = vector;
   const to = builder.claimRow();
   if (isNullAt(vector, row)) return builder.setNull(to);
-  if (misfits?.has(row)) return builder.setMisfit(to, misfits.get(row)!);
+  if (unrepresentable?.has(row)) return builder.setUnrepresentable(to, unrepresentable.get(row)!);
   if (child) {
     for (let element = offsets![row]!; element < offsets![row + 1]!; element++)
       copyValue(child, element, builder.child!);

@@ -1,25 +1,25 @@
+import { convertBatch } from '@querybasket/core/dialect-kit';
 import {
   Changes,
-  convertBatch,
   isTransient,
   LIMITS,
   linkedController,
   QueryBasketError,
-  scopeOf,
+  getScope,
   startReading,
   toStatement,
   type Batch,
   type Column,
   type LocalReader,
   type Vector,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/engine';
 import { findEngine } from '../engines.js';
 import { atNode, databaseOf, together, withHeld, type Context } from '../nodes.js';
 import { SCRATCH_MARKS, type JoinPlan, type Read } from '../plan/plan.js';
 import type { Moved } from './move.js';
 import { pickRows } from './pick.js';
 
-/** From here a thread repays its start, if it has rows to decode or a driver that would block the other nodes. */
+/** From here a thread saves more time than it takes to start, if it has rows to decode or a driver that would block the other nodes. */
 const THREADS_FROM_ROWS = 200_000;
 
 /** Runs one node's query, over the scratch tables of the moves that are done. */
@@ -40,7 +40,7 @@ export async function readNode(
   try {
     if (held) return await withHeld(context, held, (reader, stop) => readStatement(reader, query, takeTyped, stop));
     if (threads || !(await readAtOnce(context, node, query, takeTyped))) {
-      const reading = await startReading(scopeOf(database), query, {
+      const reading = await startReading(getScope(database), query, {
         signal,
         concurrency: context.concurrency,
         consistency: context.consistency,
@@ -78,7 +78,7 @@ async function readAtOnce(
   sql: string,
   take: (batch: Batch) => Promise<void>,
 ): Promise<boolean> {
-  const scope = scopeOf(databaseOf(context, node));
+  const scope = getScope(databaseOf(context, node));
   if (scope.snapshot) return false;
   let begun = false;
   const takeBegun = (batch: Batch): Promise<void> => {
@@ -163,7 +163,7 @@ export async function* readResult(
   }
 }
 
-/** Converts only the vectors that differ, so that a misfit in any other stays one. */
+/** Converts only the vectors that differ, so that an unrepresentable value in any other stays one. */
 export function withTypes({ rowCount, vectors }: Batch, columns: readonly Column[]): Batch {
   return {
     rowCount,

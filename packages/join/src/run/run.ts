@@ -1,4 +1,4 @@
-import { QueryBasketError, writeBatches, type Batch, type WriteOptions } from '@querybasket/core/internal';
+import { QueryBasketError, writeBatches, type Batch, type WriteOptions } from '@querybasket/core/engine';
 import type { Context } from '../nodes.js';
 import type { JoinPlan, JoinRequest } from '../plan/plan.js';
 import { createPlanner, type Planner } from '../plan/planner.js';

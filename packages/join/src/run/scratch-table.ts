@@ -1,4 +1,4 @@
-import type { Writing } from '@querybasket/core/internal';
+import type { Writing } from '@querybasket/core';
 import type { JoinPlan } from '../plan/plan.js';
 
 /** The table that one of a plan's moves fills on one node. */

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { hasCode, linkedController, messageOf, QueryBasketError } from '@querybasket/core/internal';
+import { hasCode, linkedController, getMessage, QueryBasketError } from '@querybasket/core/engine';
 import { withWriting, type Context } from '../nodes.js';
 
 const HOUR = 3_600_000;
@@ -43,7 +43,7 @@ export async function writeRefusal(context: Context, node: string, prefix: strin
     return undefined;
   } catch (error) {
     if (hasCode(error, 'PERMISSION_DENIED'))
-      return `it refuses CREATE TABLE (${messageOf(error.cause).replace(/\.$/, '')})`;
+      return `it refuses CREATE TABLE (${getMessage(error.cause).replace(/\.$/, '')})`;
     if (hasCode(error, 'CANCELLED')) await dropScratch(context, [node], prefix);
     throw error;
   }
@@ -61,7 +61,7 @@ export async function dropScratch(context: Context, nodes: Iterable<string>, pre
         if (ageOf(table) > ABANDONED_HOURS * HOUR) await writing.dropTable([table]).catch(() => undefined);
     }).catch((error: unknown) =>
       context.warn(
-        `Tables named ${prefix}… may be left, until a run ${ABANDONED_HOURS} hours from now. ${messageOf(error)}`,
+        `Tables named ${prefix}… may be left, until a run ${ABANDONED_HOURS} hours from now. ${getMessage(error)}`,
       ),
     );
   await Promise.all([...new Set(nodes)].map(clean));

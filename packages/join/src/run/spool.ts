@@ -3,7 +3,7 @@ import { open, rm, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Deserializer, Serializer } from 'node:v8';
-import { messageOf, QueryBasketError, type Batch } from '@querybasket/core/internal';
+import { getMessage, QueryBasketError, type Batch } from '@querybasket/core/engine';
 
 interface Extent {
   position: number;
@@ -62,7 +62,7 @@ export class Spool {
 }
 
 function failed(cause: unknown): never {
-  throw new QueryBasketError('OUTPUT_FAILED', `Could not keep rows in a file in ${tmpdir()}: ${messageOf(cause)}.`, {
+  throw new QueryBasketError('OUTPUT_FAILED', `Could not keep rows in a file in ${tmpdir()}: ${getMessage(cause)}.`, {
     remedy: 'Free some space there, or set TMPDIR to another directory.',
     cause,
   });

@@ -7,7 +7,14 @@
 //
 // So the table's name never means an old shard on one node and a new shard on another, and the names that exist show
 // how far an interrupted switch got. An undo passes through the same states, backwards.
-import { messageOf, nameOf, sameName, type Executor, type Token, type Writing } from '@querybasket/core/internal';
+import {
+  getMessage,
+  readName,
+  sameName,
+  type FullExecutor,
+  type Token,
+  type Writing,
+} from '@querybasket/core/dialect-kit';
 import { together, withWriting, type Context } from '../nodes.js';
 import { afterCancel } from './scratch.js';
 import { asideName, listSpellings, waitingName } from './switch-names.js';
@@ -60,13 +67,15 @@ export async function switchShards(context: Context, table: string, shards: read
       mayHaveNew: stage === 3,
     }).catch((cause: unknown) =>
       context.warn(
-        `Replacing ${table} could not be undone. The next distribute of it will see to that. ${messageOf(cause)}`,
+        `Replacing ${table} could not be undone. The next distribute of it will see to that. ${getMessage(cause)}`,
       ),
     );
     throw error;
   }
   await onEach(context, table, nodes, dropAside).catch((cause: unknown) =>
-    context.warn(`An old shard of ${table} is left, as qb_old_…, until the next distribute of it. ${messageOf(cause)}`),
+    context.warn(
+      `An old shard of ${table} is left, as qb_old_…, until the next distribute of it. ${getMessage(cause)}`,
+    ),
   );
 }
 
@@ -127,9 +136,9 @@ async function onEach(context: Context, table: string, nodes: readonly string[],
   if (failures.length > 0) throw failures[0];
 }
 
-async function inspect(node: string, table: string, writing: Writing, { syntax }: Executor): Promise<ShardState> {
+async function inspect(node: string, table: string, writing: Writing, { syntax }: FullExecutor): Promise<ShardState> {
   // As if it were written without quotes, so that the engine's own client finds it that way.
-  const unquoted = nameOf({ kind: 'word', text: table } as Token, syntax.lexicon);
+  const unquoted = readName({ kind: 'word', text: table } as Token, syntax.lexicon);
   const tables = await writing.listTables('');
   const existing =
     tables.find((each) => each === table) ?? tables.find((each) => sameName(each, unquoted, syntax.lexicon));

@@ -1,4 +1,4 @@
-import { invalidOption, isColumnType, TYPE_NAMES, type ColumnType } from '@querybasket/core/internal';
+import { invalidOption, isColumnType, TYPE_NAMES, type ColumnType } from '@querybasket/core/dialect-kit';
 import { familyOf, isConvertible } from '../convert.js';
 import { commonConventions, PLAIN, type Conventions } from '../spelling.js';
 import { LAZY_FUNCTIONS } from './conditionals.js';

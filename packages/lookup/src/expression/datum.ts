@@ -1,4 +1,4 @@
-import { float64Text, type ColumnType, type Value } from '@querybasket/core/internal';
+import { float64Text, type ColumnType, type Value } from '@querybasket/core/dialect-kit';
 import { convert, familyOf, fromCaller, textOfFloat } from '../convert.js';
 import { invalidInput, pastLimit, quoted } from '../errors.js';
 import { LOOKUP_LIMITS } from '../limits.js';

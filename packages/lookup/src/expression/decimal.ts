@@ -1,4 +1,4 @@
-import { decimalText, plainDecimal } from '@querybasket/core/internal';
+import { decimalText, plainDecimal } from '@querybasket/core/dialect-kit';
 import { invalidInput, pastLimit, quoted } from '../errors.js';
 import { LOOKUP_LIMITS } from '../limits.js';
 

@@ -1,4 +1,4 @@
-import { invalidOption } from '@querybasket/core/internal';
+import { invalidOption } from '@querybasket/core/engine';
 import P from 'parsimmon';
 import { pastLimit, quoted } from '../errors.js';
 import { LOOKUP_LIMITS } from '../limits.js';

@@ -7,7 +7,7 @@ import {
   timeText,
   type CivilDate,
   type ColumnType,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { invalidInput, quoted } from '../errors.js';
 import { divide } from './decimal.js';
 

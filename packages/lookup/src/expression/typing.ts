@@ -1,4 +1,4 @@
-import { invalidOption, type ColumnType } from '@querybasket/core/internal';
+import { invalidOption, type ColumnType } from '@querybasket/core/engine';
 import { familyOf, type Family } from '../convert.js';
 
 /** Undefined where only the value can tell. `null` is the type of the word NULL, which suits any. */

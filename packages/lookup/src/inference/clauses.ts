@@ -1,5 +1,5 @@
 // Finds the clauses around an operand: the tables that its names can refer to, and the list that it is an item of.
-import { isName } from '@querybasket/core/internal';
+import { isName } from '@querybasket/core/dialect-kit';
 import {
   bracketsOf,
   isOperand,

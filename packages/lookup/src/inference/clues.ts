@@ -1,5 +1,5 @@
 // Lists what shows a parameter's type, best first, by the rules that SQL itself uses for an untyped literal.
-import { isName, type ScalarType } from '@querybasket/core/internal';
+import { isName, type ScalarType } from '@querybasket/core/dialect-kit';
 import { parameterAt } from '../template.js';
 import { aliasOfItem, findClause, findInsert, plainName, rowValues, selectItems, valueOfItem } from './clauses.js';
 import { beside, caseResults, comparedWith, standsAlone } from './comparisons.js';

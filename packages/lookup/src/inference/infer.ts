@@ -1,6 +1,6 @@
 // Finds each parameter's type on engines that do not report it. The statement's text shows which expression a
 // parameter stands beside, and the server says what type that expression has.
-import { tokenise, type Executor, type OperandType } from '@querybasket/core/internal';
+import { tokenise, type FullExecutor, type OperandType } from '@querybasket/core/dialect-kit';
 import { unlessRejected } from '../link.js';
 import { MarkedSql, parameterAt } from '../template.js';
 import { findScope } from './clauses.js';
@@ -15,7 +15,7 @@ export interface Place {
 }
 
 /** One for each parameter. `sql` has markers. */
-export async function inferParameterTypes(executor: Executor, sql: string): Promise<Place[]> {
+export async function inferParameterTypes(executor: FullExecutor, sql: string): Promise<Place[]> {
   const { syntax, statements } = executor;
   const { lexicon, fromNothing = '' } = syntax;
   const text = ({ start, end }: Span): string => sql.slice(start, end);

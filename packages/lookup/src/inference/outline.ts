@@ -1,6 +1,6 @@
 // Groups a statement's tokens into operands and the words between them. It accepts any text and validates nothing:
 // the server has checked the statement already.
-import { isName, type Token } from '@querybasket/core/internal';
+import { isName, type Token } from '@querybasket/core/dialect-kit';
 
 export interface Span {
   start: number;

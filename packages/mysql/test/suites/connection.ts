@@ -86,7 +86,7 @@ export function describeConnection(context: Context): void {
       const executor = await context.open({}, `${proxy.url}?ssl-mode=REQUIRED`);
       const sql = "SELECT n, REPEAT('w', 4000) FROM numbers WHERE n < 50000";
       let rows = 0;
-      for await (const { rowCount } of executor.stream(sql, await executor.catalog.describe(sql), 1000)) {
+      for await (const { rowCount } of executor.stream(sql, await executor.describe(sql), 1000)) {
         if (rows === 0) {
           // The server's limit has to pass for the test to mean anything.
           await sleep(2_500);
@@ -130,7 +130,7 @@ export function describeConnection(context: Context): void {
     it('a changed column is noticed', async () => {
       await context.sql('CREATE TABLE shifting (v int)');
       const executor = await context.open();
-      const columns = await executor.catalog.describe('SELECT * FROM shifting');
+      const columns = await executor.describe('SELECT * FROM shifting');
       await context.sql('ALTER TABLE shifting MODIFY v bigint');
       await expect(collect(executor.stream('SELECT * FROM shifting', columns, 9))).rejects.toMatchObject({
         code: 'SCHEMA_CHANGED',

@@ -1,10 +1,10 @@
 import {
-  rowsOf,
+  toRows,
   type Database,
   type DatabaseOptions,
   type Executor,
   type OpenOptions,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import type { SqlServer } from '@querybasket/servers';
 import { afterEach, beforeAll, expect } from 'vitest';
 import { connectionOf } from '../../dist/connection.js';
@@ -76,5 +76,5 @@ export async function run(
   parameters: Parameters<Executor['statements']['run']>[1] = [],
 ) {
   const results = await collect(executor.statements.run(sql, parameters));
-  return results.flatMap(({ columns, batch }) => rowsOf(columns, batch)).map((row) => Object.values(row));
+  return results.flatMap(({ columns, batch }) => toRows(columns, batch)).map((row) => Object.values(row));
 }

@@ -173,7 +173,7 @@ export function describePlanning(context: Context): void {
       await context.sql(`
         CREATE TABLE marks (m varchar(9) COLLATE utf8mb4_uca1400_as_cs PRIMARY KEY);
         INSERT INTO marks VALUES ('a'), ('A'), ('á'), ('b'), ('B'), ('z'), ('🧺'), ('🧶')`);
-      const [{ collation }] = await (await context.open()).catalog.describe('SELECT m FROM marks');
+      const [{ collation }] = await (await context.open()).describe('SELECT m FROM marks');
       expect(collation.name).toBe('utf8mb4_uca1400_as_cs');
       const db = context.database();
       const { queries } = await db.split('SELECT m FROM marks', { splitSize: 1 });

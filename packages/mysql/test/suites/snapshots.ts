@@ -1,5 +1,5 @@
 import type { Consistency, Database } from '@querybasket/core';
-import type { Executor } from '@querybasket/core/internal';
+import type { Executor } from '@querybasket/core/dialect-kit';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { collect, quietly, run, type Context } from './harness.js';
 

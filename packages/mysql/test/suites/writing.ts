@@ -1,4 +1,4 @@
-import { BatchBuilder, setText, type ColumnType } from '@querybasket/core/internal';
+import { BatchBuilder, setText, type ColumnType } from '@querybasket/core/dialect-kit';
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
 import { run, type Context } from './harness.js';

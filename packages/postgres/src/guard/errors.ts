@@ -1,4 +1,4 @@
-import { QueryBasketError } from '@querybasket/core/internal';
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
 
 /** `change` reads like "table public.orders was renamed". */
 export function catalogChanged(change: string): QueryBasketError {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Lexicon } from '@querybasket/core/internal';
+import type { Lexicon } from '@querybasket/core/dialect-kit';
 import type { Channel } from '../channel.js';
 import { explain, findExternalSource, listExpressions, listNodes } from '../explain.js';
 import type { RowHandler } from '../frames.js';

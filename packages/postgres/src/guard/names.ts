@@ -1,4 +1,4 @@
-import { tokenise, type Lexicon } from '@querybasket/core/internal';
+import { tokenise, type Lexicon } from '@querybasket/core/dialect-kit';
 import type { UserFunction } from './dependencies.js';
 
 /** What some text may refer to. It can be a function's body in any language, so this errs towards too many. */

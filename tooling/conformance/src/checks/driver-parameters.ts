@@ -1,4 +1,4 @@
-import type { Database, ParameterValue } from '@querybasket/core/internal';
+import type { Database, ParameterValue } from '@querybasket/core';
 import { expect } from 'vitest';
 
 /** Plain values of every kind. The Dates fall on other days in UTC than in zones far from it. */

@@ -1,16 +1,16 @@
 import {
   BatchBuilder,
   QueryBasketError,
-  rowsOf,
+  toRows,
   setText,
   setValue,
   type Batch,
   type Column,
   type ColumnType,
-  type Executor,
+  type FullExecutor,
   type Parameter,
   type Value,
-} from '@querybasket/core/internal';
+} from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
 import type { Cell } from '../cells.js';
 import { HOSTILE_TEXT, ITEMS, NUMBERS } from '../fixtures.js';
@@ -27,12 +27,12 @@ const LISTS: [ColumnType, Value[]][] = [
 
 const int = (value: number): Parameter => ({ type: 'int32', text: String(value) });
 
-async function run(executor: Executor, sql: string, parameters: Parameter[] = []): Promise<Cell[][]> {
+async function run(executor: FullExecutor, sql: string, parameters: Parameter[] = []): Promise<Cell[][]> {
   let marks = 0;
   const marked = sql.replaceAll('?', () => executor.syntax.placeholder(++marks));
   const rows: Cell[][][] = [];
   for await (const { columns, batch } of executor.statements.run(marked, parameters)) {
-    rows.push(cellsOf(rowsOf(columns, batch)));
+    rows.push(cellsOf(toRows(columns, batch)));
   }
   return rows.flat();
 }
@@ -95,7 +95,7 @@ export function describeStatements(harness: Harness): void {
 export function describeWriting(harness: Harness): void {
   let tables = 0;
 
-  async function newTable(type: ColumnType): Promise<{ executor: Executor; name: string; columns: Column[] }> {
+  async function newTable(type: ColumnType): Promise<{ executor: FullExecutor; name: string; columns: Column[] }> {
     const executor = await harness.executor(true);
     const name = harness.name(`written${tables++}`);
     const columns: Column[] = [

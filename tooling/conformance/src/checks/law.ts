@@ -25,7 +25,7 @@ interface Trial {
 }
 
 /** Only to say how many pages a strategy gave. */
-type Tally = (route: 'split' | 'extract', strategy: Strategy, pages: number) => void;
+type Tally = (route: 'split' | 'extract', strategy: Strategy | 'custom', pages: number) => void;
 
 export function describeLaw(harness: Harness): void {
   describe('the law', () => {

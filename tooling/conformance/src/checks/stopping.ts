@@ -1,5 +1,4 @@
-import { QueryBasketError, type Database } from '@querybasket/core';
-import type { Format } from '@querybasket/core/internal';
+import { QueryBasketError, type Database, type Format } from '@querybasket/core';
 import { describe, expect, it } from 'vitest';
 import { ITEMS, NUMBERS } from '../fixtures.js';
 import type { Harness } from '../harness.js';

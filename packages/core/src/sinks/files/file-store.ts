@@ -3,8 +3,8 @@ import { createWriteStream } from 'node:fs';
 import { access, link, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Destination, Store } from '../../contracts/sink.js';
-import { messageOf, QueryBasketError } from '../../errors.js';
+import type { Destination, Store } from '../../contracts/files.js';
+import { getMessage, QueryBasketError } from '../../errors.js';
 
 const WRITE_AHEAD_BYTES = 4 * 1024 * 1024;
 
@@ -16,8 +16,8 @@ const REMEDIES: Record<string, string> = {
 };
 
 export function outputFailed(place: string, cause: unknown): QueryBasketError {
-  return new QueryBasketError('OUTPUT_FAILED', `Cannot use ${place}: ${messageOf(cause)}.`, {
-    remedy: REMEDIES[codeOf(cause)] ?? 'Check that the destination can be reached and written.',
+  return new QueryBasketError('OUTPUT_FAILED', `Cannot use ${place}: ${getMessage(cause)}.`, {
+    remedy: REMEDIES[getErrorCode(cause)] ?? 'Check that the destination can be reached and written.',
     cause,
   });
 }
@@ -37,7 +37,7 @@ function fileStore(directory: string): Store {
     try {
       return await action(locate(name));
     } catch (error) {
-      if (codeOf(error) in expected) return expected[codeOf(error)] as T;
+      if (getErrorCode(error) in expected) return expected[getErrorCode(error)] as T;
       throw outputFailed(locate(name), error);
     }
   };
@@ -75,6 +75,6 @@ function fileStore(directory: string): Store {
   };
 }
 
-function codeOf(error: unknown): string {
+function getErrorCode(error: unknown): string {
   return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
 }

@@ -1,4 +1,4 @@
-import type { Destination } from '../../contracts/sink.js';
+import type { Destination } from '../../contracts/files.js';
 
 export const MANIFEST = '_manifest.json';
 export const WORK_FOLDER = '_querybasket/';

@@ -1,5 +1,5 @@
 // One dataset's output, from opening it until all of its parts are staged. Nothing here changes what was published.
-import type { Destination } from '../../contracts/sink.js';
+import type { Destination } from '../../contracts/files.js';
 import { QueryBasketError } from '../../errors.js';
 import { mapInGroups } from './groups.js';
 import { ANY_PART, MANIFEST, runLayout } from './layout.js';

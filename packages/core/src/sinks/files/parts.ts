@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import type { Destination, Format } from '../../contracts/sink.js';
+import type { Destination, Format } from '../../contracts/files.js';
 import type { Batch, Column } from '../../contracts/values.js';
 import { QueryBasketError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { batchBytes } from '../../values/index.js';
 import { SpentBuffers } from '../../values/spare-buffers.js';
-import { arraysOf } from '../../values/vector.js';
+import { listArrays } from '../../values/vector.js';
 import { partName, runLayout } from './layout.js';
 import { assertRowsFit } from './row-limit.js';
 
@@ -113,7 +113,7 @@ async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, dr
         else if (part.rows > 0 && part.rows + next.value.rowCount > (format.maxRows ?? Infinity)) return;
         size += batchBytes(next.value);
         part.rows += next.value.rowCount;
-        for (const array of next.value.vectors.flatMap(arraysOf)) spent.add(array);
+        for (const array of next.value.vectors.flatMap(listArrays)) spent.add(array);
         yield next.value;
       }
     }

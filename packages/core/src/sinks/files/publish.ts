@@ -1,7 +1,7 @@
 // Switches staged output in. Writing a complete manifest into the staging folder is the point of no return: before it
 // the old output is untouched, and after it every step can be repeated, so the next run finishes a switch that was cut short.
 import { extname } from 'node:path';
-import type { Destination, Format } from '../../contracts/sink.js';
+import type { Destination, Format } from '../../contracts/files.js';
 import { hasCode, throwIfAborted } from '../../errors.js';
 import { mapInGroups } from './groups.js';
 import { ANY_PART, datasetDestination, MANIFEST, runLayout } from './layout.js';

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, extname, resolve } from 'node:path';
 import type { ExtractOptions } from '../../contracts/database.js';
-import type { Destination, Format } from '../../contracts/sink.js';
+import type { Destination, Format } from '../../contracts/files.js';
 import { arrow } from '../../formats/arrow.js';
 import { csv } from '../../formats/csv.js';
 import { jsonl } from '../../formats/jsonl.js';

@@ -1,4 +1,4 @@
-import type { Format } from '../../contracts/sink.js';
+import type { Format } from '../../contracts/files.js';
 import { QueryBasketError } from '../../errors.js';
 
 /** Called with the rows so far of one output file, so that a result that is too large is not read to its end. */

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { ExtractOptions, ExtractSummary } from '../../contracts/database.js';
-import type { EarlierDataset, RunPlan, Sink } from '../../contracts/run.js';
-import type { Destination, Format, Recipe } from '../../contracts/sink.js';
+import type { Dataset, EarlierDataset, RunPlan, Sink } from '../../contracts/run.js';
+import type { Destination, Format, Recipe } from '../../contracts/files.js';
 import { invalidOption, QueryBasketError, resumeMismatch } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { rebuild } from '../../source/recipe.js';
@@ -32,6 +32,14 @@ export interface FileSinkOptions extends Pick<
   datasets: readonly string[];
   /** That of an open run, for a process that writes its pages or ends it. Default: a new run. */
   runId?: string;
+  /** For rows that come from no basket: the package that made them, and the SQL that it was given. */
+  source?: Manifest['source'];
+}
+
+export interface FileSink extends Sink<ExtractSummary[]> {
+  runId: string;
+  /** A dataset without a basket has one page. */
+  open(plan: Omit<RunPlan, 'datasets'> & { datasets: (Pick<Dataset, 'columns'> & Partial<Dataset>)[] }): Promise<void>;
 }
 
 interface WriterOptions<Where, How> {
@@ -42,7 +50,7 @@ interface WriterOptions<Where, How> {
 }
 
 /** Writes parts, and publishes them when all are there. Its state is in the store, so any process can take any step. */
-export async function createFileSink(options: FileSinkOptions): Promise<Sink<ExtractSummary[]> & { runId: string }> {
+export async function createFileSink(options: FileSinkOptions): Promise<FileSink> {
   const { datasets: names, resume, splitSize, runId = randomUUID() } = options;
   const destination = await resolveDestination(options.to);
   const format = resolveFormat(options.format, destination.file);
@@ -70,7 +78,7 @@ export async function createFileSink(options: FileSinkOptions): Promise<Sink<Ext
     return earlier.map((manifest, at) => manifest && describeEarlier(destinations[at]!, manifest));
   }
 
-  async function open({ datasets, consistency, readAt }: RunPlan): Promise<void> {
+  async function open({ datasets, consistency, readAt }: Parameters<FileSink['open']>[0]): Promise<void> {
     if (isPublished()) return;
     for (const [at, { basket, columns }] of datasets.entries()) {
       const run = { version: 1, runId, complete: false, overwrite: overwrite || undefined } as const;
@@ -83,6 +91,7 @@ export async function createFileSink(options: FileSinkOptions): Promise<Sink<Ext
         rows: 0,
         parts: [],
         basket,
+        source: options.source,
       };
       const replace = overwrite || earlier[at] !== undefined;
       await openOutput(destinations[at]!, withParts(manifest, earlier[at]?.parts ?? []), replace);
@@ -99,7 +108,7 @@ export async function createFileSink(options: FileSinkOptions): Promise<Sink<Ext
     return outputs.map(({ manifest }, at) => {
       const resumedPages = new Set(earlier[at]?.parts.map(({ page }) => page)).size;
       const bytes = fileBytes ?? total(manifest.parts, 'bytes');
-      return summarise({ ...manifest, basket: manifest.basket!, bytes, resumedPages });
+      return summarise({ ...manifest, bytes, resumedPages });
     });
   }
 

@@ -1,4 +1,4 @@
-import type { Destination } from '../../contracts/sink.js';
+import type { Destination } from '../../contracts/files.js';
 import { ANY_PART, datasetDestination, MANIFEST, runLayout } from './layout.js';
 import { findFault, outputDamaged, readManifest, total, unwrittenPages, type Manifest } from './manifest.js';
 import { resolveDestination } from './resolve.js';

@@ -6,6 +6,21 @@ export interface Recipe {
   options?: unknown;
 }
 
+/**
+ * A file format. `encode` writes a part, and `join` makes one file of parts.
+ *
+ * @example
+ * const rowCounts: Format = {
+ *   name: 'counts',
+ *   extension: '.txt',
+ *   recipe: { module: import.meta.url }, // whose default export is () => rowCounts
+ *   async *encode(columns, batches) {
+ *     for await (const { rowCount } of batches) yield Buffer.from(`${rowCount}\n`);
+ *   },
+ *   join: (columns, parts) => parts,
+ * };
+ * await db.extract('SELECT * FROM flights', { to: 'out/', format: rowCounts });
+ */
 export interface Format {
   name: string;
   /** With its dot. */
@@ -26,7 +41,14 @@ export interface Format {
   join(columns: readonly Column[], parts: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
 }
 
-/** A directory, or something like one. Names are relative and divided by `/`. It rejects with QueryBasketError. */
+/**
+ * A directory, or something like one. Names are relative and divided by `/`. It rejects with QueryBasketError.
+ *
+ * @example
+ * // The module's default export makes the same destination again from `options`, on a worker thread.
+ * const to: Destination = { store: bucketStore(url), recipe: { module: import.meta.url, options: url } };
+ * await db.extract('SELECT * FROM flights', { to });
+ */
 export interface Store {
   /** Where a name is, for messages. No credentials. */
   locate(name: string): string;

@@ -1,0 +1,12 @@
+export type * from './basket.js';
+export type * from './catalog.js';
+export type * from './database.js';
+export type * from './dialect.js';
+export type * from './files.js';
+export type * from './join.js';
+export type * from './run.js';
+export type * from './snapshots.js';
+export type * from './splitter.js';
+export type * from './statements.js';
+export type * from './syntax.js';
+export type * from './values.js';

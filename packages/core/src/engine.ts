@@ -1,0 +1,38 @@
+// `@querybasket/core/engine`: for a package that brings its own scheduler or planner, as the queue, lookup and join do.
+// docs/architecture.md describes the steps.
+export type * from './contracts/index.js';
+export * from './errors.js';
+export { LIMITS } from './limits.js';
+export { Changes, linkedController, pause, unlessAborted } from './waiting.js';
+
+// A run.
+export * from './run/engine.js';
+export { checkReadOptions, chooseConcurrency, readOptionsSchema, warn } from './run/options.js';
+export * from './run/read.js';
+export * from './run/retry.js';
+export * from './run/scheduler.js';
+
+// A database's connections.
+export { getScope } from './database.js';
+export { withReader } from './run/source.js';
+export type { Connections } from './source/connections.js';
+export { withDefaults } from './source/defaults.js';
+export type { LocalReader } from './source/local-reader.js';
+export type { PageJob, PageResult } from './source/page.js';
+export type { Reader } from './source/reader.js';
+export { limitSnapshotAge, type Operation, type Scope } from './source/scope.js';
+
+// Plans as data.
+export * from './plan/basket.js';
+export { restateOrder, sortClause } from './plan/order.js';
+export { findColumn, outputColumns, toSchema, uniqueNames } from './plan/schema.js';
+export { isSameStatement, toStatement } from './sql/parameters.js';
+
+// The built-in sinks.
+export { assertVacant } from './sinks/files/output.js';
+export { resolveDestination, resolveFormat } from './sinks/files/resolve.js';
+export { createFileSink } from './sinks/files/sink.js';
+export { isWritable } from './sinks/stream.js';
+export { summarise } from './sinks/summary.js';
+export { asRecordBatches, asRows, createTaskSink } from './sinks/task.js';
+export * from './sinks/write-batches.js';

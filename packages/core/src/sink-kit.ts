@@ -1,0 +1,15 @@
+// `@querybasket/core/sink-kit`: what sinks, formats and stores share.
+export type * from './contracts/index.js';
+export { invalidOption, getMessage, QueryBasketError } from './errors.js';
+export { mapInGroups } from './sinks/files/groups.js';
+export { assertRowsFit } from './sinks/files/row-limit.js';
+export {
+  batchBytes,
+  BatchBuilder,
+  giveBack,
+  isNullAt,
+  parseLayout,
+  toRows,
+  textReader,
+  valueReader,
+} from './values/index.js';

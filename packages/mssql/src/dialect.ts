@@ -1,5 +1,5 @@
 import type { Dialect } from '@querybasket/core/dialect-kit';
-import type { Connection } from './connection.js';
+import type { Connection } from './connect/connection.js';
 import { openExecutor } from './executor.js';
 
 const dialect: Dialect<Connection> = { name: 'mssql', module: import.meta.url, open: openExecutor };

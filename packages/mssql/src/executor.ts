@@ -6,16 +6,16 @@ import {
   type OpenOptions,
   type SourceColumn,
 } from '@querybasket/core/dialect-kit';
-import { catalogOf } from './catalog.js';
-import { Channel, statement } from './channel.js';
-import { compare } from './comparison.js';
-import { withDefaults, type Connection } from './connection.js';
-import { plainParameters } from './plain-parameters.js';
-import { meetServer } from './server.js';
-import { snapshotsOf } from './snapshots.js';
-import { statementsOf } from './statements.js';
-import { syntax } from './syntax.js';
-import { writingOf } from './writing.js';
+import { catalogOf } from './catalog/catalog.js';
+import { Channel, statement } from './protocol/channel.js';
+import { compare } from './sql/comparison.js';
+import { withDefaults, type Connection } from './connect/connection.js';
+import { plainParameters } from './sql/plain-parameters.js';
+import { meetServer } from './connect/server.js';
+import { snapshotsOf } from './snapshots/snapshots.js';
+import { statementsOf } from './read/statements.js';
+import { syntax } from './sql/syntax.js';
+import { writingOf } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const { session, statementTimeout, writable = false } = options;

@@ -1,8 +1,8 @@
 import type { Dialect } from '@querybasket/core/dialect-kit';
-import type { Connection } from './connection.js';
+import type { Connection } from './connect/connection.js';
 import { openExecutor } from './executor.js';
 import { isAtLeast, type Flavour } from './flavour.js';
-import { createJoinRules } from './join-rules.js';
+import { createJoinRules } from './sql/join-rules.js';
 
 const flavour: Flavour = {
   refusal(version) {

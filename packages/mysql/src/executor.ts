@@ -1,17 +1,17 @@
 import type { Executor, OpenOptions, Syntax } from '@querybasket/core/dialect-kit';
-import { catalogOf } from './catalog.js';
-import { comparisonOf } from './comparison.js';
-import type { Connection } from './connection.js';
-import { Describer } from './describe.js';
+import { catalogOf } from './catalog/catalog.js';
+import { comparisonOf } from './sql/comparison.js';
+import type { Connection } from './connect/connection.js';
+import { Describer } from './read/describe.js';
 import type { Flavour } from './flavour.js';
-import { plainParameters } from './plain-parameters.js';
-import { readBatches } from './results.js';
-import { meetServer, recordedSettings } from './server.js';
-import { withDefaults } from './settings.js';
-import { snapshotsOf } from './snapshots.js';
-import { statementsOf } from './statements.js';
-import { syntaxFor } from './syntax.js';
-import { writingOf } from './writing.js';
+import { plainParameters } from './sql/plain-parameters.js';
+import { readBatches } from './read/results.js';
+import { meetServer, recordedSettings } from './connect/server.js';
+import { withDefaults } from './connect/settings.js';
+import { snapshotsOf } from './snapshots/snapshots.js';
+import { statementsOf } from './read/statements.js';
+import { syntaxFor } from './sql/syntax.js';
+import { writingOf } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions, flavour: Flavour): Promise<Executor> {
   const server = await meetServer(withDefaults(connection, flavour.client), options, flavour);

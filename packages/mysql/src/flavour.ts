@@ -1,5 +1,5 @@
 import type { Comparison, DescribedColumn, Lexicon } from '@querybasket/core/dialect-kit';
-import type { Client } from './option-files.js';
+import type { Client } from './connect/option-files.js';
 
 /** Where the engines that speak this protocol differ. */
 export interface Flavour {

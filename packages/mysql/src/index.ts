@@ -1,5 +1,5 @@
 import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core';
-import { connectionOf, type DriverOptions } from './connection.js';
+import { connectionOf, type DriverOptions } from './connect/connection.js';
 import dialect from './dialect.js';
 
 export * from '@querybasket/core';

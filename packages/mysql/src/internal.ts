@@ -1,7 +1,7 @@
 // The parts that dialects of MySQL's relatives pick from. It is not public API, and changes with any release.
-export { orderedBy } from './comparison.js';
-export { connectionOf, type Connection, type DriverOptions } from './connection.js';
+export { orderedBy } from './sql/comparison.js';
+export { connectionOf, type Connection, type DriverOptions } from './connect/connection.js';
 export { openExecutor } from './executor.js';
 export { isAtLeast, type Flavour } from './flavour.js';
-export { quoteText } from './syntax.js';
-export { createJoinRules } from './join-rules.js';
+export { quoteText } from './sql/syntax.js';
+export { createJoinRules } from './sql/join-rules.js';

@@ -3,7 +3,7 @@ import { mariadbCases, standardSql, type Kind, type Reader, type Subject } from 
 import type { Database, DatabaseOptions, Dialect } from '@querybasket/core/dialect-kit';
 import { missing, type ServerOptions, type SqlServer } from '@querybasket/servers';
 import driver, { type ConnectionOptions } from 'mysql2/promise';
-import { connectionOf } from '../dist/connection.js';
+import { connectionOf } from '../dist/connect/connection.js';
 
 export interface Member {
   name: 'mysql' | 'mariadb';

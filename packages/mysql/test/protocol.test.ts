@@ -4,11 +4,11 @@ import { PassThrough } from 'node:stream';
 import { mysql } from '@querybasket/mysql';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { connectionOf } from '../dist/connection.js';
-import { findViewLimit, parseTransactions } from '../dist/report.js';
-import { referencesOf } from '../dist/references.js';
-import { lexiconFor } from '../dist/syntax.js';
-import { Wire } from '../dist/wire.js';
+import { connectionOf } from '../dist/connect/connection.js';
+import { findViewLimit, parseTransactions } from '../dist/snapshots/report.js';
+import { referencesOf } from '../dist/sql/references.js';
+import { lexiconFor } from '../dist/sql/syntax.js';
+import { Wire } from '../dist/protocol/wire.js';
 
 describe('the driver', () => {
   const source = (path: string) => readFileSync(new URL(`../node_modules/mysql2/${path}`, import.meta.url), 'utf8');

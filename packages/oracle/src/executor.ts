@@ -1,14 +1,14 @@
 import type { Executor, OpenOptions } from '@querybasket/core/dialect-kit';
-import { catalogOf } from './catalog.js';
-import { compare } from './comparison.js';
-import type { Connection } from './connection.js';
-import { openLink } from './link.js';
-import { stream, type Reading } from './results.js';
-import { identityOf, meetServer, recordedSettings } from './server.js';
-import { snapshotsOf } from './snapshots.js';
-import { statementsOf } from './statements.js';
-import { syntaxFor } from './syntax.js';
-import { writingOf } from './writing.js';
+import { catalogOf } from './catalog/catalog.js';
+import { compare } from './sql/comparison.js';
+import type { Connection } from './connect/connection.js';
+import { openLink } from './protocol/link.js';
+import { stream, type Reading } from './read/results.js';
+import { identityOf, meetServer, recordedSettings } from './connect/server.js';
+import { snapshotsOf } from './snapshots/snapshots.js';
+import { statementsOf } from './read/statements.js';
+import { syntaxFor } from './sql/syntax.js';
+import { writingOf } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const link = await openLink(connection, options);

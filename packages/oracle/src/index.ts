@@ -1,6 +1,6 @@
 import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core';
 import type { ConnectionAttributes } from 'oracledb';
-import { connectionOf } from './connection.js';
+import { connectionOf } from './connect/connection.js';
 import dialect from './dialect.js';
 
 export * from '@querybasket/core';

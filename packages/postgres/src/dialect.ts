@@ -1,7 +1,7 @@
 import type { Dialect } from '@querybasket/core/dialect-kit';
-import type { Connection } from './connection.js';
+import type { Connection } from './connect/connection.js';
 import { openExecutor } from './executor.js';
-import { joinRules } from './join-rules.js';
+import { joinRules } from './sql/join-rules.js';
 
 const dialect: Dialect<Connection> = { name: 'postgres', module: import.meta.url, joinRules, open: openExecutor };
 

@@ -1,21 +1,21 @@
 import type { Executor, OpenOptions, Syntax } from '@querybasket/core/dialect-kit';
-import { boundRows } from './bound-rows.js';
-import { catalogOf } from './catalog.js';
-import { Channel } from './channel.js';
-import { compare } from './comparison.js';
-import type { Connection } from './connection.js';
-import { columnsOf } from './describe.js';
-import { logIn } from './login.js';
-import { inferTypes, plainLiteral } from './plain-parameters.js';
-import { readBatches, type Reading } from './results.js';
-import { identityOf, meetServer, recordedSettings } from './server.js';
-import { createSnapshots } from './snapshots.js';
-import { statementsOf, type Results } from './statements.js';
-import { syntaxFor } from './syntax.js';
-import { TypeRegistry } from './type-registry.js';
-import { nativeOf, sqlTypeOf } from './types.js';
-import { Wire } from './wire.js';
-import { writingOf } from './writing.js';
+import { boundRows } from './sql/bound-rows.js';
+import { catalogOf } from './catalog/catalog.js';
+import { Channel } from './protocol/channel.js';
+import { compare } from './sql/comparison.js';
+import type { Connection } from './connect/connection.js';
+import { columnsOf } from './read/describe.js';
+import { logIn } from './connect/login.js';
+import { inferTypes, plainLiteral } from './sql/plain-parameters.js';
+import { readBatches, type Reading } from './read/results.js';
+import { identityOf, meetServer, recordedSettings } from './connect/server.js';
+import { createSnapshots } from './snapshots/snapshots.js';
+import { statementsOf, type Results } from './read/statements.js';
+import { syntaxFor } from './sql/syntax.js';
+import { TypeRegistry } from './values/type-registry.js';
+import { nativeOf, sqlTypeOf } from './values/types.js';
+import { Wire } from './protocol/wire.js';
+import { writingOf } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const channel = new Channel(new Wire(await logIn(connection)), options.writable ?? false);

@@ -2,7 +2,7 @@ import { postgresCases, standardSql, type Kind, type Reader, type Subject } from
 import { postgres } from '@querybasket/postgres';
 import { missing, startPostgres } from '@querybasket/servers';
 import pg from 'pg';
-import { connectionOf } from '../dist/connection.js';
+import { connectionOf } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 
 const READER = 'independent reader';

@@ -1,7 +1,7 @@
 import type { Dialect } from '@querybasket/core/dialect-kit';
-import { toConnection, type SqliteOptions } from './connection.js';
+import { toConnection, type SqliteOptions } from './connect/connection.js';
 import { openExecutor } from './executor.js';
-import { joinRules } from './join-rules.js';
+import { joinRules } from './sql/join-rules.js';
 
 const sqliteDialect: Dialect<string | SqliteOptions> = {
   name: 'sqlite',

@@ -1,14 +1,14 @@
 import { realpath } from 'node:fs/promises';
 import { QueryBasketError, type Executor, type OpenOptions } from '@querybasket/core/dialect-kit';
-import { createCatalog } from './catalog.js';
-import type { Connection } from './connection.js';
-import type { Encoding } from './encoding.js';
-import { Handle } from './handle.js';
-import { Reader } from './reader.js';
-import { createSnapshots } from './snapshots.js';
-import { createStatements } from './statements.js';
-import { createSyntax, REAL_TEXT } from './syntax.js';
-import { createWriting } from './writing.js';
+import { createCatalog } from './catalog/catalog.js';
+import type { Connection } from './connect/connection.js';
+import type { Encoding } from './values/encoding.js';
+import { Handle } from './connect/handle.js';
+import { Reader } from './read/reader.js';
+import { createSnapshots } from './snapshots/snapshots.js';
+import { createStatements } from './read/statements.js';
+import { createSyntax, REAL_TEXT } from './sql/syntax.js';
+import { createWriting } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const { session, statementTimeout, writable } = options;

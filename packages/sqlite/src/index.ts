@@ -1,9 +1,9 @@
 import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core';
-import { toConnection, type SqliteOptions } from './connection.js';
+import { toConnection, type SqliteOptions } from './connect/connection.js';
 import dialect from './dialect.js';
 
 export * from '@querybasket/core';
-export type { SqliteOptions } from './connection.js';
+export type { SqliteOptions } from './connect/connection.js';
 
 /** A SQLite file, by its path, a `sqlite:PATH` or `file:` URL, or options. Nothing is opened until the first query. */
 export function sqlite(source: string | URL | SqliteOptions, options?: DatabaseOptions): Database {

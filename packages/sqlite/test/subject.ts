@@ -7,7 +7,7 @@ import { sqliteCases, standardSql, type Cell, type Kind, type Reader, type Subje
 import { missing, programOf } from '@querybasket/servers';
 import { sqlite } from '@querybasket/sqlite';
 import Driver from 'better-sqlite3';
-import { toConnection } from '../dist/connection.js';
+import { toConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 
 const word = (n: number) => `'${n % 2 ? 'k' : 'M'}${n}'`;

@@ -1,0 +1,110 @@
+import { QueryBasketError, type Session } from '@querybasket/core/dialect-kit';
+import type { Channel } from '../protocol/channel.js';
+import { quoteText } from '../sql/syntax.js';
+
+/** SQL Server 2012, the first with OFFSET and FETCH. */
+const OLDEST_VERSION = 11;
+/** Synapse and Fabric warehouses have no OFFSET, and do not enforce keys. */
+const WAREHOUSE_EDITIONS = ['6', '11'];
+/** A reader can queue behind an ALTER TABLE that itself waits for another reader. */
+const LOCK_TIMEOUT = '10000';
+const CONTEXT = 'context.';
+
+/** In the order to set them, as a language brings its own date format and first day. */
+const SETTINGS = new Map([
+  ['language', /^[\p{L}\p{M} _()-]+$/u],
+  ['dateformat', /^(mdy|dmy|ymd|ydm|myd|dym)$/i],
+  ['datefirst', /^[1-7]$/],
+  ['lock_timeout', /^(-1|\d{1,9})$/],
+]);
+
+const FACTS = `
+SELECT @@VERSION AS banner, CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(128)) AS version,
+  CAST(SERVERPROPERTY('EngineEdition') AS int) AS edition, DB_NAME() AS name,
+  CAST(snapshot_isolation_state AS int) AS snapshots, CAST(is_read_committed_snapshot_on AS int) AS versioned,
+  CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(128)) AS updateability,
+  OBJECT_ID('sys.dm_exec_describe_first_result_set') AS describer,
+  CAST(SERVERPROPERTY('ServerName') AS nvarchar(128)) AS server_name, @@LANGUAGE AS language_name,
+  CAST(@@DATEFIRST AS int) AS date_first, OBJECT_ID('sys.masked_columns') AS masks
+FROM sys.databases WHERE name = DB_NAME()`;
+
+export interface Server {
+  name: string;
+  database: string;
+  /** ALLOW_SNAPSHOT_ISOLATION is on. */
+  allowsSnapshots: boolean;
+  /** READ_COMMITTED_SNAPSHOT is on. */
+  versionsStatements: boolean;
+  /** A table lock holds up writers. A readable secondary ignores the hint, and so may a look-alike. */
+  honoursLocks: boolean;
+  /** It has sys.dm_exec_describe_first_result_set. */
+  describesOrigins: boolean;
+  /** It has masked columns and external tables, as from SQL Server 2016. */
+  hasMasks: boolean;
+  /** Those that decide which rows match. */
+  settings: Record<string, string>;
+  /** Milliseconds. */
+  lockTimeout: string;
+  splitRefusal?: string;
+}
+
+/** Applies the session, and learns what the server is. `dateFormat` is tedious's option. */
+export async function meetServer(channel: Channel, session: Session, dateFormat: string | undefined): Promise<Server> {
+  const given: Record<string, string> = { ...(dateFormat && { dateformat: dateFormat }), ...session.settings };
+  const settings = { lock_timeout: LOCK_TIMEOUT, ...given };
+  await channel.ask(settingStatements(settings).join('; '));
+  const [facts] = await channel.ask(FACTS);
+  const [
+    banner,
+    version,
+    edition,
+    database,
+    snapshots,
+    versioned,
+    updateability,
+    describer,
+    name,
+    language,
+    datefirst,
+    masks,
+  ] = facts!;
+  if (session.role !== undefined) await channel.ask(`EXECUTE AS USER = ${quoteText(session.role)}`);
+  return {
+    name: name ?? '',
+    database: database!,
+    allowsSnapshots: snapshots === '1',
+    versionsStatements: versioned === '1',
+    honoursLocks: banner!.startsWith('Microsoft SQL') && updateability === 'READ_WRITE',
+    describesOrigins: describer !== null,
+    hasMasks: masks !== null,
+    // Unless it is given, the date format follows from the language.
+    settings: { language: language!, datefirst: datefirst!, ...(given.dateformat && { dateformat: given.dateformat }) },
+    lockTimeout: settings.lock_timeout,
+    splitRefusal: splitRefusalOf(version!, edition!),
+  };
+}
+
+function splitRefusalOf(version: string, edition: string): string | undefined {
+  if (WAREHOUSE_EDITIONS.includes(edition)) return 'the server is a Synapse or Fabric warehouse, which has no OFFSET';
+  return parseInt(version) < OLDEST_VERSION ? `the server (${version}) is older than SQL Server 2012` : undefined;
+}
+
+function settingStatements(settings: Record<string, string>): string[] {
+  const wrong = Object.keys(settings).find(
+    (name) => !name.startsWith(CONTEXT) && !SETTINGS.get(name)?.test(settings[name]!),
+  );
+  if (wrong !== undefined) {
+    throw new QueryBasketError('INVALID_OPTION', `The session setting "${wrong}" is unknown, or has a wrong value.`, {
+      remedy: `Use ${[...SETTINGS.keys()].join(', ')} or ${CONTEXT}KEY, as docs/mssql.md describes them.`,
+    });
+  }
+  const options = [...SETTINGS.keys()]
+    .filter((name) => name in settings)
+    .map((name) => `SET ${name.toUpperCase()} ${name === 'language' ? quoteText(settings[name]!) : settings[name]}`);
+  const context = Object.entries(settings)
+    .filter(([name]) => name.startsWith(CONTEXT))
+    .map(
+      ([name, value]) => `EXEC sp_set_session_context ${quoteText(name.slice(CONTEXT.length))}, ${quoteText(value)}`,
+    );
+  return [...options, ...context];
+}

@@ -1,0 +1,57 @@
+// SQL Server does not version its catalog. It refuses to read a table that was altered, truncated or switched during a
+// snapshot (error 3961), but it takes a replaced view, function, synonym or policy as it finds it.
+import { QueryBasketError } from '@querybasket/core/dialect-kit';
+import { statement, type Channel } from '../protocol/channel.js';
+import type { Findings } from '../catalog/inspect.js';
+import { quoted, quoteText } from '../sql/syntax.js';
+
+/** The clock of sys.objects.modify_date. */
+export const READ_CLOCK = 'SELECT CONVERT(nvarchar(30), GETDATE(), 126) AS clock';
+
+/** Watches the objects of one snapshot's queries. */
+export class CatalogWatch {
+  private readonly names = new Set<string>();
+  /** Some query's objects are not all known, so all are watched. */
+  private everything = false;
+  private state: string | undefined;
+
+  /** `began` is what READ_CLOCK gave before the snapshot. */
+  constructor(
+    private readonly channel: Channel,
+    private readonly began: string,
+  ) {}
+
+  async add({ objects, incomplete }: Findings): Promise<void> {
+    await this.assertUnchanged();
+    for (const name of objects) this.names.add(quoted(name));
+    this.everything ||= incomplete === true;
+    this.state = await this.readState();
+  }
+
+  async assertUnchanged(): Promise<void> {
+    if (this.state !== undefined && this.state !== (await this.readState()))
+      throw lost('An object that the query uses');
+  }
+
+  /**
+   * A date shows a change that was made before the object was first watched. The sums show one that was dated before the
+   * snapshot and committed after it, and a dropped object. Dates in the future are from before the clock went back.
+   */
+  private async readState(): Promise<string> {
+    const ids = [...this.names].map((name) => `OBJECT_ID(${quoteText(name)})`);
+    const types = this.everything ? "'SP', 'U', 'V', 'SN', 'FN', 'IF', 'TF', 'FS', 'FT'" : "'SP'";
+    const sql = `
+      SELECT MAX(CASE WHEN modify_date > CONVERT(datetime, @p1, 126) AND modify_date <= GETDATE() THEN name END) AS changed,
+        COUNT(*) AS objects, SUM(CAST(CHECKSUM(object_id, schema_id, name, modify_date) AS bigint)) AS total
+      FROM sys.objects WHERE type IN (${types}) OR object_id IN (${['0', ...ids].join(', ')})`;
+    const [[changed, ...state] = []] = await this.channel.ask(statement(sql, [this.began]));
+    if (changed) throw lost(changed);
+    return state.join();
+  }
+}
+
+function lost(what: string): QueryBasketError {
+  return new QueryBasketError('SNAPSHOT_LOST', `${what} was altered, replaced or dropped after the snapshot began.`, {
+    remedy: 'Start over, at a time when the schema is not being changed.',
+  });
+}

@@ -1,0 +1,99 @@
+import { hasCode, outlineQuery, tokenise, type Inspection, type Token } from '@querybasket/core/dialect-kit';
+import { explain } from './explain.js';
+import type { Server } from '../connect/server.js';
+import { isTable, sourcesOf, viewLexicon, type Sources } from './sources.js';
+import { mixedUnion } from './unions.js';
+import { riskOfZeroing } from '../read/zeroed-dates.js';
+
+const words = (text: string): Set<string> => new Set(text.split(/\s+/));
+
+/** Built-in functions whose value depends on the clock, chance, the connection or the world outside. */
+const VOLATILE =
+  words(`RAND RANDOM_BYTES UUID UUID_SHORT UUID_V4 UUID_V7 SYS_GUID ENCRYPT DES_ENCRYPT NOW SYSDATE CURDATE
+  CURTIME CONNECTION_ID LAST_INSERT_ID ROW_COUNT FOUND_ROWS GET_LOCK RELEASE_LOCK RELEASE_ALL_LOCKS IS_FREE_LOCK
+  IS_USED_LOCK LOAD_FILE NEXTVAL LASTVAL SETVAL MASTER_POS_WAIT SOURCE_POS_WAIT MASTER_GTID_WAIT
+  WAIT_FOR_EXECUTED_GTID_SET PS_CURRENT_THREAD_ID`);
+/** These need no brackets. */
+const CLOCKS = words(`CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP UTC_DATE UTC_TIME
+  UTC_TIMESTAMP SYSDATE`);
+/** Those that core's own list lacks. */
+const AGGREGATES = words('STD ST_COLLECT');
+
+export async function inspect(server: Server, sql: string): Promise<Inspection> {
+  const sources = await sourcesOf(server, sql);
+  const views = sources.views.map(({ name, definition }) => ({ name, ...hazardsOfView(server, definition) }));
+  const inView = (hazard: 'unrepeatable' | 'wholeWork'): string | undefined => {
+    const view = views.find((candidate) => candidate[hazard]);
+    return view && `in the view ${view.name}, ${view[hazard]}`;
+  };
+  const unrepeatable =
+    opaqueSource(sources) ??
+    inView('unrepeatable') ??
+    (await volatileColumn(server, sources)) ??
+    (await riskOfZeroing(server, sql, sources));
+  const opaque = sources.hidden ? undefined : await mixedUnion(server, sql, sources);
+  const aggregate = sources.tokens.some((tokens) => tokens.some((_, at) => isCall(tokens, at, AGGREGATES)));
+  const wholeWork = inView('wholeWork') ?? (aggregate ? 'every page would repeat its aggregate' : undefined);
+  // EXPLAIN may run a subquery, and so a function in it.
+  if (sources.ownFunction || sources.hidden || unrepeatable || opaque) return { opaque, unrepeatable, wholeWork };
+  return { wholeWork, estimatedRows: await estimate(server, sql) };
+}
+
+function opaqueSource({ relations, tokens, hidden, ownFunction }: Sources): string | undefined {
+  if (hidden) return `this account cannot see what the view ${hidden} reads`;
+  if (ownFunction) return `it calls ${ownFunction}(), which may give another result each time`;
+  const live = relations.find(({ kind }) => kind === 'other');
+  return live ? `${live.name[1]} is not an ordinary table` : tokens.map(volatility).find(Boolean);
+}
+
+function isCall(tokens: readonly Token[], at: number, names: ReadonlySet<string>): boolean {
+  return names.has(tokens[at]!.text.replaceAll('`', '').toUpperCase()) && tokens[at + 1]?.keyword === '(';
+}
+
+function volatility(tokens: readonly Token[]): string | undefined {
+  for (const [at, { keyword, text }] of tokens.entries()) {
+    const [next, after] = [tokens[at + 1]?.keyword, tokens[at + 2]?.keyword];
+    const now = keyword === 'UNIX_TIMESTAMP' && next === '(' && after === ')';
+    if (now || CLOCKS.has(keyword) || isCall(tokens, at, VOLATILE)) return `it calls ${text.toLowerCase()}()`;
+    if (keyword === '@') return 'it reads a variable';
+    if ((next === 'VALUE' && after === 'FOR') || /^(next|curr)val$/i.test(text)) return 'it uses a sequence';
+    if (keyword === 'AGAINST' && next === '(') return 'full-text search ranks by statistics that no snapshot holds';
+  }
+  return undefined;
+}
+
+function hazardsOfView(server: Server, definition: string): Inspection {
+  try {
+    const { unrepeatable, wholeWork } = outlineQuery(definition, viewLexicon(server));
+    return { unrepeatable, wholeWork };
+  } catch (error) {
+    if (hasCode(error, 'INVALID_QUERY')) return { unrepeatable: 'there is more than a plain query' };
+    throw error;
+  }
+}
+
+async function volatileColumn(server: Server, { relations }: Sources): Promise<string | undefined> {
+  if (!server.flavour.volatileVirtualColumns) return undefined;
+  for (const { name } of relations.filter(({ kind }) => kind === 'table')) {
+    const columns = await server.channel.query<[string, string]>(`
+      SELECT COLUMN_NAME, GENERATION_EXPRESSION FROM information_schema.COLUMNS
+      WHERE ${isTable(name)} AND EXTRA LIKE '%VIRTUAL%'`);
+    for (const [column, expression] of columns) {
+      const reason = volatility(tokenise(expression, viewLexicon(server)));
+      if (reason) return `for the column ${column}, ${reason}`;
+    }
+  }
+  return undefined;
+}
+
+/** Each SELECT of a union adds its rows, and each table of a join multiplies them. */
+async function estimate(server: Server, sql: string): Promise<number | undefined> {
+  const steps = (await explain(server, sql))?.filter(({ kind }) => /^(SIMPLE|PRIMARY|UNION)$/.test(kind));
+  if (!steps) return undefined;
+  const selects = new Map<string | null, number>();
+  for (const { id, rows } of steps) selects.set(id, (selects.get(id) ?? 1) * rows);
+  return Math.min(
+    Number.MAX_SAFE_INTEGER,
+    [...selects.values()].reduce((sum, rows) => sum + rows, 0),
+  );
+}

@@ -1,0 +1,92 @@
+// The only file that reaches under mysql2's public API: mysql2 logs in, and then gives up its socket.
+import type { Socket } from 'node:net';
+import { recyclingSocket } from '@querybasket/core/dialect-kit';
+import driver from 'mysql2';
+import type { Connection, DriverOptions } from './connection.js';
+import { loginError } from '../errors.js';
+import { tlsChoices } from './tls.js';
+
+export interface Login {
+  socket: Socket;
+  address: string;
+  /** Column definitions carry MariaDB's names of types. */
+  extendedMetadata: boolean;
+}
+
+interface DriverInternals {
+  stream: Socket & { _host?: string };
+  _mariadbExtendedMetadata: boolean;
+  handlePacket: (packet: unknown) => void;
+  startTLS: (onSecure: (error?: Error) => void) => void;
+}
+
+/** The first two would let one text do more than was checked. IGNORE_SPACE changes the SQL mode. The rest change packets. */
+const REFUSED_FLAGS = ['MULTI_STATEMENTS', 'LOCAL_FILES', 'IGNORE_SPACE', 'CLIENT_QUERY_ATTRIBUTES', 'COMPRESS'];
+
+export async function logIn(connection: Connection): Promise<Login> {
+  const { host, port, socketPath } = connection.driver;
+  const address = socketPath ?? `${host || 'localhost'}:${port ?? 3306}`;
+  let failure: unknown;
+  for (const ssl of tlsChoices(connection)) {
+    try {
+      return { address, ...(await handshake({ ...connection.driver, ssl })) };
+    } catch (error) {
+      failure = error;
+      if ((error as { code?: string }).code !== 'HANDSHAKE_NO_SSL_SUPPORT') break;
+    }
+  }
+  throw loginError(failure, address);
+}
+
+function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
+  return new Promise((resolve, reject) => {
+    const client = driver.createConnection({
+      // With no TLS on this machine's own loopback, nobody can stand between and swap the server's key.
+      allowPublicKeyRetrieval: /^(localhost|127\.0\.0\.1|::1|)$/.test(options.host ?? '') && !options.stream,
+      ...options,
+      stream: (options.stream as unknown) ?? openSocket,
+      connectAttributes: { program_name: 'querybasket', ...options.connectAttributes },
+      flags: [...REFUSED_FLAGS.map((flag) => `-${flag}`), 'PS_MULTI_RESULTS'],
+      multipleStatements: false,
+      compress: false,
+    });
+    const internals = client as unknown as DriverInternals;
+    // mysql2 tells TLS of no host that is an IP address, so the certificate would be checked against "localhost".
+    if (options.host) internals.stream._host ??= options.host;
+    const fail = (error: unknown): void => {
+      internals.stream.destroy();
+      reject(error instanceof Error ? error : new Error(String(error)));
+    };
+    client.on('error', fail);
+    // mysql2 throws on some wrong options from the socket's handlers, which would end the process.
+    const startTls = internals.startTLS.bind(client);
+    internals.startTLS = (onSecure): void => startTls(catching(onSecure, fail));
+    internals.handlePacket = catching(internals.handlePacket.bind(client), fail);
+    client.once('connect', () => {
+      const socket = internals.stream;
+      socket.pause().removeAllListeners('data').removeAllListeners('close');
+      resolve({ socket, extendedMetadata: internals._mariadbExtendedMetadata });
+    });
+  });
+}
+
+function catching<Argument>(
+  handler: (argument: Argument) => void,
+  fail: (error: unknown) => void,
+): (argument?: Argument) => void {
+  return (argument) => {
+    try {
+      handler(argument!);
+    } catch (error) {
+      fail(error);
+    }
+  };
+}
+
+/** As mysql2 opens its own. `config` has its defaults. */
+function openSocket({ config }: { config: DriverOptions }): Socket {
+  const socket = recyclingSocket();
+  if (config.socketPath) return socket.connect(config.socketPath);
+  socket.setNoDelay(true).setKeepAlive(config.enableKeepAlive, config.keepAliveInitialDelay);
+  return socket.connect({ port: config.port!, host: config.host, localAddress: config.localAddress });
+}

@@ -1,0 +1,106 @@
+// Shows, without a lock, that nothing was committed between two looks at the server.
+//
+// Only InnoDB's own bookkeeping can show it. These cannot:
+// - MariaDB's Binlog_snapshot_position, or a GTID set. A session with sql_log_bin = 0, a database that a filter leaves
+//   out, and a replica that does not log what it applies all commit without moving them.
+// - Handler_commit, Com_commit, a log sequence number, or the transaction counter alone. Each moves a little before or
+//   after a commit becomes visible, so a commit that is under way at both looks is missed.
+import { hasCode, isTransient } from '@querybasket/core/dialect-kit';
+import { parseTransactions } from './report.js';
+import type { Server } from '../connect/server.js';
+import { findTopology, type Topology } from './topology.js';
+
+export interface Look {
+  /** Moves before any commit that begins after this look becomes visible. */
+  progress: string | undefined;
+  /** No commit was under way. */
+  settled: boolean;
+  /** Names the data, if nothing is committed from this look until the next. */
+  name?: string;
+  report?: string;
+}
+
+export function nothingCommitted(before: Look | undefined, after: Look | undefined): boolean {
+  return before?.progress !== undefined && before.settled && before.progress === after?.progress;
+}
+
+export class CommitWatch {
+  private knownTopology: Topology | undefined;
+  private life: string | null | undefined;
+  private mayReadReports = true;
+
+  constructor(private readonly server: Server) {}
+
+  async topology(): Promise<Topology> {
+    return (this.knownTopology ??= await findTopology(this.server));
+  }
+
+  /** Whether the account was found to lack PROCESS. */
+  get lacksProcess(): boolean {
+    return !this.mayReadReports;
+  }
+
+  /** Undefined where this server and account can show nothing. */
+  async look(): Promise<Look | undefined> {
+    const topology = await this.topology();
+    if (topology !== 'plain' && topology !== 'galera') return undefined;
+    if (this.mayReadReports) {
+      const rows = await unlessRefused(this.server.channel.query('SHOW ENGINE INNODB STATUS'));
+      if (rows) return lookAtReport(rows[0]?.[2] ?? '');
+      this.mayReadReports = false;
+    }
+    return topology === 'plain' && this.server.flavour.publishesCounter ? this.lookAtStatus() : undefined;
+  }
+
+  /** A restored copy hands out the same transaction ids again, so a position holds for one run of one server. */
+  async position(name: string | undefined): Promise<string | undefined> {
+    if (name === undefined) return undefined;
+    const { channel, flavour } = this.server;
+    if (this.life === undefined) {
+      const sql = `SELECT CONCAT_WS('/', ${flavour.serverName}, UNIX_TIMESTAMP() - VARIABLE_VALUE)
+        FROM ${flavour.statusTable} WHERE VARIABLE_NAME = 'Uptime'`;
+      this.life = (await unlessRefused(channel.query(sql)))?.[0]?.[0] ?? null;
+    }
+    return this.life === null ? undefined : `${this.life}/${name}`;
+  }
+
+  /**
+   * Needs no privilege. On MariaDB a commit takes a number from the transaction counter before it becomes visible, and
+   * its thread counts as running until after that; replication and event threads always do. So if the counter is read
+   * first, and this thread is then the only one running, every commit that took a number has become visible.
+   */
+  private async lookAtStatus(): Promise<Look> {
+    const read = async (name: string): Promise<string | undefined> =>
+      (await this.server.channel.query(`SHOW GLOBAL STATUS LIKE '${name}'`))[0]?.[1];
+    const counter = await read('Innodb_max_trx_id');
+    // Open transactions may hold ids below the counter, so this is not the name that a report would give.
+    return { progress: counter, settled: (await read('Threads_running')) === '1', name: counter && `${counter}/idle` };
+  }
+}
+
+/**
+ * A transaction takes an id from the counter before it writes. One that commits between two reports therefore either
+ * moves the counter, or is a writer in the first and is gone or marked as committing in the second: MariaDB changes its
+ * state, and MySQL takes it off the list, no later than it becomes visible. Writers that stay open do no harm.
+ */
+function lookAtReport(report: string): Look {
+  const found = parseTransactions(report);
+  if (!found) return { progress: undefined, settled: false, report };
+  const { counter, writers, ending } = found;
+  return {
+    progress: ending ? undefined : [counter, ...writers].join(),
+    settled: !ending,
+    name: writers.length === 0 ? counter : undefined,
+    report,
+  };
+}
+
+/** Undefined where the account may not ask, or the server does not know how to answer. */
+export async function unlessRefused<Answer>(asking: Promise<Answer>): Promise<Answer | undefined> {
+  try {
+    return await asking;
+  } catch (error) {
+    if (hasCode(error, 'PERMISSION_DENIED', 'QUERY_FAILED') && !isTransient(error)) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,85 @@
+import { quoteTable, type Table } from '@querybasket/core/dialect-kit';
+import type { Channel } from '../protocol/channel.js';
+import type { Server } from '../connect/server.js';
+import { quoteName } from '../sql/syntax.js';
+
+/** Before this, a range of ctids scans the whole table. */
+const TID_RANGE_VERSION = 140_000;
+/** Ranges of fewer blocks than this are cut within a block. */
+const FEW_BLOCKS = 8;
+/** The planner takes a table that was never analysed to have at least this many full blocks. */
+const ASSUMED_BLOCKS = 10;
+
+/** The table that $1 names, with its partitions or children. */
+export const FAMILY = `family (oid) AS (
+  SELECT pg_catalog.to_regclass($1)::oid
+  UNION SELECT inhrelid FROM pg_catalog.pg_inherits JOIN family ON inhparent = family.oid
+)`;
+
+const MEMBERS = `
+WITH RECURSIVE ${FAMILY}
+SELECT pg_catalog.pg_relation_size(c.oid) / pg_catalog.current_setting('block_size')::int,
+  COALESCE(am.amname = 'heap', false), pg_catalog.has_column_privilege(pg_catalog.to_regclass($1), 'ctid', 'SELECT')
+FROM family JOIN pg_catalog.pg_class c USING (oid) LEFT JOIN pg_catalog.pg_am am ON am.oid = c.relam
+WHERE c.relkind <> 'p'`;
+
+export interface Heap {
+  /** The blocks of each member of the family. A ctid names a place in all of them at once. */
+  sizes: number[];
+  blocks: number;
+  largest: number;
+  /** Ranges of ctids may be read, and seek. */
+  seeks: boolean;
+}
+
+/** Undefined where some rows are not in a heap, as in a foreign partition. */
+export async function heapOf(channel: Channel, { version }: Server, table: Table): Promise<Heap | undefined> {
+  const members = await channel.query(MEMBERS, [quoteTable({ quoteName }, table.name)]);
+  if (members.length === 0 || members.some(([, isHeap]) => isHeap !== 't')) return undefined;
+  const sizes = members.map(([blocks]) => Number(blocks));
+  return {
+    sizes,
+    blocks: sizes.reduce((sum, size) => sum + size),
+    largest: sizes.reduce((most, size) => Math.max(most, size)),
+    seeks: version >= TID_RANGE_VERSION && members[0]![2] === 't',
+  };
+}
+
+export async function physicalRanges(
+  channel: Channel,
+  server: Server,
+  table: Table,
+  qualifier: string,
+  wanted: number,
+): Promise<string[] | undefined> {
+  const heap = await heapOf(channel, server, table);
+  if (!heap?.seeks) return undefined;
+  const estimate = table.estimatedRows ?? 0;
+  const rows = heap.largest < ASSUMED_BLOCKS ? await countRows(channel, table) : estimate;
+  const pages = rows < estimate ? Math.ceil((wanted * rows) / estimate) : wanted;
+  const rowsABlock = heap.blocks < pages * FEW_BLOCKS ? rows / Math.max(heap.blocks, 1) : 0;
+  const tids = cuts(heap, pages).map((cut) => `'(${Math.floor(cut)},${Math.round((cut % 1) * rowsABlock) + 1})'::tid`);
+  const bounds = [...new Set(heap.blocks === 0 ? [] : tids)];
+  if (bounds.length === 0) return ['true'];
+  const ctid = `${qualifier}.ctid`;
+  return [...bounds, undefined].map((upper, at) =>
+    [at > 0 && `${ctid} >= ${bounds[at - 1]}`, upper && `${ctid} < ${upper}`].filter(Boolean).join(' AND '),
+  );
+}
+
+async function countRows(channel: Channel, { name }: Table): Promise<number> {
+  const [row] = await channel.query(`SELECT pg_catalog.count(*) FROM ${quoteTable({ quoteName }, name)}`);
+  return Number(row![0]);
+}
+
+/** Ascending positions, in blocks, that share out the blocks of all members evenly. */
+function cuts({ sizes, blocks }: Heap, pages: number): number[] {
+  const ascending = sizes.toSorted((left, right) => left - right);
+  let ended = 0;
+  let endedBlocks = 0;
+  return Array.from({ length: Math.max(pages - 1, 0) }, (_, page) => {
+    const position = (): number => ((blocks * (page + 1)) / pages - endedBlocks) / (ascending.length - ended);
+    while (position() > ascending[ended]!) endedBlocks += ascending[ended++]!;
+    return position();
+  });
+}

@@ -1,0 +1,164 @@
+import {
+  isName,
+  LIMITS,
+  readName,
+  tokenise,
+  type Inspection,
+  type Lexicon,
+  type Token,
+} from '@querybasket/core/dialect-kit';
+import { explain, findExternalSource, listExpressions, listNodes, type PlanNode } from './explain.js';
+import { LOCKED_RELATIONS } from '../snapshots/catalog-sql.js';
+import type { Reading } from '../read/results.js';
+
+const CLOCK_WORD = /^(CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME|LOCALTIMESTAMP)$/;
+const CLOCK_TEXT =
+  /^(?:e?'|\$\w*\$)[\s\d:.{[(,"+-]*(now|today|tomorrow|yesterday)\b[\s\d:.,"()+-]*(?:[ap]m\s*)?['$}\])]/i;
+const LAST_ZONE = /(?<=\s)(?:[A-Z]{1,5}|utc|gmt|\w+\/[\w/+-]+)(?=\s*['$])/;
+
+const WHOLE_WORK: Record<string, string> = {
+  Aggregate: 'it groups or aggregates rows',
+  Group: 'it groups rows',
+  Unique: 'it removes duplicates',
+  SetOp: 'it compares whole results',
+  WindowAgg: 'it has a window function',
+  Limit: 'it has a LIMIT or OFFSET',
+  'Recursive Union': 'it is recursive',
+};
+
+/**
+ * The first function or operator of these names that cannot be cleared. Names stand for all their overloads. A STABLE
+ * function may read the clock, so one is cleared only if it is written in C and is not known to read that or the
+ * latest catalog.
+ * $3 names the functions that the query calls itself, as the plan keeps no trace of 'now' in one that it expands.
+ */
+const SUSPECTS = `
+WITH used (label, oid) AS (
+  SELECT proname || '()', oid FROM pg_catalog.pg_proc WHERE proname::text IN (SELECT pg_catalog.json_array_elements_text($1))
+  UNION ALL
+  SELECT proname || '()', oid FROM pg_catalog.pg_proc
+  WHERE proname::text IN (SELECT pg_catalog.json_array_elements_text($3)) AND prosrc ~* '''(now|today|tomorrow|yesterday)'
+  UNION ALL
+  SELECT 'the operator ' || oprname, oprcode FROM pg_catalog.pg_operator
+  WHERE oid >= 16384 AND oprname::text IN (SELECT pg_catalog.json_array_elements_text($1))
+)
+SELECT label, CASE WHEN p.prokind = 'a' THEN 'aggregate' WHEN p.oid < 16384 THEN 'built in' END
+FROM used JOIN pg_catalog.pg_proc p ON p.oid = used.oid JOIN pg_catalog.pg_language l ON l.oid = p.prolang
+WHERE CASE
+  WHEN p.prokind = 'a' THEN p.oid >= 16384
+    OR p.proname !~ ('^(count|min|max|every|bool_.*|bit_.*' || CASE WHEN $2 THEN ')$' ELSE '|sum|avg)$' END)
+  WHEN p.provolatile = 'v' THEN p.oid >= 16384 OR p.proname !~ '^pg_sleep'
+  WHEN p.provolatile = 's' AND p.oid >= 16384 THEN l.lanname NOT IN ('c', 'internal')
+  WHEN p.provolatile = 's' THEN p.proname
+    ~ '^(now|.*_timestamp(?<!to_timestamp)|txid_.*|pg_current_.*|pg_stat_.*|pg_backend_pid|pg_my_.*|inet_.*_port|.*_to_xml.*)$'
+    OR p.proname ~ '^(has_.*_privilege|enum_(first|last|range)|pg_get_.*|to_reg.*)$'
+END
+ORDER BY 1 LIMIT 1`;
+
+/** The plan shows the query with its views, policies and simple SQL functions expanded. */
+export async function inspect(reading: Reading, sql: string): Promise<Inspection> {
+  const plan = await explain(reading.channel, sql);
+  const nodes = listNodes(plan);
+  const wholeWork = listNodes(plan, (node) => !isSubquery(node))
+    .map((node) => WHOLE_WORK[node['Node Type']])
+    .find(Boolean);
+  const found = { estimatedRows: plan['Plan Rows'], ...(wholeWork && { wholeWork }) };
+  const unrepeatable = nodes.map(unstableRows).find(Boolean) ?? (await unstableValues(reading, sql, nodes));
+  if (unrepeatable) return { ...found, unrepeatable };
+  const ties = nodes.map(choiceAmongTies).find(Boolean);
+  return ties ? { ...found, unrepeatable: ties, tiesOnly: true } : found;
+}
+
+/** One in an expression, as opposed to one whose rows flow into the result. */
+function isSubquery({ 'Subplan Name': name }: PlanNode): boolean {
+  return name !== undefined && !name.startsWith('CTE ');
+}
+
+function choiceAmongTies(node: PlanNode): string | undefined {
+  const input = node.Plans?.find((child) => child['Parent Relationship'] === 'Outer');
+  switch (node['Node Type']) {
+    case 'Limit':
+      // This is how the planner finds min() and max().
+      if (isSubquery(node) && input?.['Index Cond']?.includes('IS NOT NULL')) return undefined;
+      return 'it has a LIMIT or OFFSET, which may choose among tied rows';
+    case 'WindowAgg':
+      return 'it has a window function, which may depend on the order of tied rows';
+    case 'Unique':
+      if (input?.Output?.every((column) => input['Sort Key']?.some((key) => sortsBy(key, column)))) return undefined;
+      return 'it has a DISTINCT that may choose among rows';
+    default:
+      return undefined;
+  }
+}
+
+function unstableRows(node: PlanNode): string | undefined {
+  if (node['Node Type'] === 'Sample Scan' && node['Repeatable Seed'] === undefined) return 'it samples a table';
+  const external = findExternalSource(node);
+  return external && `it reads ${external}`;
+}
+
+function sortsBy(key: string, column: string): boolean {
+  return key.replace(/( DESC)?( NULLS \w+)?$/, '') === column;
+}
+
+async function unstableValues(reading: Reading, sql: string, nodes: readonly PlanNode[]): Promise<string | undefined> {
+  const { channel, lexicon } = reading;
+  const written = tokenise(sql, lexicon);
+  const texts = listExpressions(nodes);
+  // A plan leaves out the expressions of a VALUES list.
+  if (nodes.some((node) => node['Node Type'] === 'Values Scan')) texts.push(sql, ...(await viewTexts(reading, sql)));
+  if (texts.some(({ length }) => length > LIMITS.sqlCharacters)) return 'its plan is too large to check';
+  const tokens = [...new Set(texts)].flatMap((text) => tokenise(text, lexicon));
+
+  const clock = tokens.find(({ keyword }) => CLOCK_WORD.test(keyword));
+  if (clock) return `it reads ${clock.keyword}`;
+  // The server turns 'now' into a constant as it parses, so the plan alone would not show it.
+  const moment = [...written, ...tokens].find(
+    ({ kind, text }) => kind === 'string' && [text, text.replace(LAST_ZONE, '')].some((form) => CLOCK_TEXT.test(form)),
+  );
+  if (moment) return `it holds ${moment.text}, which may mean the present time`;
+
+  const names = new Set([...callsOf(tokens, lexicon), ...operatorsOf(tokens)]);
+  // A sum of floats depends on the order in which rows arrive.
+  const floatSums = (names.has('sum') || names.has('avg')) && (await givesFloats(reading, sql));
+  const [[label, kind] = []] = await channel.query(SUSPECTS, [
+    JSON.stringify([...names]),
+    String(floatSums),
+    JSON.stringify(callsOf(written, lexicon)),
+  ]);
+  if (label === undefined) return undefined;
+  if (kind === 'aggregate') return `it calls ${label}, which may depend on the order of rows`;
+  return kind === 'built in' ? `it calls ${label}` : `it calls ${label}, which is not declared IMMUTABLE`;
+}
+
+function callsOf(tokens: readonly Token[], lexicon: Lexicon): string[] {
+  return tokens
+    .filter((token, at) => isName(token) && tokens[at + 1]?.text === '(')
+    .map((token) => readName(token, lexicon));
+}
+
+function operatorsOf(tokens: readonly Token[]): string[] {
+  const marks = tokens.map(({ kind, text, start }, at) => {
+    if (kind !== 'symbol') return ' ';
+    return tokens[at - 1]?.end === start ? text : ` ${text}`;
+  });
+  return marks.join('').match(/[-+*/<>=~!@#%^&|`?]+/g) ?? [];
+}
+
+async function givesFloats({ channel, types }: Reading, sql: string): Promise<boolean> {
+  const { fields = [] } = await channel.describe(sql);
+  return fields.some(({ dataTypeID }) => types.withOid(dataTypeID)?.scalar.startsWith('float'));
+}
+
+/** Parsing a query locks its views until the transaction ends. */
+async function viewTexts({ channel }: Reading, sql: string): Promise<string[]> {
+  const own = !channel.inTransaction;
+  if (own) await channel.begin();
+  try {
+    await channel.describe(sql);
+    const views = `SELECT pg_catalog.pg_get_viewdef(oid) FROM pg_catalog.pg_class WHERE relkind = 'v' AND oid IN`;
+    return (await channel.query(`${views} (${LOCKED_RELATIONS})`)).flat();
+  } finally {
+    if (own) await channel.end('ROLLBACK');
+  }
+}

@@ -1,0 +1,143 @@
+import { isIP, type Socket } from 'node:net';
+import { userInfo } from 'node:os';
+import type { Duplex } from 'node:stream';
+import { QueryBasketError, recyclingSocket } from '@querybasket/core/dialect-kit';
+import pg, { type ClientConfig } from 'pg';
+import type { Connection } from './connection.js';
+import { loginError } from '../errors.js';
+import { findPassword } from './password.js';
+import { startupSettings, withDefaults } from './settings.js';
+import { tlsChoices, type TlsChoice } from './tls.js';
+
+const CONNECT_SECONDS = 15;
+const KEEPALIVE_MS = 30_000;
+const CANCEL_MS = 2_000;
+
+/** A socket on which pg has logged in. */
+export interface Login {
+  socket: Duplex;
+  /** Host and port, for messages. */
+  address: string;
+  /** Asks the server to stop the statement in progress, and waits until it has heard. Never rejects. */
+  requestCancel(): Promise<void>;
+}
+
+/** What pg's objects have beyond their declared types. test/driver.test.ts fails if these go. */
+interface DriverClient extends pg.Client {
+  processID: number;
+  secretKey: number;
+  sslNegotiation: string;
+  getStartupConf: () => Record<string, string>;
+}
+
+interface DriverConnection extends pg.Connection {
+  connect(portOrPath: number | string, host?: string): void;
+  requestSsl(): void;
+  cancel(processID: number, secretKey: number): void;
+}
+
+class WrongSessionKind extends QueryBasketError {}
+
+export async function logIn(given: Connection): Promise<Login> {
+  const connection = withDefaults(given);
+  const host = connection.libpq.hostaddr || connection.driver.host || 'localhost';
+  const port = Number(connection.driver.port || connection.defaultPort);
+  const address = `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+  const failures: QueryBasketError[] = [];
+  for (const ssl of tlsChoices(connection, host.startsWith('/'))) {
+    let reached = false;
+    try {
+      const client = await connect(connection, { host, port, ssl }, () => (reached = true));
+      const { remoteAddress } = client.connection.stream as Socket;
+      const requestCancel = (): Promise<void> => sendCancel(client, ssl, remoteAddress, connection.driver.stream);
+      return { socket: client.connection.stream, address, requestCancel };
+    } catch (error) {
+      const failure = loginError(error, address);
+      failures.push(failure);
+      // Only a refusal of this kind of connection is a reason to try the other kind.
+      const wrongLogin = error instanceof pg.DatabaseError && error.code !== '28000';
+      if (!reached || wrongLogin || failure.transient || error instanceof WrongSessionKind) throw failure;
+    }
+  }
+  throw failures.find(({ code }) => code !== 'CONNECTION_FAILED') ?? failures.at(-1)!;
+}
+
+async function connect(connection: Connection, target: ClientConfig, onReached: () => void): Promise<DriverClient> {
+  const { driver, libpq } = connection;
+  const binding = libpq.channel_binding;
+  let bound = false;
+  const requireBinding = (): void => {
+    if (binding !== 'require' || bound) return;
+    throw new QueryBasketError('AUTHENTICATION_FAILED', 'The server did not offer channel binding.', {
+      remedy: 'Use TLS and a SCRAM password, or remove channel_binding=require.',
+    });
+  };
+  const client: DriverClient = new pg.Client({
+    keepAlive: true,
+    keepAliveInitialDelayMillis: KEEPALIVE_MS,
+    connectionTimeoutMillis: Number(libpq.connect_timeout ?? CONNECT_SECONDS) * 1000,
+    fallback_application_name: 'querybasket',
+    enableChannelBinding: binding === 'require' || binding === 'prefer',
+    stream: recyclingSocket,
+    ...driver,
+    ...target,
+    user: driver.user || userInfo().username,
+    password: () => (requireBinding(), findPassword(connection, client)),
+  }) as DriverClient;
+  const startup = { ...client.getStartupConf(), ...startupSettings() };
+  client.getStartupConf = (): typeof startup => startup;
+  // The wire watches the socket itself, but an error event with no listener would end the process.
+  client.on('error', () => {});
+  client.connection.once('connect', onReached);
+  client.connection.once('authenticationSASL', ({ mechanisms }: { mechanisms: string[] }) => {
+    bound = Boolean(target.ssl) && mechanisms.includes('SCRAM-SHA-256-PLUS');
+  });
+  try {
+    await client.connect();
+    requireBinding();
+    await assertSessionKind(client, libpq.target_session_attrs);
+    return client;
+  } catch (error) {
+    client.connection.stream.destroy();
+    throw error;
+  }
+}
+
+/** With one host, `prefer-standby` takes whatever that host is. */
+async function assertSessionKind(client: pg.Client, wanted: string = 'any'): Promise<void> {
+  if (wanted === 'any' || wanted === 'prefer-standby') return;
+  const kind = wanted.startsWith('read-')
+    ? "CASE pg_catalog.current_setting('transaction_read_only') WHEN 'on' THEN 'read-only' ELSE 'read-write' END"
+    : "CASE WHEN pg_catalog.pg_is_in_recovery() THEN 'standby' ELSE 'primary' END";
+  const found = (await client.query<{ kind: string }>(`SELECT ${kind} AS kind`)).rows[0]!.kind;
+  if (found === wanted) return;
+  const message = `The server at ${client.host}:${client.port} is ${found}, and target_session_attrs is ${wanted}.`;
+  throw new WrongSessionKind('CONNECTION_FAILED', message, {
+    remedy: 'Connect to another server, or change the setting.',
+  });
+}
+
+/** It goes to the address that answered, because one host name may stand for several servers. */
+function sendCancel(
+  { host, port, processID, secretKey, sslNegotiation }: DriverClient,
+  tls: TlsChoice,
+  remoteAddress: string | undefined,
+  stream: ClientConfig['stream'],
+): Promise<void> {
+  const own = typeof tls === 'object' ? { ...tls, key: tls.key } : {};
+  const ssl = tls && { host, ...(!isIP(host) && { servername: host }), ...own };
+  return new Promise<void>((resolve) => {
+    const request = new pg.Connection({ ssl, stream, sslNegotiation } as ClientConfig) as DriverConnection;
+    const timer = setTimeout(finish, CANCEL_MS);
+    function finish(): void {
+      clearTimeout(timer);
+      request.stream.destroy();
+      resolve();
+    }
+    request.on('error', finish).on('end', finish);
+    request.on(ssl ? 'sslconnect' : 'connect', () => request.cancel(processID, secretKey));
+    if (ssl && sslNegotiation !== 'direct') request.on('connect', () => request.requestSsl());
+    if (host.startsWith('/')) request.connect(`${host}/.s.PGSQL.${port}`);
+    else request.connect(port, remoteAddress ?? host);
+  }).catch(() => {});
+}

@@ -1,0 +1,152 @@
+import { QueryBasketError, type Batch, type Column, type SourceColumn } from '@querybasket/core/dialect-kit';
+import type Driver from 'better-sqlite3';
+import { mixesAffinities } from '../catalog/compounds.js';
+import { RowDecoder } from '../values/decode.js';
+import { doubtfulText, encodeText, type Encoding } from '../values/encoding.js';
+import { unlessRejected } from '../errors.js';
+import type { Call, Handle } from '../connect/handle.js';
+import { sourcesOf } from '../catalog/sources.js';
+import { overRows, positionalNames } from '../sql/syntax.js';
+import { MIXED, type Stored } from '../values/types.js';
+
+const TAKE_ROW = 'querybasket_take';
+/** How often a query whose rows come slowly can be cancelled. */
+const ROWS_BETWEEN_CLOCK_READS = 256;
+const MILLISECONDS_BETWEEN_PAUSES = 20;
+
+/** Reads more rows into the decoder. False once there are none. */
+type Advance = () => boolean;
+
+export interface PlainRows {
+  sql: string;
+  bound: readonly Stored[];
+  next(): Stored[] | undefined;
+}
+
+/** Reads queries into batches. */
+export class Reader {
+  private readonly handle: Handle;
+  private readonly encoding: Encoding;
+  private take: (values: Stored[]) => boolean = () => true;
+
+  constructor(handle: Handle, encoding: Encoding) {
+    this.handle = handle;
+    this.encoding = encoding;
+    const options = { varargs: true, directOnly: true, safeIntegers: true };
+    handle.db.function(TAKE_ROW, options, (...values: Stored[]) => (this.take(values) ? 1 : null));
+  }
+
+  async *query(call: Call, query: string, columns: readonly SourceColumn[], batchRows: number): AsyncGenerator<Batch> {
+    const decoder = new RowDecoder(columns, batchRows, this.encoding);
+    const advance = await call.whenUnlocked(() => {
+      const { sql, texts } = sourcesOf(this.handle, query);
+      const statement = this.handle.db.prepare(sql);
+      checkColumns(statement, columns);
+      const pushed = mixesAffinities(this.handle, texts) ? undefined : this.push(sql, columns, decoder);
+      if (pushed) return pushed;
+      const next = this.handle.openCursor(statement);
+      // The first step prepares the statement anew if the schema has just changed.
+      checkColumns(statement, columns);
+      return this.pull({ sql, bound: [], next }, columns, decoder);
+    });
+    yield* batches(call, decoder, advance);
+  }
+
+  plain(call: Call, rows: PlainRows, columns: readonly Column[], batchRows: number): AsyncGenerator<Batch> {
+    const decoder = new RowDecoder(columns, batchRows, this.encoding);
+    return batches(call, decoder, this.pull(rows, columns, decoder));
+  }
+
+  /**
+   * Has SQLite call a function with each row, which costs about half of what the driver takes to build an array of it.
+   * The function stands as a filter: a row that it passes comes out as its stored bytes, and so returns control.
+   */
+  private push(sql: string, columns: readonly Column[], decoder: RowDecoder): Advance | undefined {
+    const names = positionalNames(columns.length);
+    const pushing = `${overRows(sql, names.length, storedBytes(names))} WHERE ${TAKE_ROW}(${names.join(', ')})`;
+    // Rejected for a PRAGMA, and for more columns than a function takes.
+    const statement = unlessRejected(() => this.handle.db.prepare(pushing));
+    if (!statement) return undefined;
+    const { builder } = decoder;
+    let latest: Stored[] = [];
+    this.take = (values) => {
+      decoder.add(values);
+      if (!decoder.doubtful && !builder.isFull() && builder.rowCount % ROWS_BETWEEN_CLOCK_READS !== 1) return false;
+      latest = values;
+      return true;
+    };
+    const next = this.handle.openCursor(statement);
+    return () => {
+      const bytes = next();
+      if (bytes && decoder.doubtful) this.checkText(latest, bytes, columns);
+      decoder.doubtful = false;
+      return bytes !== undefined;
+    };
+  }
+
+  /** Runs the statement as it stands. Stored bytes are then out of sight, so doubtful text costs one more run. */
+  private pull({ sql, bound, next }: PlainRows, columns: readonly Column[], decoder: RowDecoder): Advance {
+    let checked = false;
+    return () => {
+      const values = next();
+      if (!values) return false;
+      decoder.add(values);
+      if (!decoder.doubtful || checked) return true;
+      const names = positionalNames(columns.length);
+      const again = unlessRejected(() =>
+        this.handle.db.prepare(overRows(sql, names.length, `${storedBytes(names)}, *`)),
+      );
+      if (!again) {
+        const doubtful = doubtfulText(this.encoding);
+        const at = values.findIndex((value) => typeof value === 'string' && doubtful.test(value));
+        throw invalidText(columns[at]!, `may not be valid ${this.encoding}`);
+      }
+      for (const row of again.raw().iterate(...bound) as Iterable<Stored[]>) {
+        this.checkText(row.slice(names.length), row, columns);
+      }
+      return (checked = true);
+    };
+  }
+
+  private checkText(values: readonly Stored[], bytes: readonly Stored[], columns: readonly Column[]): void {
+    const changed = values.findIndex(
+      (value, at) => typeof value === 'string' && !encodeText(value, this.encoding).equals(bytes[at] as Uint8Array),
+    );
+    if (changed !== -1) throw invalidText(columns[changed]!, `is not valid ${this.encoding}`);
+  }
+}
+
+async function* batches(call: Call, { builder }: RowDecoder, advance: Advance): AsyncGenerator<Batch> {
+  for (let pausedAt = performance.now(); advance();) {
+    if (builder.isFull()) yield builder.finish();
+    else if (performance.now() - pausedAt > MILLISECONDS_BETWEEN_PAUSES) await call.pause();
+    else continue;
+    pausedAt = performance.now();
+  }
+  if (builder.rowCount > 0) yield builder.finish();
+}
+
+function storedBytes(names: readonly string[]): string {
+  return names.map((name) => `CASE typeof(${name}) WHEN 'text' THEN CAST(${name} AS BLOB) END`).join(', ');
+}
+
+function invalidText({ name }: Column, fault: string): QueryBasketError {
+  return new QueryBasketError('VALUE_UNREPRESENTABLE', `Column "${name}" holds text that ${fault}.`, {
+    remedy: 'Select that column with CAST(… AS BLOB) to get its bytes unchanged.',
+  });
+}
+
+function checkColumns(statement: Driver.Statement, expected: readonly SourceColumn[]): void {
+  if (!statement.readonly) {
+    throw new QueryBasketError('PERMISSION_DENIED', 'The statement would write, and queries run read-only.', {
+      remedy: 'Give one SELECT.',
+    });
+  }
+  const found = statement.columns();
+  const fits = ({ native }: SourceColumn, at: number): boolean =>
+    native === '' || native === MIXED || (found[at]!.type?.toUpperCase() ?? native) === native;
+  if (found.length === expected.length && expected.every(fits)) return;
+  throw new QueryBasketError('SCHEMA_CHANGED', "The query's columns are no longer those that it was planned with.", {
+    remedy: 'Start again, so that the query is planned for the tables as they are now.',
+  });
+}

@@ -209,6 +209,28 @@ importers:
         specifier: ^3.2.0
         version: 3.3.1
 
+  packages/conformance:
+    dependencies:
+      '@querybasket/core':
+        specifier: workspace:*
+        version: link:../core
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
+      lossless-json:
+        specifier: ^4.3.3
+        version: 4.3.3
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
+    devDependencies:
+      vitest:
+        specifier: ^4.1.12
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@25.9.13)(vite@8.4.6(@types/node@25.9.13))
+
   packages/core:
     dependencies:
       apache-arrow:
@@ -304,7 +326,7 @@ importers:
     devDependencies:
       '@querybasket/conformance':
         specifier: workspace:*
-        version: link:../../tooling/conformance
+        version: link:../conformance
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -326,7 +348,7 @@ importers:
     devDependencies:
       '@querybasket/conformance':
         specifier: workspace:*
-        version: link:../../tooling/conformance
+        version: link:../conformance
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -348,7 +370,7 @@ importers:
     devDependencies:
       '@querybasket/conformance':
         specifier: workspace:*
-        version: link:../../tooling/conformance
+        version: link:../conformance
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -367,7 +389,7 @@ importers:
     devDependencies:
       '@querybasket/conformance':
         specifier: workspace:*
-        version: link:../../tooling/conformance
+        version: link:../conformance
       antlr4ts-sql:
         specifier: ^1.1.0
         version: 1.1.0
@@ -414,7 +436,7 @@ importers:
     devDependencies:
       '@querybasket/conformance':
         specifier: workspace:*
-        version: link:../../tooling/conformance
+        version: link:../conformance
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -439,7 +461,7 @@ importers:
         version: 0.64.0
       '@querybasket/conformance':
         specifier: workspace:*
-        version: link:../../tooling/conformance
+        version: link:../conformance
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -474,7 +496,7 @@ importers:
     devDependencies:
       '@querybasket/conformance':
         specifier: workspace:*
-        version: link:../../tooling/conformance
+        version: link:../conformance
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -537,27 +559,6 @@ importers:
       '@types/pg':
         specifier: ^8.15.0
         version: 8.23.1
-
-  tooling/conformance:
-    dependencies:
-      '@querybasket/core':
-        specifier: workspace:*
-        version: link:../../packages/core
-      csv-parse:
-        specifier: ^7.0.3
-        version: 7.0.3
-      fast-check:
-        specifier: ^4.11.1
-        version: 4.11.1
-      lossless-json:
-        specifier: ^4.3.3
-        version: 4.3.3
-      pure-rand:
-        specifier: ^8.4.2
-        version: 8.4.2
-      vitest:
-        specifier: ^4.1.12
-        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@25.9.13)(vite@8.4.6(@types/node@25.9.13))
 
   tooling/lint:
     dependencies:

@@ -1,9 +1,11 @@
 // What the tests of MySQL and of MariaDB share.
-import { mariadbCases, standardSql, type Kind, type Reader, type Subject } from '@querybasket/conformance';
+import { standardSql, type Kind, type Reader, type Subject } from '@querybasket/conformance';
 import type { Database, DatabaseOptions, Dialect } from '@querybasket/core/dialect-kit';
 import { missing, type ServerOptions, type SqlServer } from '@querybasket/servers';
 import driver, { type ConnectionOptions } from 'mysql2/promise';
 import { connectionOf } from '../dist/connect/connection.js';
+import { connectionOf } from '../dist/connection.js';
+>>>>>>> 01422c4 (Publish the conformance suite)
 
 export interface Member {
   name: 'mysql' | 'mariadb';

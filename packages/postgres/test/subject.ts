@@ -1,9 +1,10 @@
-import { postgresCases, standardSql, type Kind, type Reader, type Subject } from '@querybasket/conformance';
+import { standardSql, type Kind, type Reader, type Subject } from '@querybasket/conformance';
 import { postgres } from '@querybasket/postgres';
 import { missing, startPostgres } from '@querybasket/servers';
 import pg from 'pg';
 import { connectionOf } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
+import { postgresCases } from './cases.js';
 
 const READER = 'independent reader';
 const BYTEA = 17;

@@ -3,12 +3,13 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { sqliteCases, standardSql, type Cell, type Kind, type Reader, type Subject } from '@querybasket/conformance';
+import { standardSql, type Cell, type Kind, type Reader, type Subject } from '@querybasket/conformance';
 import { missing, programOf } from '@querybasket/servers';
 import { sqlite } from '@querybasket/sqlite';
 import Driver from 'better-sqlite3';
 import { toConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
+import { sqliteCases } from './cases.js';
 
 const word = (n: number) => `'${n % 2 ? 'k' : 'M'}${n}'`;
 const textEdges = ["''", "'it''s'", "'back\\slash'", "'Zebra'", "'東京'", "'🧺'", "'10'", "'9'", `'a,"b"\n'`];

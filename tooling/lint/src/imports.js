@@ -32,6 +32,7 @@ function objection(user, name, packages) {
   const target = packages.find(({ manifest }) => manifest.name === name);
   const own = basename(user.directory);
   if (target?.manifest.private) return 'it is not published';
+  if (target?.path === 'packages/conformance' && target !== user) return 'it is only for tests';
   if (user.path === 'apps/cli' || target === user) return undefined;
   if (!target) {
     const foreign = DRIVERS.some(([pattern, owners]) => pattern.test(name) && !owners.includes(own));

@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { importViolations } from '../src/imports.js';
 
 const paths = [
-  ...['core', 'postgres', 'redshift', 'sqlite', 'parquet', 'lookup'].map((name) => `packages/${name}`),
+  ...['core', 'postgres', 'redshift', 'sqlite', 'parquet', 'lookup', 'conformance'].map((name) => `packages/${name}`),
   ...['apps/cli', 'apps/orchestrator', 'tooling/servers'],
 ];
 
@@ -52,6 +52,8 @@ it.each([
   ['packages/lookup', ['@querybasket/sqlite'], '', 'a sibling'],
   ['packages/lookup', ['@querybasket/cli'], '', 'an app'],
   ['apps/orchestrator', ['@querybasket/postgres'], '', 'chooses dialects'],
+  ['apps/cli', ['@querybasket/conformance'], '', 'only for tests'],
+  ['packages/conformance', ['@querybasket/sqlite'], '', 'a sibling'],
   ['apps/cli', ['@querybasket/servers'], '', 'not published'],
   ['packages/sqlite', [], "export * from '../../../postgres/src/syntax.js';", 'outside its package'],
   ['packages/sqlite', [], "await import('@querybasket/postgres');", 'not among'],

@@ -1,6 +1,6 @@
 import type { Database } from '@querybasket/core';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import type { Case } from '../cases/case.js';
+import type { Case } from '../case.js';
 import { lines, type Cell } from '../cells.js';
 import type { Harness } from '../harness.js';
 import { inAnyOrder, inOrder, judge } from '../judge.js';

@@ -1,7 +1,4 @@
-export type { Case } from './cases/case.js';
-export { mariadbCases } from './cases/mariadb.js';
-export { postgresCases } from './cases/postgres.js';
-export { sqliteCases } from './cases/sqlite.js';
+export type { Case } from './case.js';
 export type { Cell, Family } from './cells.js';
 export { describeDialect } from './describe-dialect.js';
 export { fixtureStatements } from './fixtures.js';

@@ -1,5 +1,5 @@
 import type { ColumnType, Database, DatabaseOptions, Dialect } from '@querybasket/core';
-import type { Case } from './cases/case.js';
+import type { Case } from './case.js';
 import type { Cell, Family } from './cells.js';
 
 /** All that the suite knows of an engine. */

@@ -1,4 +1,4 @@
-import type { Cell } from '../cells.js';
+import type { Cell } from './cells.js';
 
 /** A small input of a kind that breaks other tools, in one engine's own SQL. */
 export interface Case {

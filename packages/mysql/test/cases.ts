@@ -1,4 +1,4 @@
-import type { Case } from './case.js';
+import type { Case } from '@querybasket/conformance';
 
 export const mariadbCases: readonly Case[] = [
   {

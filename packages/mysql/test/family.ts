@@ -4,8 +4,7 @@ import type { Database, DatabaseOptions, Dialect } from '@querybasket/core/diale
 import { missing, type ServerOptions, type SqlServer } from '@querybasket/servers';
 import driver, { type ConnectionOptions } from 'mysql2/promise';
 import { connectionOf } from '../dist/connect/connection.js';
-import { connectionOf } from '../dist/connection.js';
->>>>>>> 01422c4 (Publish the conformance suite)
+import { mariadbCases } from './cases.js';
 
 export interface Member {
   name: 'mysql' | 'mariadb';

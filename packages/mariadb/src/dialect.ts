@@ -25,7 +25,7 @@ const flavour: Flavour = {
     SELECT name, CHARACTER_SET_NAME, MAXLEN, IF(LOCATE('nopad', name), 'NO PAD', 'PAD SPACE')
     FROM (${COLLATIONS}) known JOIN information_schema.CHARACTER_SETS USING (CHARACTER_SET_NAME) WHERE ID = ${id}`,
   // A uca1400 collation goes by the id of the older Unicode collation of its language, for old clients' sake.
-  mayStandIn: (collation) => /^(utf|ucs)/.test(collation) && !/_(bin|general_\w+)$/.test(collation),
+  mayBeSubstitute: (collation) => /^(utf|ucs)/.test(collation) && !/_(bin|general_\w+)$/.test(collation),
   serverName: "CONCAT_WS('/', @@hostname, @@port, @@server_id)",
   statusTable: 'information_schema.GLOBAL_STATUS',
   publishesCounter: true,
@@ -35,7 +35,7 @@ const flavour: Flavour = {
   sortsWhole: () => false,
   compare,
   probes: (native, low, high) => (native === 'uuid' ? uuidProbes(low, high) : undefined),
-  copiesKeepInstants: true,
+  copiesKeepTimestampsExact: true,
   derivedTablesKeepOrder: false,
   warnsOfZeroedDates: false,
   volatileVirtualColumns: true,

@@ -81,7 +81,7 @@ export function serverError(messages: readonly ServerMessage[], address: string)
   return new QueryBasketError(code, `${who} said: ${message.replace(/\.$/, '')} (${number}).`, { remedy, transient });
 }
 
-const PASSING_FAULT = /ECONNRE|ETIME|EPIPE|UNREACH|EAI_AGAIN/;
+const TRANSIENT_FAILURE = /ECONNRE|ETIME|EPIPE|UNREACH|EAI_AGAIN/;
 
 export function loginError(error: unknown, messages: readonly ServerMessage[], address: string): QueryBasketError {
   if (error instanceof QueryBasketError) return error;
@@ -92,7 +92,7 @@ export function loginError(error: unknown, messages: readonly ServerMessage[], a
       remedy: LOST_REMEDY,
     });
   }
-  const causes = causesOf(error);
+  const causes = listCauses(error);
   const codes = causes.map((cause) => (cause as { code?: string }).code).join();
   const why = causes.map(getMessage).findLast(Boolean) ?? codes;
   const remedy = /certificate|SSL|TLS|encrypt/i.test(why)
@@ -100,15 +100,15 @@ export function loginError(error: unknown, messages: readonly ServerMessage[], a
     : 'Check the host and port, and that the server is running and takes TCP connections.';
   return new QueryBasketError('CONNECTION_FAILED', `Could not connect to ${address}: ${why.replace(/\.$/, '')}.`, {
     remedy,
-    transient: PASSING_FAULT.test(codes),
+    transient: TRANSIENT_FAILURE.test(codes),
     cause: error,
   });
 }
 
 /** tedious wraps the socket's error, and gathers one for each address of a host. */
-function causesOf(error: unknown): unknown[] {
+function listCauses(error: unknown): unknown[] {
   const inner: unknown = error instanceof AggregateError ? error.errors[0] : (error as Error).cause;
-  return inner instanceof Error ? [error, ...causesOf(inner)] : [error];
+  return inner instanceof Error ? [error, ...listCauses(inner)] : [error];
 }
 
 export function connectionLost(address: string, cause?: unknown): QueryBasketError {

@@ -6,36 +6,36 @@ import {
   type OpenOptions,
   type SourceColumn,
 } from '@querybasket/core/dialect-kit';
-import { catalogOf } from './catalog/catalog.js';
+import { createCatalog } from './catalog/catalog.js';
 import { Channel, statement } from './protocol/channel.js';
 import { compare } from './sql/comparison.js';
 import { withDefaults, type Connection } from './connect/connection.js';
 import { plainParameters } from './sql/plain-parameters.js';
-import { meetServer } from './connect/server.js';
-import { snapshotsOf } from './snapshots/snapshots.js';
-import { statementsOf } from './read/statements.js';
+import { startSession } from './connect/server.js';
+import { createSnapshots } from './snapshots/snapshots.js';
+import { createStatements } from './read/statements.js';
 import { syntax } from './sql/syntax.js';
-import { writingOf } from './write/writing.js';
+import { createWriting } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const { session, statementTimeout, writable = false } = options;
   const channel = new Channel(withDefaults(connection), statementTimeout);
   await channel.logIn();
-  const server = await meetServer(channel, session, connection.options?.dateFormat).catch((error: unknown) => {
+  const server = await startSession(channel, session, connection.options?.dateFormat).catch((error: unknown) => {
     channel.close();
     throw error;
   });
   const link = { channel, server };
-  const { snapshots, checked } = snapshotsOf(link);
-  const statements = statementsOf(link, writable);
-  const catalog = catalogOf(link);
+  const { snapshots, checked } = createSnapshots(link);
+  const statements = createStatements(link, writable);
+  const catalog = createCatalog(link);
   return {
     syntax: { ...syntax, ...plainParameters(connection.options?.useUTC), compare },
     describe: catalog.describe,
     catalog,
     snapshots,
     statements: { ...statements, run: (...request) => checked(statements.run(...request)) },
-    writing: writable ? writingOf(channel) : undefined,
+    writing: writable ? createWriting(channel) : undefined,
     splitRefusal: server.splitRefusal,
     identity: () => Promise.resolve(`${server.name}/${server.database}`),
     settings: () => Promise.resolve(server.settings),

@@ -1,6 +1,6 @@
 import type { KeySample } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
-import { columnOf } from '../dist/values/types.js';
+import { toColumn } from '../dist/values/types.js';
 import { faultsOf } from './grammar.js';
 import {
   collect,
@@ -162,7 +162,7 @@ describe('describing', () => {
     );
     expect(await executor.describe('SELECT label AS a FROM items')).toEqual([
       {
-        ...columnOf('a', 'varchar(9)'),
+        ...toColumn('a', 'varchar(9)'),
         origin: { table: ['shop', 'dbo', 'items'], column: 'label' },
         collation: { name: 'Latin1_General_BIN2', equality: 'padded' },
       },
@@ -207,7 +207,7 @@ describe('a masked column', () => {
 describe('a sample of keys', () => {
   const sample = (estimatedRows: number): KeySample => ({
     table: { name: ['shop', 'dbo', 'items'], estimatedRows, notNull: [], indexes: [] },
-    key: [{ column: 'id', described: columnOf('id', 'int'), toText: (expression) => expression }],
+    key: [{ column: 'id', described: toColumn('id', 'int'), toText: (expression) => expression }],
     scan: { from: 'items i', qualifier: 'i', where: 'shelf = 1 OR shelf = 2' },
     pages: 3,
   });

@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import type { Executor, SourceColumn } from '@querybasket/core/dialect-kit';
 import { mssql } from '@querybasket/mssql';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { connectionOf, withDefaults } from '../dist/connect/connection.js';
+import { parseConnection, withDefaults } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import {
   collect,
@@ -188,7 +188,7 @@ describe('connecting', () => {
     const server = await startServer(({ sql }) => (sql === 'go' ? table(rows, ['n']) : undefined), { identity });
     const url = server.url.replace('encrypt=false', 'serverName=till.test');
     function trusting(serverName: string) {
-      const connection = connectionOf(url);
+      const connection = parseConnection(url);
       const options = { ...connection.options, serverName, cryptoCredentialsDetails: { ca: identity } };
       return dialect.open({ ...connection, options }, { session: {} });
     }
@@ -205,12 +205,12 @@ describe('connecting', () => {
   it("takes what a URL leaves out from sqlcmd's variables, and refuses its startup script", () => {
     onTestFinished(() => void vi.unstubAllEnvs());
     vi.stubEnv('SQLCMDDBNAME', 'sales').stubEnv('SQLCMDUSER', 'clerk').stubEnv('SQLCMDPASSWORD', 'hush');
-    expect(['mssql://h', 'mssql://u:p@h/d'].map((url) => withDefaults(connectionOf(url)))).toMatchObject([
+    expect(['mssql://h', 'mssql://u:p@h/d'].map((url) => withDefaults(parseConnection(url)))).toMatchObject([
       { authentication: { options: { userName: 'clerk', password: 'hush' } }, options: { database: 'sales' } },
       { authentication: { options: { userName: 'u', password: 'p' } }, options: { database: 'd' } },
     ]);
     vi.stubEnv('SQLCMDINI', 'start.sql');
-    expect(() => withDefaults(connectionOf('mssql://h'))).toThrow('SQLCMDINI');
+    expect(() => withDefaults(parseConnection('mssql://h'))).toThrow('SQLCMDINI');
   });
 
   it.each([{ server: 'h', database: 'd' }, { server: 'h', options: { databse: 'd' } }, new URL('mssql://h'), 1433])(
@@ -220,7 +220,7 @@ describe('connecting', () => {
 
   it('fails a call, and not the process, where TLS cannot be set up', async () => {
     const server = await startServer(() => undefined, { identity: await makeIdentity() });
-    const connection = connectionOf(server.url);
+    const connection = parseConnection(server.url);
     for (const encrypt of [true, 'strict']) {
       const options = { ...connection.options, encrypt, cryptoCredentialsDetails: { key: 'junk', cert: 'junk' } };
       await expect(dialect.open({ ...connection, options }, { session: {} })).rejects.toMatchObject({
@@ -230,7 +230,7 @@ describe('connecting', () => {
   });
 
   it('reads a URL', () => {
-    expect(connectionOf('mssql://a%40b:p%2Fw@[::1]:1444/my%20shop?encrypt=strict&domain=corp')).toEqual({
+    expect(parseConnection('mssql://a%40b:p%2Fw@[::1]:1444/my%20shop?encrypt=strict&domain=corp')).toEqual({
       server: '::1',
       authentication: { type: 'ntlm', options: { userName: 'a@b', password: 'p/w', domain: 'corp' } },
       options: { port: 1444, database: 'my shop', encrypt: 'strict' },

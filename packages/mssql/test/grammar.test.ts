@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { plainParameters } from '../dist/sql/plain-parameters.js';
 import { compare } from '../dist/sql/comparison.js';
 import { lexicon, syntax } from '../dist/sql/syntax.js';
-import { columnOf } from '../dist/values/types.js';
+import { toColumn } from '../dist/values/types.js';
 import { CTE, GUID_ORDER, INNER_ORDER } from './cases.js';
 import { faultsOf, grammarFaults } from './grammar.js';
 import { collect, database, described, isDescribe, startServer } from './scripts.js';
@@ -108,7 +108,7 @@ describe('a literal', () => {
     ['varchar(9)', 'a-b', "'a-b'"],
     ['varchar(9)', 'é', `CAST(N'é' COLLATE ${collation.name} AS varchar(8000))`],
   ])('that bounds a %s has that type', (native, text, literal) => {
-    const comparison = compare({ ...columnOf('k', native), collation });
+    const comparison = compare({ ...toColumn('k', native), collation });
     const key = comparison.key!;
     expect(key.literal(text)).toBe(literal);
     expect(
@@ -117,7 +117,7 @@ describe('a literal', () => {
   });
 
   it.each(['float', 'xml', 'ntext', 'udt', 'sql_variant', 'nvarchar(max)'])('never bounds a %s', (native) => {
-    expect(compare(columnOf('k', native)).key).toBeUndefined();
+    expect(compare(toColumn('k', native)).key).toBeUndefined();
   });
 });
 

@@ -1,7 +1,7 @@
 import type { Executor, OpenOptions } from '@querybasket/core/dialect-kit';
 import { mssql, type DatabaseOptions } from '@querybasket/mssql';
 import { onTestFinished } from 'vitest';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import {
   BEGUN,
@@ -69,7 +69,7 @@ export function database(url: string, options?: DatabaseOptions) {
 }
 
 export async function open(url: string, options?: Partial<OpenOptions>): Promise<Executor> {
-  const executor = await dialect.open(connectionOf(url), { session: {}, ...options });
+  const executor = await dialect.open(parseConnection(url), { session: {}, ...options });
   onTestFinished(() => executor.close());
   return executor;
 }

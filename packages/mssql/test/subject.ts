@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { standardSql, type Kind, type Subject, type Vocabulary } from '@querybasket/conformance';
 import { mssql } from '@querybasket/mssql';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import { cases } from './cases.js';
 import { connect } from './reader.js';
@@ -130,11 +130,11 @@ export const subject: Subject = {
 
   async start() {
     const name = `querybasket_${randomUUID().slice(0, 8)}`;
-    const admin = await connect(connectionOf(url!));
+    const admin = await connect(parseConnection(url!));
     await admin.execute(`CREATE DATABASE ${name}`);
     await admin.execute(`ALTER DATABASE ${name} SET ALLOW_SNAPSHOT_ISOLATION ON`);
     const ownUrl = Object.assign(new URL(url!), { pathname: name }).href;
-    const connection = connectionOf(ownUrl);
+    const connection = parseConnection(ownUrl);
     const activity = async (column: string, condition: string) => {
       const rows = await admin.read(`
         SELECT ${column} FROM sys.dm_exec_sessions s

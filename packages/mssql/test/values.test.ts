@@ -1,6 +1,6 @@
 import { toRows, type Parameter, type Value } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import { connect } from './reader.js';
 import { collect, database, described, isDescribe, open, startServer } from './scripts.js';
 import { chunked, columns, done, hex, INT, int, join, LATIN1, littleEndian, row, sized, TEXT, utf16 } from './tds.js';
@@ -123,7 +123,7 @@ describe('values', () => {
 
   it("are read alike by tedious's own parser, which shows that the script is true to the protocol", async () => {
     const list = VALUES.filter(([type]) => /int|bit|date|time\(|unique|^n|xml|money|decimal/.test(type));
-    const reader = await connect(connectionOf((await serveValues(list)).url));
+    const reader = await connect(parseConnection((await serveValues(list)).url));
     const [cells] = await reader.read('stock').finally(() => reader.close());
     const trimmed = (value: unknown) =>
       String(value)

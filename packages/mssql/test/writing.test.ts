@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { BatchBuilder, setText, type Column, type ColumnType } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import { faultsOf } from './grammar.js';
 import { connect } from './reader.js';
 import { collect, open, startServer } from './scripts.js';
@@ -45,7 +45,7 @@ describe('a load', () => {
       '',
       'COMMIT TRANSACTION',
     ]);
-    const reader = await connect(connectionOf(server.url));
+    const reader = await connect(parseConnection(server.url));
     const rows = await reader.read('echo').finally(() => reader.close());
     expect(rows.flat().map(String)).toEqual([text, 'null']);
   });

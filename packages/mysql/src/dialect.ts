@@ -24,7 +24,7 @@ const flavour: Flavour = {
   catalogInSnapshot: true,
   routineGrant: 'SHOW_ROUTINE',
   sortsWhole: (collation) => collation.includes('_0900_'),
-  copiesKeepInstants: false,
+  copiesKeepTimestampsExact: false,
   derivedTablesKeepOrder: true,
   warnsOfZeroedDates: true,
   volatileVirtualColumns: false,

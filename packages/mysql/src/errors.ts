@@ -74,11 +74,11 @@ export function serverError(fault: ServerFault): QueryBasketError {
   return new QueryBasketError(code, message, { remedy, transient, cause: fault });
 }
 
-export function errnoOf(error: unknown): number | undefined {
+export function getErrno(error: unknown): number | undefined {
   return error instanceof Error && error.cause instanceof ServerFault ? error.cause.errno : undefined;
 }
 
-const PASSING_FAULT = /ECONNRE|ETIMEDOUT|EPIPE|UNREACH|EAI_AGAIN|CONNECTION_LOST/;
+const TRANSIENT_FAILURE = /ECONNRE|ETIMEDOUT|EPIPE|UNREACH|EAI_AGAIN|CONNECTION_LOST/;
 
 export function loginError(error: unknown, address: string): QueryBasketError {
   if (error instanceof QueryBasketError) return error;
@@ -93,7 +93,7 @@ export function loginError(error: unknown, address: string): QueryBasketError {
   const remedy = /SSL|PUBLIC_KEY/.test(code)
     ? "Check ssl-mode, that ssl-ca names the server's authority, and that its certificate names this host."
     : 'Check the host and port, and that the server is running and can be reached.';
-  const transient = PASSING_FAULT.test(code);
+  const transient = TRANSIENT_FAILURE.test(code);
   return new QueryBasketError('CONNECTION_FAILED', message, { remedy, transient, cause: error });
 }
 

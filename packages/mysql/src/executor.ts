@@ -1,37 +1,38 @@
 import type { Executor, OpenOptions, Syntax } from '@querybasket/core/dialect-kit';
-import { catalogOf } from './catalog/catalog.js';
-import { comparisonOf } from './sql/comparison.js';
+import { createCatalog } from './catalog/catalog.js';
+import { chooseComparison } from './sql/comparison.js';
 import type { Connection } from './connect/connection.js';
 import { Describer } from './read/describe.js';
 import type { Flavour } from './flavour.js';
 import { plainParameters } from './sql/plain-parameters.js';
 import { readBatches } from './read/results.js';
-import { meetServer, recordedSettings } from './connect/server.js';
+import { startSession, readRecordedSettings } from './connect/server.js';
 import { withDefaults } from './connect/settings.js';
-import { snapshotsOf } from './snapshots/snapshots.js';
-import { statementsOf } from './read/statements.js';
-import { syntaxFor } from './sql/syntax.js';
-import { writingOf } from './write/writing.js';
+import { createSnapshots } from './snapshots/snapshots.js';
+import { createStatements } from './read/statements.js';
+import { createSyntax } from './sql/syntax.js';
+import { createWriting } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions, flavour: Flavour): Promise<Executor> {
-  const server = await meetServer(withDefaults(connection, flavour.client), options, flavour);
+  const server = await startSession(withDefaults(connection, flavour.client), options, flavour);
   const { channel } = server;
   const describer = new Describer(server);
   const syntax: Syntax = {
-    ...syntaxFor(server),
+    ...createSyntax(server),
     ...plainParameters(connection.driver.timezone),
-    compare: (column) => comparisonOf(server, column, column.collation && describer.collation(column.collation.name)),
+    compare: (column) =>
+      chooseComparison(server, column, column.collation && describer.collation(column.collation.name)),
   };
-  const catalog = catalogOf(server, describer, syntax);
+  const catalog = createCatalog(server, describer, syntax);
   return {
     syntax,
     describe: catalog.describe,
     catalog,
-    snapshots: snapshotsOf(server),
-    statements: statementsOf(server, describer, syntax.lexicon),
-    writing: options.writable ? writingOf(server, describer) : undefined,
+    snapshots: createSnapshots(server),
+    statements: createStatements(server, describer, syntax.lexicon),
+    writing: options.writable ? createWriting(server, describer) : undefined,
     identity: async () => (await channel.query(`SELECT CONCAT_WS('/', ${flavour.serverName}, DATABASE())`))[0]![0]!,
-    settings: () => recordedSettings(channel),
+    settings: () => readRecordedSettings(channel),
     stream: (sql, columns, batchRows) => readBatches(server, sql, columns, batchRows),
     cancel: () => channel.cancel(),
     usable: () => channel.usable(),

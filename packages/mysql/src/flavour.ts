@@ -14,7 +14,7 @@ export interface Flavour {
   /** SQL for the name, character set, bytes a character, and 'NO PAD' or not, of the collation with this id. */
   collationSql(id: number): string;
   /** Whether the protocol may report this collation in place of another. */
-  mayStandIn?(collation: string): boolean;
+  mayBeSubstitute?(collation: string): boolean;
   /** SQL for text that tells this server from others, and lasts across restarts. */
   serverName: string;
   /** The table of the server's status variables. */
@@ -33,8 +33,8 @@ export interface Flavour {
   compare?(column: DescribedColumn): Comparison | undefined;
   /** Keys that may lie between two others, for a type of this engine's own. */
   probes?(native: string, low: string, high: string): string[] | undefined;
-  /** A TIMESTAMP keeps its instant through a view or a derived table, although the clock shows its time twice. */
-  copiesKeepInstants: boolean;
+  /** A TIMESTAMP keeps its point in time through a view or a derived table, although the clock shows its time twice. */
+  copiesKeepTimestampsExact: boolean;
   /** A stored derived table gives its rows back in the order of its ORDER BY. */
   derivedTablesKeepOrder: boolean;
   /** It warns where a copy to a temporary table turns an invalid date into zeros. */

@@ -3,7 +3,7 @@ import { standardSql, type Kind, type Reader, type Subject } from '@querybasket/
 import type { Database, DatabaseOptions, Dialect } from '@querybasket/core/dialect-kit';
 import { missing, type ServerOptions, type SqlServer } from '@querybasket/servers';
 import driver, { type ConnectionOptions } from 'mysql2/promise';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import { mariadbCases } from './cases.js';
 
 export interface Member {
@@ -157,7 +157,7 @@ export async function subjectOf(member: Member): Promise<Subject> {
       return {
         database: (options) => member.open(server.url, options),
         dialect: member.dialect,
-        connection: connectionOf(server.url),
+        connection: parseConnection(server.url),
         async connect() {
           const reader = await connect(server.url);
           readers.push(reader.id);

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { FLAG, TYPE, type Field } from '../dist/protocol/packets.js';
 import { RowDecoder } from '../dist/values/rows.js';
-import { columnOf } from '../dist/values/types.js';
+import { toColumn } from '../dist/values/types.js';
 
 const FIELDS = Object.entries(TYPE).flatMap(([name, type]) =>
   [0, FLAG.unsigned].map((flags) => ({ name, type, flags, length: 12, decimals: 2, charset: 45 }) as Field),
@@ -21,7 +21,7 @@ const cell = fc.oneof(
 );
 
 it.each(FIELDS)('any bytes as $name with flags $flags give a row or one of our errors', (field) => {
-  const columns = [columnOf(field)];
+  const columns = [toColumn(field)];
   let decoded = 0;
   const property = fc.property(cell, (value) => {
     const row = Buffer.of(0, 0, ...value);

@@ -4,10 +4,10 @@ import { PassThrough } from 'node:stream';
 import { mysql } from '@querybasket/mysql';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import { findViewLimit, parseTransactions } from '../dist/snapshots/report.js';
-import { referencesOf } from '../dist/sql/references.js';
-import { lexiconFor } from '../dist/sql/syntax.js';
+import { findReferences } from '../dist/sql/references.js';
+import { createLexicon } from '../dist/sql/syntax.js';
 import { Wire } from '../dist/protocol/wire.js';
 
 describe('the driver', () => {
@@ -45,7 +45,7 @@ describe('packets', () => {
 
 describe('a URL', () => {
   it('gives the driver its parts', () => {
-    expect(connectionOf('mariadb://a%40b:p%2Fw@[::1]:3307/d%20b?ssl-mode=required&connectTimeout=5')).toEqual({
+    expect(parseConnection('mariadb://a%40b:p%2Fw@[::1]:3307/d%20b?ssl-mode=required&connectTimeout=5')).toEqual({
       driver: { user: 'a@b', password: 'p/w', host: '::1', port: 3307, database: 'd b', connectTimeout: 5 },
       tls: { 'ssl-mode': 'required' },
     });
@@ -74,7 +74,7 @@ describe('the tables of a query', () => {
     ['SELECT 1 FROM { OJ t LEFT JOIN /*!50000 u */ ON 1 }, LATERAL (TABLE v) q', 't u v'],
     ['SELECT STRAIGHT_JOIN a, b FROM t', 't'],
   ])('%s', (sql, tables) => {
-    const { tables: found } = referencesOf(sql, lexiconFor([], /\/\*!\d*/y));
+    const { tables: found } = findReferences(sql, createLexicon([], /\/\*!\d*/y));
     expect(found.map((name) => name.join('.')).join(' ')).toBe(tables);
   });
 });

@@ -56,7 +56,7 @@ const RULES: readonly Rule[] = [
 ];
 
 /** Refused, timed out, cut off, or not yet open. */
-const PASSING_LOGIN_FAULT = /^(NJS-(50[013]|51[01]|521)|ORA-(01033|01034|12170|12518|12528|12541))$/;
+const TRANSIENT_LOGIN_FAILURE = /^(NJS-(50[013]|51[01]|521)|ORA-(01033|01034|12170|12518|12528|12541))$/;
 
 /** A listener's refusal in Thin mode, a failure of recursive SQL, and one of a parallel query's processes. */
 const WRAPPER = /^(NJS-511|ORA-(00604|12801))$/;
@@ -67,7 +67,7 @@ interface DriverError {
 }
 
 /** Such as `ORA-00942` or `NJS-500`, of the driver's error or of ours for it. A wrapper gives the code that it wraps. */
-export function driverCodeOf(error: unknown): string {
+export function getDriverCode(error: unknown): string {
   const original = error instanceof QueryBasketError ? error.cause : error;
   const code = (original as DriverError | undefined)?.code ?? '';
   if (!WRAPPER.test(code)) return code;
@@ -80,11 +80,11 @@ export function isRefusal(error: unknown): boolean {
   return hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED') && !isTransient(error);
 }
 
-function ruleFor(error: unknown): Rule | undefined {
-  return RULES.find(({ codes }) => codes.test(driverCodeOf(error)));
+function findRule(error: unknown): Rule | undefined {
+  return RULES.find(({ codes }) => codes.test(getDriverCode(error)));
 }
 
-function textOf(error: unknown): string {
+function cleanMessage(error: unknown): string {
   return getMessage(error)
     .replace(/\nHelp: \S+/g, '')
     .replaceAll('\n', ' ')
@@ -93,30 +93,30 @@ function textOf(error: unknown): string {
 
 export function serverError(error: unknown, address: string): QueryBasketError {
   if (error instanceof QueryBasketError) return error;
-  const rule = ruleFor(error);
+  const rule = findRule(error);
   if (rule?.code === 'CONNECTION_LOST' || (!rule && (error as DriverError | undefined)?.isRecoverable)) {
     return connectionLost(address, error);
   }
   const { code = 'QUERY_FAILED', remedy = 'Correct the SQL.', transient } = rule ?? {};
-  return new QueryBasketError(code, `The server said: ${textOf(error)}.`, { remedy, transient, cause: error });
+  return new QueryBasketError(code, `The server said: ${cleanMessage(error)}.`, { remedy, transient, cause: error });
 }
 
 export function loginError(error: unknown, address: string): QueryBasketError {
-  const rule = ruleFor(error);
-  const message = `Could not connect to ${address}: ${textOf(error)}.`;
+  const rule = findRule(error);
+  const message = `Could not connect to ${address}: ${cleanMessage(error)}.`;
   if (rule && rule.code !== 'CONNECTION_LOST')
     return new QueryBasketError(rule.code, message, { ...rule, cause: error });
   return new QueryBasketError('CONNECTION_FAILED', message, {
-    remedy: /^(DPI-1047|NJS-(045|118))$/.test(driverCodeOf(error))
+    remedy: /^(DPI-1047|NJS-(045|118))$/.test(getDriverCode(error))
       ? "Thick mode needs Oracle's client libraries on the library path, and must be chosen before the first connection."
       : 'Check the host, port and service name, and that the listener is running and can be reached.',
-    transient: PASSING_LOGIN_FAULT.test((error as DriverError | undefined)?.code ?? ''),
+    transient: TRANSIENT_LOGIN_FAILURE.test((error as DriverError | undefined)?.code ?? ''),
     cause: error,
   });
 }
 
 export function connectionLost(address: string, cause?: unknown): QueryBasketError {
-  const why = cause === undefined ? '' : `: ${textOf(cause)}`;
+  const why = cause === undefined ? '' : `: ${cleanMessage(cause)}`;
   return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
     remedy: LOST_REMEDY,
     transient: true,

@@ -1,31 +1,31 @@
 import type { Executor, OpenOptions } from '@querybasket/core/dialect-kit';
-import { catalogOf } from './catalog/catalog.js';
+import { createCatalog } from './catalog/catalog.js';
 import { compare } from './sql/comparison.js';
 import type { Connection } from './connect/connection.js';
 import { openLink } from './protocol/link.js';
 import { stream, type Reading } from './read/results.js';
-import { identityOf, meetServer, recordedSettings } from './connect/server.js';
-import { snapshotsOf } from './snapshots/snapshots.js';
-import { statementsOf } from './read/statements.js';
-import { syntaxFor } from './sql/syntax.js';
-import { writingOf } from './write/writing.js';
+import { readIdentity, startSession, readRecordedSettings } from './connect/server.js';
+import { createSnapshots } from './snapshots/snapshots.js';
+import { createStatements } from './read/statements.js';
+import { createSyntax } from './sql/syntax.js';
+import { createWriting } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const link = await openLink(connection, options);
   try {
-    const reading: Reading = { link, server: await meetServer(link, options) };
-    const { snapshots, checked } = snapshotsOf(reading);
-    const statements = statementsOf(reading, options.writable ?? false);
-    const catalog = catalogOf(reading);
+    const reading: Reading = { link, server: await startSession(link, options) };
+    const { snapshots, checked } = createSnapshots(reading);
+    const statements = createStatements(reading, options.writable ?? false);
+    const catalog = createCatalog(reading);
     return {
-      syntax: { ...syntaxFor(reading.server), compare: (column) => compare(column, reading.server) },
+      syntax: { ...createSyntax(reading.server), compare: (column) => compare(column, reading.server) },
       describe: catalog.describe,
       catalog,
       snapshots,
       statements: { ...statements, run: (...request) => checked(statements.run(...request)) },
-      writing: options.writable ? writingOf(reading) : undefined,
-      identity: () => identityOf(link, reading.server),
-      settings: () => recordedSettings(link),
+      writing: options.writable ? createWriting(reading) : undefined,
+      identity: () => readIdentity(link, reading.server),
+      settings: () => readRecordedSettings(link),
       stream: (...request) => checked(stream(reading, ...request)),
       cancel: () => link.cancel(),
       usable: () => link.usable(),

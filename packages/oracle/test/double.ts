@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { oracle, type DatabaseOptions } from '@querybasket/oracle';
 import oracledb from 'oracledb';
 import { onTestFinished, vi } from 'vitest';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 
 const require = createRequire(import.meta.url);
@@ -212,7 +212,7 @@ export class Double {
   }
 
   async executor(options = {}) {
-    const executor = await dialect.open(connectionOf(ADDRESS), { session: {}, ...options });
+    const executor = await dialect.open(parseConnection(ADDRESS), { session: {}, ...options });
     onTestFinished(() => executor.close());
     return executor;
   }

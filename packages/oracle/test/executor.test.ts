@@ -7,7 +7,7 @@ import { inspect } from 'node:util';
 import { oracle } from '@querybasket/oracle';
 import oracledb from 'oracledb';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import { all, Double, field, oraError, texts } from './double.js';
 import { faultsOf } from './grammar.js';
@@ -36,22 +36,22 @@ describe('connecting', () => {
   });
 
   it('reads services, SIDs and aliases from a URL', () => {
-    expect(connectionOf('oracle://a:p%2F@db:2484/s.example?protocol=tcps').driver).toEqual({
+    expect(parseConnection('oracle://a:p%2F@db:2484/s.example?protocol=tcps').driver).toEqual({
       user: 'a',
       password: 'p/',
       connectString:
         '(DESCRIPTION=(ADDRESS=(PROTOCOL=tcps)(HOST=db)(PORT=2484))(CONNECT_DATA=(SERVICE_NAME=s.example)))',
     });
-    expect(connectionOf('oracle://a:p@db?sid=XE').driver.connectString).toContain(
+    expect(parseConnection('oracle://a:p@db?sid=XE').driver.connectString).toContain(
       '(PORT=1521))(CONNECT_DATA=(SID=XE))',
     );
-    expect(connectionOf('oracle://a:p@prod_high?configDir=/w').driver).toMatchObject({ connectString: 'prod_high' });
+    expect(parseConnection('oracle://a:p@prod_high?configDir=/w').driver).toMatchObject({ connectString: 'prod_high' });
   });
 
   it("puts network options where Thick mode reads them, in a descriptor that the driver's parser takes", () => {
     const { createNVPair, findValue } = createRequire(import.meta.url)('oracledb/lib/thin/sqlnet/nvStrToNvPair.js');
     const url = 'oracle://a:p@db/s?thick=true&protocol=tcps&sslServerCertDN=CN=db, O=Shop (1)&walletLocation=/w';
-    const descriptor = createNVPair(connectionOf(`${url}&connectTimeout=7`).driver.connectString);
+    const descriptor = createNVPair(parseConnection(`${url}&connectTimeout=7`).driver.connectString);
     const paths = ['CONNECT_TIMEOUT', 'EXPIRE_TIME', 'ADDRESS/HOST'].concat(
       ['SSL_SERVER_DN_MATCH', 'SSL_SERVER_CERT_DN', 'MY_WALLET_DIRECTORY'].map((name) => `SECURITY/${name}`),
     );
@@ -75,7 +75,7 @@ describe('connecting', () => {
     const openWith = async (text: string, target: string) => {
       writeFileSync(join(directory, 'sqlnet.ora'), text);
       await (
-        await dialect.open(connectionOf(`oracle://a:p@${target}?configDir=${directory}`), { session: {} })
+        await dialect.open(parseConnection(`oracle://a:p@${target}?configDir=${directory}`), { session: {} })
       ).close();
     };
     await expect(openWith('sqlnet.encryption_client = (required)', 'db/s')).rejects.toThrow(/encryption_client/);
@@ -87,7 +87,7 @@ describe('connecting', () => {
     new Double();
     const load = vi.spyOn(oracledb, 'initOracleClient').mockImplementation(() => {});
     onTestFinished(() => load.mockRestore());
-    await (await dialect.open(connectionOf('oracle://a:p@prod?thick=true&configDir=/w'), { session: {} })).close();
+    await (await dialect.open(parseConnection('oracle://a:p@prod?thick=true&configDir=/w'), { session: {} })).close();
     expect(load).toHaveBeenCalledWith({ configDir: '/w' });
   });
 

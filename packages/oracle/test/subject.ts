@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { standardSql, type Kind, type Reader, type Subject, type Vocabulary } from '@querybasket/conformance';
 import { oracle } from '@querybasket/oracle';
 import oracledb from 'oracledb';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 
 const url = process.env.QUERYBASKET_TEST_ORACLE_URL;
@@ -90,7 +90,7 @@ function exactly({ dbTypeName }, at: number) {
 }
 
 async function connect(address: string): Promise<Reader> {
-  const connection = await oracledb.getConnection(connectionOf(address).driver);
+  const connection = await oracledb.getConnection(parseConnection(address).driver);
   await connection.execute("ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,'");
   const cell = async (value) => (value instanceof oracledb.Lob ? ((await value.getData()) ?? '') : value);
   return {
@@ -134,7 +134,7 @@ export const subject: Subject = {
     return {
       database: (options) => oracle(own.href, options),
       dialect,
-      connection: connectionOf(own.href),
+      connection: parseConnection(own.href),
       connect: () => connect(own.href),
       isBusy: async () => (await activity('s.sid', "(s.status = 'ACTIVE' OR s.taddr IS NOT NULL)")).length > 0,
       sessions: {

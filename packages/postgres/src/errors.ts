@@ -60,11 +60,11 @@ export function serverError(error: DatabaseError, address: string): QueryBasketE
   });
 }
 
-export function sqlStateOf(error: unknown): string | undefined {
+export function getSqlState(error: unknown): string | undefined {
   return error instanceof Error && error.cause instanceof DatabaseError ? error.cause.code : undefined;
 }
 
-const PASSING_FAULT = /ECONNRE|ETIMEDOUT|EPIPE|UNREACH|EAI_AGAIN|timeout expired|terminated unexpectedly/;
+const TRANSIENT_FAILURE = /ECONNRE|ETIMEDOUT|EPIPE|UNREACH|EAI_AGAIN|timeout expired|terminated unexpectedly/;
 
 export function loginError(error: unknown, address: string): QueryBasketError {
   if (error instanceof QueryBasketError) return error;
@@ -83,7 +83,7 @@ export function loginError(error: unknown, address: string): QueryBasketError {
   const remedy = /certificate|SSL|TLS/i.test(message)
     ? "Check sslmode, that sslrootcert names the server's authority, and that its certificate names this host."
     : 'Check the host and port, and that the server is running and can be reached.';
-  const transient = PASSING_FAULT.test(`${code} ${message}`);
+  const transient = TRANSIENT_FAILURE.test(`${code} ${message}`);
   return new QueryBasketError('CONNECTION_FAILED', message, { remedy, transient, cause: error });
 }
 

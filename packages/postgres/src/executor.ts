@@ -1,30 +1,30 @@
 import type { Executor, OpenOptions, Syntax } from '@querybasket/core/dialect-kit';
 import { boundRows } from './sql/bound-rows.js';
-import { catalogOf } from './catalog/catalog.js';
+import { createCatalog } from './catalog/catalog.js';
 import { Channel } from './protocol/channel.js';
 import { compare } from './sql/comparison.js';
 import type { Connection } from './connect/connection.js';
-import { columnsOf } from './read/describe.js';
+import { describeColumns } from './read/describe.js';
 import { logIn } from './connect/login.js';
 import { inferTypes, plainLiteral } from './sql/plain-parameters.js';
 import { readBatches, type Reading } from './read/results.js';
-import { identityOf, meetServer, recordedSettings } from './connect/server.js';
+import { readIdentity, startSession, readRecordedSettings } from './connect/server.js';
 import { createSnapshots } from './snapshots/snapshots.js';
-import { statementsOf, type Results } from './read/statements.js';
-import { syntaxFor } from './sql/syntax.js';
+import { createStatements, type Results } from './read/statements.js';
+import { createSyntax } from './sql/syntax.js';
 import { TypeRegistry } from './values/type-registry.js';
-import { nativeOf, sqlTypeOf } from './values/types.js';
+import { formatNativeType, toSqlType } from './values/types.js';
 import { Wire } from './protocol/wire.js';
-import { writingOf } from './write/writing.js';
+import { createWriting } from './write/writing.js';
 
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const channel = new Channel(new Wire(await logIn(connection)), options.writable ?? false);
-  const server = await meetServer(channel, options).catch(async (error: unknown) => {
+  const server = await startSession(channel, options).catch(async (error: unknown) => {
     await channel.close();
     throw error;
   });
   const syntax: Syntax = {
-    ...syntaxFor(server.standardStrings),
+    ...createSyntax(server.standardStrings),
     compare,
     plainLiteral,
     resolve: (sql, parameters) => inferTypes(channel, sql, parameters.length),
@@ -37,17 +37,17 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     await guard?.protectStatement(sql);
     yield* readBatches(reading, sql, ...request, guard);
   };
-  const catalog = catalogOf(reading, server);
+  const catalog = createCatalog(reading, server);
   return {
     syntax,
     describe: catalog.describe,
     catalog,
     snapshots,
-    statements: statementsOf(channel, resultsOf(reading, readStatement)),
-    writing: options.writable ? writingOf(reading) : undefined,
+    statements: createStatements(channel, createResults(reading, readStatement)),
+    writing: options.writable ? createWriting(reading) : undefined,
     splitRefusal: server.splitRefusal,
-    identity: () => identityOf(channel, server),
-    settings: () => recordedSettings(channel),
+    identity: () => readIdentity(channel, server),
+    settings: () => readRecordedSettings(channel),
     // A look-alike is more likely to have portals than binary COPY.
     stream: (sql, columns, batchRows) =>
       server.splitRefusal
@@ -59,13 +59,13 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
   };
 }
 
-function resultsOf(reading: Reading, read: Results['read']): Results {
+function createResults(reading: Reading, read: Results['read']): Results {
   return {
     async check(sql): ReturnType<Results['check']> {
       const { fields = [], parameterTypes } = await reading.channel.describe(sql);
       return {
-        columns: await columnsOf(reading, fields),
-        parameterTypes: (await reading.types.learn(parameterTypes)).map((type) => sqlTypeOf(nativeOf(type))),
+        columns: await describeColumns(reading, fields),
+        parameterTypes: (await reading.types.learn(parameterTypes)).map((type) => toSqlType(formatNativeType(type))),
       };
     },
     read,

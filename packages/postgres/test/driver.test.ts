@@ -1,5 +1,5 @@
 import { missing, startPgbouncer, startProxy } from '@querybasket/servers';
-import { logIn, connectionOf } from '@querybasket/postgres/internal';
+import { logIn, parseConnection } from '@querybasket/postgres/internal';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { collect, read, scalar, useServer } from './harness.js';
 
@@ -16,7 +16,7 @@ describe.skipIf(await missing('postgres', { local: true }))('the wire', () => {
     const url = () => `${context.server.url}?sslmode=${mode}`;
 
     it('finds pg reading its socket through one data listener', async () => {
-      const { socket } = await logIn(connectionOf(url()));
+      const { socket } = await logIn(parseConnection(url()));
       expect([socket.listenerCount('data'), socket.listenerCount('readable')]).toEqual([1, 0]);
       socket.destroy();
     });

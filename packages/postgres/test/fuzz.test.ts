@@ -2,13 +2,13 @@ import { QueryBasketError, toRows } from '@querybasket/core/dialect-kit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { RowDecoder } from '../dist/values/rows.js';
-import { BUILT_IN_TYPES, columnTypeOf, nativeOf } from '../dist/values/types.js';
+import { BUILT_IN_TYPES, toColumnType, formatNativeType } from '../dist/values/types.js';
 
 const NUMERIC_12_2 = (12 << 16) + 2 + 4;
 const COLUMNS = [...BUILT_IN_TYPES.values()].flatMap((source) =>
   (source.name === 'numeric' ? [-1, NUMERIC_12_2] : [-1]).map((modifier) => ({
-    name: nativeOf(source, modifier),
-    type: columnTypeOf(source, modifier),
+    name: formatNativeType(source, modifier),
+    type: toColumnType(source, modifier),
     source,
   })),
 );

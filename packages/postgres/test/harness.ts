@@ -1,5 +1,5 @@
 import { toRows, textReader, type Executor, type OpenOptions } from '@querybasket/core/dialect-kit';
-import { connectionOf, dialect } from '@querybasket/postgres/internal';
+import { parseConnection, dialect } from '@querybasket/postgres/internal';
 import { startPostgres, type PostgresOptions, type SqlServer } from '@querybasket/servers';
 import { afterEach, beforeAll, expect } from 'vitest';
 
@@ -10,8 +10,8 @@ export function useServer(setup: string, options?: PostgresOptions) {
     server: undefined as unknown as SqlServer,
     sql: async (text: string) => (await context.server.sql(text)).replace(/\n$/, ''),
     until: (text: string, value: string) => expect.poll(() => context.sql(text), { timeout: 60_000 }).toBe(value),
-    async open(given: Partial<OpenOptions> = {}, connection?: Parameters<typeof connectionOf>[0]) {
-      const executor = await dialect.open(connectionOf(connection ?? context.server.url), { session: {}, ...given });
+    async open(given: Partial<OpenOptions> = {}, connection?: Parameters<typeof parseConnection>[0]) {
+      const executor = await dialect.open(parseConnection(connection ?? context.server.url), { session: {}, ...given });
       opened.push(executor);
       return executor;
     },

@@ -2,7 +2,7 @@ import { standardSql, type Kind, type Reader, type Subject } from '@querybasket/
 import { postgres } from '@querybasket/postgres';
 import { missing, startPostgres } from '@querybasket/servers';
 import pg from 'pg';
-import { connectionOf } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import { postgresCases } from './cases.js';
 
@@ -133,7 +133,7 @@ export const subject: Subject = {
     return {
       database: (options) => postgres(server.url, options),
       dialect,
-      connection: connectionOf(server.url),
+      connection: parseConnection(server.url),
       connect: () => connect(server.url),
       client: async (sql) => (await server.sql(sql)).split('\n').slice(0, -1),
       isBusy: async () => (await activity('pid', "state <> 'idle'")).length > 0,

@@ -1,9 +1,9 @@
 import { tokenise } from '@querybasket/core/dialect-kit';
-import { lexiconFor } from '@querybasket/postgres/internal';
+import { createLexicon } from '@querybasket/postgres/internal';
 import { describe, expect, it } from 'vitest';
 
 const texts = (sql: string, standardStrings = true) =>
-  tokenise(sql, lexiconFor(standardStrings)).map(({ text }) => text);
+  tokenise(sql, createLexicon(standardStrings)).map(({ text }) => text);
 
 describe('the lexicon', () => {
   it.each([`'a\\'`, `E'a\\';'''`, `e'a' -- c\n'\\';'`, `$$ ';) $$`, `$a$ $$ ; $b$ $a$`, `"a"";"`, 'a$b$', '$12'])(

@@ -11,7 +11,7 @@ interface Cancelling {
 }
 
 /** A cancel on the server ends the transaction, so a stream in a snapshot is first given time to stop between fetches. */
-export function cancellingOf(channel: Channel): Cancelling {
+export function createCancelling(channel: Channel): Cancelling {
   let spared: { stopped: boolean; ended: AbortController } | undefined;
 
   return {

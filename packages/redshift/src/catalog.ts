@@ -2,18 +2,18 @@ import type { Catalog, Executor, Table, TableName } from '@querybasket/core/dial
 import { inspect, type Inspector } from './inspect.js';
 import { describe } from './results.js';
 import { quoteText } from './syntax.js';
-import { columnOf } from './types.js';
+import { toColumn } from './types.js';
 
-export function catalogOf(inspector: Inspector): Catalog & Pick<Executor, 'describe'> {
+export function createCatalog(inspector: Inspector): Catalog & Pick<Executor, 'describe'> {
   return {
-    describe: async (sql) => (await describe(inspector.channel, sql)).map(columnOf),
+    describe: async (sql) => (await describe(inspector.channel, sql)).map(toColumn),
     inspect: (sql) => inspect(inspector, sql),
-    table: (name) => tableOf(inspector, name),
+    table: (name) => readTable(inspector, name),
   };
 }
 
 /** Redshift has no indexes, and does not enforce the keys that a table declares, so none is ever reported. */
-async function tableOf({ channel, server }: Inspector, given: TableName): Promise<Table | undefined> {
+async function readTable({ channel, server }: Inspector, given: TableName): Promise<Table | undefined> {
   if (given.length > 2) return undefined;
   const [name, schema] = given
     .map((part) => quoteText(server.foldsNames ? part.toLowerCase() : part, server))

@@ -4,7 +4,7 @@ import type { Server } from './server.js';
 import { quoteText } from './syntax.js';
 import { isText } from './types.js';
 
-const MOMENT = /^(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d\.\d{6}) AD$/;
+const TIMESTAMP_TEXT = /^(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d\.\d{6}) AD$/;
 /**
  * Comparisons ignore trailing blanks, and it is not documented that every sort does. Among values with no trailing
  * blank and nothing below a blank, both orders are the same, so only those become boundaries.
@@ -17,20 +17,20 @@ const itself = (expression: string): string[] => [expression];
 const numberKey: KeyCodec = { toText: asText, literal: (text) => (/^-?\d*\.?\d+$/.test(text) ? text : undefined) };
 
 /** An infinite value may be given no text, and must not pass for NULL. */
-function momentKey(asTimestamp: (expression: string) => string, literal: string): KeyCodec {
+function timestampKey(asTimestamp: (expression: string) => string, literal: string): KeyCodec {
   return {
     toText: (expression) =>
       `CASE WHEN ${expression} IS NOT NULL THEN COALESCE(TO_CHAR(${asTimestamp(expression)}, 'YYYY-MM-DD HH24:MI:SS.US BC'), '') END`,
-    literal: (text) => (MOMENT.test(text) ? text.replace(MOMENT, literal) : undefined),
+    literal: (text) => (TIMESTAMP_TEXT.test(text) ? text.replace(TIMESTAMP_TEXT, literal) : undefined),
   };
 }
 
 /** Equal values of each of these are identical, but for a numeric with no scale. */
 const KEYS = new Map<string, KeyCodec>([
   ...['int2', 'int4', 'int8', 'numeric'].map((type): [string, KeyCodec] => [type, numberKey]),
-  ['date', momentKey((expression) => `CAST(${expression} AS timestamp)`, "'$1'::date")],
-  ['timestamp', momentKey((expression) => expression, "'$1 $2'::timestamp")],
-  ['timestamptz', momentKey((expression) => `${expression} AT TIME ZONE 'UTC'`, "'$1 $2+00'::timestamptz")],
+  ['date', timestampKey((expression) => `CAST(${expression} AS timestamp)`, "'$1'::date")],
+  ['timestamp', timestampKey((expression) => expression, "'$1 $2'::timestamp")],
+  ['timestamptz', timestampKey((expression) => `${expression} AT TIME ZONE 'UTC'`, "'$1 $2+00'::timestamptz")],
   [
     'time',
     { toText: asText, literal: (text): string | undefined => (/^[\d:.]+$/.test(text) ? `'${text}'::time` : undefined) },

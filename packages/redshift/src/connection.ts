@@ -1,4 +1,8 @@
-import { connectionOf as postgresConnectionOf, type Connection, type Engine } from '@querybasket/postgres/internal';
+import {
+  parseConnection as parsePostgresConnection,
+  type Connection,
+  type Engine,
+} from '@querybasket/postgres/internal';
 import type { ClientConfig } from 'pg';
 
 const REDSHIFT: Engine = {
@@ -8,6 +12,6 @@ const REDSHIFT: Engine = {
 };
 
 /** Reads a URL, or pg's options, as for PostgreSQL but for the scheme and the default port. */
-export function connectionOf(given: string | ClientConfig): Connection {
-  return postgresConnectionOf(given, REDSHIFT);
+export function parseConnection(given: string | ClientConfig): Connection {
+  return parsePostgresConnection(given, REDSHIFT);
 }

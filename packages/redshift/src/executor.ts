@@ -1,14 +1,14 @@
 import type { Executor, OpenOptions } from '@querybasket/core/dialect-kit';
 import { Channel, logIn, Wire, type Connection } from '@querybasket/postgres/internal';
-import { cancellingOf } from './cancelling.js';
-import { catalogOf } from './catalog.js';
+import { createCancelling } from './cancelling.js';
+import { createCatalog } from './catalog.js';
 import { compare } from './comparison.js';
 import { streamByCursor } from './results.js';
-import { meetServer, recordedSettings } from './server.js';
+import { startSession, readRecordedSettings } from './server.js';
 import { createSnapshots } from './snapshots.js';
-import { statementsOf } from './statements.js';
-import { syntaxFor } from './syntax.js';
-import { writingOf } from './writing.js';
+import { createStatements } from './statements.js';
+import { createSyntax } from './syntax.js';
+import { createWriting } from './writing.js';
 
 const SAVEPOINTS = false;
 
@@ -18,22 +18,22 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
   const channel = new Channel(wire, options.writable ?? false, SAVEPOINTS);
   const aborted = (): boolean => wire.status === 'E';
   try {
-    const server = await meetServer(channel, options);
-    const syntax = syntaxFor(server);
-    const cancelling = cancellingOf(channel);
+    const server = await startSession(channel, options);
+    const syntax = createSyntax(server);
+    const cancelling = createCancelling(channel);
     const inspector = { channel, server, lexicon: syntax.lexicon };
     const { snapshots, checked } = createSnapshots(inspector);
-    const catalog = catalogOf(inspector);
+    const catalog = createCatalog(inspector);
     return {
       syntax: { ...syntax, compare: (column) => compare(column, server) },
       describe: catalog.describe,
       catalog,
       snapshots,
-      statements: statementsOf(channel, server),
-      writing: options.writable ? writingOf(channel, server, aborted) : undefined,
+      statements: createStatements(channel, server),
+      writing: options.writable ? createWriting(channel, server, aborted) : undefined,
       // A cluster has no identifier that every user may read, but its endpoint is its own.
       identity: async () => `${login.address}/${(await channel.query('SELECT current_database()'))[0]![0]}`,
-      settings: () => recordedSettings(channel, server),
+      settings: () => readRecordedSettings(channel, server),
       stream: (...request) => cancelling.watch(checked(streamByCursor(channel, syntax.lexicon, ...request))),
       cancel: () => cancelling.cancel(),
       usable: () => channel.usable() && !aborted(),

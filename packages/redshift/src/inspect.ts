@@ -61,12 +61,12 @@ async function examine(inspector: Inspector, sql: string, subject: string, seen:
   );
   if (moving) return { unrepeatable: `${subject} uses ${moving.text}` };
 
-  const lookUp = async (sqlFor: (names: string) => string, calls: boolean): Promise<string[][]> => {
+  const lookUp = async (buildSql: (names: string) => string, calls: boolean): Promise<string[][]> => {
     const names = tokens
       .filter((token, at) => isName(token) && isCall(at) === calls)
       .map((token) => (server.foldsNames ? readName(token, lexicon).toLowerCase() : readName(token, lexicon)));
     return names.length > 0
-      ? channel.query(sqlFor([...new Set(names)].map((name) => quoteText(name, server)).join(', ')))
+      ? channel.query(buildSql([...new Set(names)].map((name) => quoteText(name, server)).join(', ')))
       : [];
   };
   const functions = await lookUp(functionsSql, true);

@@ -12,7 +12,7 @@ export function* valueLists(
   targets: readonly DescribedColumn[],
   server: Server,
 ): Generator<string, void> {
-  const literals = vectors.map((vector, at) => literalsOf(vector, targets[at]!, server));
+  const literals = vectors.map((vector, at) => createLiteralWriter(vector, targets[at]!, server));
   let list = '';
   for (let row = 0; row < rowCount; row++) {
     list += `${list && ', '}(${literals.map((literal) => literal(row)).join(', ')})`;
@@ -22,7 +22,11 @@ export function* valueLists(
   }
 }
 
-function literalsOf(vector: Vector, { name, native }: DescribedColumn, server: Server): (row: number) => string {
+function createLiteralWriter(
+  vector: Vector,
+  { name, native }: DescribedColumn,
+  server: Server,
+): (row: number) => string {
   const cell = cellText(vector, name, native);
   // Lengths are in bytes here, and blanks past the length are dropped without a word.
   const length = Number(/^varchar\((\d+)\)/.exec(native)?.[1] ?? Infinity);

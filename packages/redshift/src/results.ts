@@ -17,19 +17,19 @@ import {
   type TextRow,
 } from '@querybasket/postgres/internal';
 import { explained } from './errors.js';
-import { columnOf, sourceOf } from './types.js';
+import { toColumn, getSourceType } from './types.js';
 
 const CURSOR = 'querybasket_cursor';
 /** The most that a cluster of one node allows. */
 const FETCH_ROWS = 1_000;
-const MOST_FETCHES_A_TRIP = 32;
+const MAX_FETCHES_PER_ROUND_TRIP = 32;
 
 export async function describe(channel: Channel, sql: string): Promise<Field[]> {
   return (await channel.describe(sql)).fields ?? [];
 }
 
-function decoderFor(fields: readonly Field[], batchRows: number): { decoder: RowDecoder; binary: boolean[] } {
-  const typed = fields.map((field) => ({ type: columnOf(field).type, source: sourceOf(field) }));
+function createDecoder(fields: readonly Field[], batchRows: number): { decoder: RowDecoder; binary: boolean[] } {
+  const typed = fields.map((field) => ({ type: toColumn(field).type, source: getSourceType(field) }));
   return {
     decoder: new RowDecoder(typed, batchRows, false),
     binary: typed.map(({ source }) => source.encoding !== undefined),
@@ -42,8 +42,8 @@ function checkAlike(was: readonly string[], is: readonly string[]): void {
 
 /** Only what decoding depends on. A value beyond a described scale is kept as an unrepresentable value. */
 function checkTypes(found: readonly Field[], expected: readonly Field[]): void {
-  const nameOf = (field: Field): string => sourceOf(field).name;
-  checkAlike(expected.map(nameOf), found.map(nameOf));
+  const getTypeName = (field: Field): string => getSourceType(field).name;
+  checkAlike(expected.map(getTypeName), found.map(getTypeName));
 }
 
 /**
@@ -56,7 +56,7 @@ async function* fetchAll(
   fields: readonly Field[],
   batchRows: number,
 ): AsyncGenerator<Batch, void> {
-  const { decoder, binary } = decoderFor(fields, batchRows);
+  const { decoder, binary } = createDecoder(fields, batchRows);
   const fetch = [...describeMessages(`FETCH FORWARD ${FETCH_ROWS} FROM ${cursor}`), ...executeMessages([], binary)];
   for (let fetches = 1; ;) {
     const batches: Batch[] = [];
@@ -79,7 +79,7 @@ async function* fetchAll(
     }
     yield* batches;
     if (ended) break;
-    if (bytes < LIMITS.batchBytes / 4) fetches = Math.min(MOST_FETCHES_A_TRIP, fetches * 2);
+    if (bytes < LIMITS.batchBytes / 4) fetches = Math.min(MAX_FETCHES_PER_ROUND_TRIP, fetches * 2);
   }
   if (decoder.rowCount > 0) yield decoder.finish();
 }
@@ -99,7 +99,7 @@ export async function* streamByCursor(
     const fields = await describe(channel, sql);
     checkAlike(
       columns.map(({ type }) => type),
-      fields.map((field) => columnOf(field).type),
+      fields.map((field) => toColumn(field).type),
     );
     await channel.query(`DECLARE ${CURSOR} CURSOR FOR ${unterminated(sql, lexicon)}`);
     declared = true;
@@ -114,18 +114,18 @@ export async function* streamByCursor(
 }
 
 /** A statement may be of any kind, so it is read through a portal rather than a cursor. */
-export function resultsOf(channel: Channel): Results {
+export function createResults(channel: Channel): Results {
   const described = new WeakMap<readonly DescribedColumn[], Field[]>();
   return {
     async check(sql): ReturnType<Results['check']> {
       const { fields = [], parameterTypes } = await channel.describe(sql);
-      const columns = fields.map(columnOf);
+      const columns = fields.map(toColumn);
       described.set(columns, fields);
-      return { columns, parameterTypes: parameterTypes.map((dataTypeID) => sourceOf({ dataTypeID }).name) };
+      return { columns, parameterTypes: parameterTypes.map((dataTypeID) => getSourceType({ dataTypeID }).name) };
     },
     async *read(sql, columns, batchRows, values: TextRow): AsyncGenerator<Batch, void> {
       const fields = described.get(columns)!;
-      const { decoder, binary } = decoderFor(fields, batchRows);
+      const { decoder, binary } = createDecoder(fields, batchRows);
       const messages = [...describeMessages(sql), ...executeMessages(values, binary)];
       for await (const message of channel.exchange(messages, decoder.onRow)) {
         if (message.name === 'rowDescription') checkTypes(message.fields, fields);
@@ -135,7 +135,7 @@ export function resultsOf(channel: Channel): Results {
     },
     async *fetch(cursor): AsyncGenerator<{ columns: DescribedColumn[]; batch: Batch }, void> {
       const fields = await describe(channel, `FETCH FORWARD ${FETCH_ROWS} FROM ${cursor}`);
-      const columns = fields.map(columnOf);
+      const columns = fields.map(toColumn);
       for await (const batch of fetchAll(channel, cursor, fields, LIMITS.batchRows)) yield { columns, batch };
     },
   };

@@ -15,7 +15,7 @@ export interface Server {
 }
 
 /** Learns what the server is, and gives the channel its settings. */
-export async function meetServer(channel: Channel, options: OpenOptions): Promise<Server> {
+export async function startSession(channel: Channel, options: OpenOptions): Promise<Server> {
   if (options.session.role !== undefined) {
     throw new QueryBasketError('UNSUPPORTED', 'A Redshift session cannot take on a role.', {
       remedy: 'Remove the role from the session, and connect as a user who has it.',
@@ -29,7 +29,7 @@ export async function meetServer(channel: Channel, options: OpenOptions): Promis
   return { isRedshift, standardStrings: backslashes === '2', foldsNames: !sensitive };
 }
 
-export function recordedSettings(channel: Channel, { isRedshift }: Server): Promise<Record<string, string>> {
+export function readRecordedSettings(channel: Channel, { isRedshift }: Server): Promise<Record<string, string>> {
   return currentSettings(channel, [...RECORDED_SETTINGS, ...(isRedshift ? [CASE_SETTING] : [])]);
 }
 

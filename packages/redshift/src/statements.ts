@@ -1,10 +1,10 @@
 import { QueryBasketError, type Statements } from '@querybasket/core/dialect-kit';
-import { statementsOf as postgresStatementsOf, type Channel } from '@querybasket/postgres/internal';
-import { resultsOf } from './results.js';
+import { createStatements as createPostgresStatements, type Channel } from '@querybasket/postgres/internal';
+import { createResults } from './results.js';
 import type { Server } from './server.js';
 
-export function statementsOf(channel: Channel, { isRedshift }: Server): Statements {
-  const statements = postgresStatementsOf(channel, resultsOf(channel));
+export function createStatements(channel: Channel, { isRedshift }: Server): Statements {
+  const statements = createPostgresStatements(channel, createResults(channel));
   return {
     failureEndsSnapshot: true,
     check: (sql, parameterCount) => statements.check(sql, parameterCount),

@@ -3,8 +3,8 @@ import {
   checkedText,
   constantLiteral,
   parameterText,
-  sqlTypeFor,
-  syntaxFor as postgresSyntaxFor,
+  chooseSqlType,
+  createSyntax as createPostgresSyntax,
 } from '@querybasket/postgres/internal';
 import type { Server } from './server.js';
 
@@ -21,18 +21,18 @@ export function bytesLiteral(text: string, server: Server): string {
 function literal(parameter: Parameter, server: Server): string {
   const { type } = parameter;
   const text = parameterText(parameter);
-  if (text === null) return /text|json|bytes|decimal/.test(type) ? 'NULL' : `NULL::${sqlTypeFor(type)}`;
+  if (text === null) return /text|json|bytes|decimal/.test(type) ? 'NULL' : `NULL::${chooseSqlType(type)}`;
   // A cast to a numeric with no scale would round to a whole number.
   if (/int|decimal|bool/.test(type)) return text.startsWith('-') ? `(${text})` : text;
   if (type === 'bytes') return bytesLiteral(text, server);
   return type === 'text' || type === 'json'
     ? quoteText(text, server)
-    : `${quoteText(text, server)}::${sqlTypeFor(type)}`;
+    : `${quoteText(text, server)}::${chooseSqlType(type)}`;
 }
 
 /** Parts are picked by name, so that nothing which PostgreSQL's syntax gains is assumed of Redshift. */
-export function syntaxFor(server: Server): Omit<Syntax, 'compare'> {
-  const { lexicon, quoteName, remainder, slice, placeholder } = postgresSyntaxFor(server.standardStrings);
+export function createSyntax(server: Server): Omit<Syntax, 'compare'> {
+  const { lexicon, quoteName, remainder, slice, placeholder } = createPostgresSyntax(server.standardStrings);
   return {
     lexicon: { ...lexicon, nameCase: server.foldsNames ? 'ignored' : 'lower' },
     quoteName,

@@ -1,9 +1,9 @@
 import { QueryBasketError, type DescribedColumn, type NewColumn } from '@querybasket/core/dialect-kit';
 import {
   BUILT_IN_TYPES,
-  columnTypeOf,
-  nativeOf,
-  sqlTypeFor as postgresTypeFor,
+  toColumnType,
+  formatNativeType,
+  chooseSqlType as choosePostgresType,
   type Field,
   type PgType,
 } from '@querybasket/postgres/internal';
@@ -38,16 +38,16 @@ const ANY_DECIMAL = 'numeric(38,16)';
 
 export const isText = (native: string): boolean => /^(varchar|bpchar|text|name)\b/.test(native);
 
-export function sourceOf({ dataTypeID }: Pick<Field, 'dataTypeID'>): PgType {
+export function getSourceType({ dataTypeID }: Pick<Field, 'dataTypeID'>): PgType {
   return TYPES.get(dataTypeID) ?? { name: `type ${dataTypeID}`, scalar: 'text' };
 }
 
-export function columnOf(field: Field): DescribedColumn {
-  const source = sourceOf(field);
-  const native = nativeOf(source, field.dataTypeModifier);
+export function toColumn(field: Field): DescribedColumn {
+  const source = getSourceType(field);
+  const native = formatNativeType(source, field.dataTypeModifier);
   return {
     name: field.name === '?column?' ? '' : field.name,
-    type: columnTypeOf(source, field.dataTypeModifier),
+    type: toColumnType(source, field.dataTypeModifier),
     native,
     // Trailing blanks never count, and a column or a whole database may ignore case, which no result shows.
     ...(isText(native) && { collation: { name: 'default', equality: 'loose' } }),
@@ -55,7 +55,7 @@ export function columnOf(field: Field): DescribedColumn {
 }
 
 /** The type of a new column. Redshift's `text` is only 256 bytes long, and its bare `numeric` has no fraction. */
-export function sqlTypeFor({ name, type, like }: NewColumn, { isRedshift }: Server): string {
+export function chooseSqlType({ name, type, like }: NewColumn, { isRedshift }: Server): string {
   if (type.startsWith('list<')) {
     throw new QueryBasketError('UNSUPPORTED', `Column "${name}" is a list, which a Redshift table cannot hold.`, {
       remedy: 'Convert it to JSON text first.',
@@ -64,5 +64,5 @@ export function sqlTypeFor({ name, type, like }: NewColumn, { isRedshift }: Serv
   if (like && /^(varchar|bpchar)\(\d+\)$/.test(like.native)) return like.native.replace('bpchar', 'char');
   if (type === 'text' || type === 'json') return WIDEST_TEXT;
   if (type === 'bytes' && isRedshift) return 'varbyte(1024000)';
-  return type === 'decimal' ? ANY_DECIMAL : postgresTypeFor(type);
+  return type === 'decimal' ? ANY_DECIMAL : choosePostgresType(type);
 }

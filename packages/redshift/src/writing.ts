@@ -10,7 +10,7 @@ import { quoteName, TRANSACTION_WORD, type Channel } from '@querybasket/postgres
 import { valueLists } from './load.js';
 import { describe } from './results.js';
 import type { Server } from './server.js';
-import { columnOf, sqlTypeFor } from './types.js';
+import { toColumn, chooseSqlType } from './types.js';
 
 const TABLES = `
 SELECT c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -19,7 +19,7 @@ WHERE n.nspname = current_schema() AND c.relkind = 'r' ORDER BY 1`;
 const quoted = (table: TableName): string => quoteTable({ quoteName }, table);
 
 /** `aborted` tells whether a failure has ended the open transaction. */
-export function writingOf(channel: Channel, server: Server, aborted: () => boolean): Writing {
+export function createWriting(channel: Channel, server: Server, aborted: () => boolean): Writing {
   async function execute(sql: string): Promise<void> {
     const word = TRANSACTION_WORD.exec(sql)?.[1]!.toUpperCase();
     if (word !== 'COMMIT' && word !== 'ROLLBACK') return void (await (word ? channel.begin() : channel.query(sql)));
@@ -48,7 +48,7 @@ export function writingOf(channel: Channel, server: Server, aborted: () => boole
   /** Redshift's COPY reads only from other services, so rows go as literals. */
   async function insertAll(table: TableName, columns: readonly Column[], batches: AsyncIterable<Batch>): Promise<void> {
     const names = columns.map(({ name }) => quoteName(name)).join(', ');
-    const targets = (await describe(channel, `SELECT ${names} FROM ${quoted(table)}`)).map(columnOf);
+    const targets = (await describe(channel, `SELECT ${names} FROM ${quoted(table)}`)).map(toColumn);
     const insert = `INSERT INTO ${quoted(table)} (${names}) VALUES `;
     for await (const batch of batches) {
       for (const list of valueLists(batch, targets, server)) await channel.query(insert + list);
@@ -58,7 +58,7 @@ export function writingOf(channel: Channel, server: Server, aborted: () => boole
   return {
     execute,
     async createTable(table, columns): Promise<void> {
-      const definitions = columns.map((column) => `${checked(column.name)} ${sqlTypeFor(column, server)}`);
+      const definitions = columns.map((column) => `${checked(column.name)} ${chooseSqlType(column, server)}`);
       await execute(`CREATE TABLE ${table.map(checked).join('.')} (${definitions.join(', ')})`);
     },
     async load(table, columns, batches): Promise<void> {

@@ -7,9 +7,9 @@ import { redshift } from '@querybasket/redshift';
 import { missing } from '@querybasket/servers';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { compare } from '../dist/comparison.js';
-import { connectionOf } from '../dist/connection.js';
+import { parseConnection } from '../dist/connection.js';
 import { valueLists } from '../dist/load.js';
-import { columnOf, sourceOf } from '../dist/types.js';
+import { toColumn, getSourceType } from '../dist/types.js';
 import { faultsOf } from './grammar.js';
 import { startStandIn } from './subject.js';
 
@@ -49,7 +49,7 @@ it('names the host and port of an unreachable server, and not the password', asy
 });
 
 it('has its own scheme and default port', () => {
-  expect(connectionOf({ connectionString: 'redshift://u@h/dev' })).toMatchObject({
+  expect(parseConnection({ connectionString: 'redshift://u@h/dev' })).toMatchObject({
     driver: { host: 'h' },
     defaultPort: 5439,
   });
@@ -58,9 +58,9 @@ it('has its own scheme and default port', () => {
 
 it('reads VARBYTE from hex, and SUPER as JSON', () => {
   const fields = [6551, 4000].map((dataTypeID) => ({ name: `c${dataTypeID}`, dataTypeID, dataTypeModifier: -1 }));
-  const columns = fields.map(columnOf);
+  const columns = fields.map(toColumn);
   const decoder = new RowDecoder(
-    fields.map((field, at) => ({ type: columns[at].type, source: sourceOf(field) })),
+    fields.map((field, at) => ({ type: columns[at].type, source: getSourceType(field) })),
     9,
     false,
   );

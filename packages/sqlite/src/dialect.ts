@@ -1,5 +1,5 @@
 import type { Dialect } from '@querybasket/core/dialect-kit';
-import { toConnection, type SqliteOptions } from './connect/connection.js';
+import { parseConnection, type SqliteOptions } from './connect/connection.js';
 import { openExecutor } from './executor.js';
 import { joinRules } from './sql/join-rules.js';
 
@@ -8,7 +8,7 @@ const sqliteDialect: Dialect<string | SqliteOptions> = {
   blocking: true,
   module: import.meta.url,
   joinRules,
-  open: async (source, options) => openExecutor(toConnection(source), options),
+  open: async (source, options) => openExecutor(parseConnection(source), options),
 };
 
 export default sqliteDialect;

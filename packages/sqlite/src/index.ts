@@ -1,5 +1,5 @@
 import { createDatabase, type Database, type DatabaseOptions } from '@querybasket/core';
-import { toConnection, type SqliteOptions } from './connect/connection.js';
+import { parseConnection, type SqliteOptions } from './connect/connection.js';
 import dialect from './dialect.js';
 
 export * from '@querybasket/core';
@@ -7,5 +7,5 @@ export type { SqliteOptions } from './connect/connection.js';
 
 /** A SQLite file, by its path, a `sqlite:PATH` or `file:` URL, or options. Nothing is opened until the first query. */
 export function sqlite(source: string | URL | SqliteOptions, options?: DatabaseOptions): Database {
-  return createDatabase(dialect, toConnection(source), options);
+  return createDatabase(dialect, parseConnection(source), options);
 }

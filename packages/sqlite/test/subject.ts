@@ -7,7 +7,7 @@ import { standardSql, type Cell, type Kind, type Reader, type Subject } from '@q
 import { missing, programOf } from '@querybasket/servers';
 import { sqlite } from '@querybasket/sqlite';
 import Driver from 'better-sqlite3';
-import { toConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../dist/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import { sqliteCases } from './cases.js';
 
@@ -95,7 +95,7 @@ export const subject: Subject = {
     return {
       database: (options) => sqlite(path, options),
       dialect,
-      connection: toConnection(path),
+      connection: parseConnection(path),
       connect: async () => connect(path),
       async client(input) {
         const options = { input, encoding: 'utf8', maxBuffer: Infinity } as const;

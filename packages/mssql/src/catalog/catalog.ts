@@ -33,11 +33,11 @@ ORDER BY i.index_id, k.key_ordinal`;
 const MAY_SHOW_PLANS = "SELECT HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'SHOWPLAN') AS allowed";
 
 /** The server samples whole blocks of neighbouring keys, so a page needs many rows to place its boundary. */
-const SAMPLED_ROWS_A_PAGE = 5_000;
+const SAMPLED_ROWS_PER_PAGE = 5_000;
 /** A larger share costs about as much as counting. */
 const LARGEST_SAMPLE_PERCENT = 25;
 
-export function catalogOf(link: Link): Catalog & Pick<Executor, 'describe'> {
+export function createCatalog(link: Link): Catalog & Pick<Executor, 'describe'> {
   return {
     async describe(sql): ReturnType<Executor['describe']> {
       const columns = await describeQuery(link, sql);
@@ -52,7 +52,7 @@ export function catalogOf(link: Link): Catalog & Pick<Executor, 'describe'> {
       const { unrepeatable, wholeWork } = await inspectQuery(link, sql);
       return { unrepeatable, wholeWork, estimatedRows: await estimateRows(link.channel, sql) };
     },
-    table: (name) => tableOf(link, name),
+    table: (name) => readTable(link, name),
     sampleKeys: (sample) => unlessRefused(sampleKeys(link.channel, sample)),
   };
 }
@@ -82,7 +82,7 @@ async function estimateRows(channel: Channel, sql: string): Promise<number | und
   }
 }
 
-async function tableOf({ channel, server }: Link, name: TableName): Promise<Table | undefined> {
+async function readTable({ channel, server }: Link, name: TableName): Promise<Table | undefined> {
   if (name.length > 3 || (name.length === 3 && name[0]!.toLowerCase() !== server.database.toLowerCase())) {
     return undefined;
   }
@@ -108,7 +108,7 @@ async function tableOf({ channel, server }: Link, name: TableName): Promise<Tabl
 }
 
 async function sampleKeys(channel: Channel, { table, key, scan, pages }: KeySample): Promise<TextRow[] | undefined> {
-  const percent = (100 * pages * SAMPLED_ROWS_A_PAGE) / (table.estimatedRows ?? 0);
+  const percent = (100 * pages * SAMPLED_ROWS_PER_PAGE) / (table.estimatedRows ?? 0);
   if (percent > LARGEST_SAMPLE_PERCENT) return undefined;
   const { from = `${quoted(table.name.slice(-2))} qb_table`, qualifier = 'qb_table', where } = scan ?? {};
   const columns = key.map(({ column }) => `${qualifier}.${quoteName(column)}`);

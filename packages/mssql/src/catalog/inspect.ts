@@ -11,7 +11,7 @@ import {
 } from '@querybasket/core/dialect-kit';
 import { statement } from '../protocol/channel.js';
 import type { Link } from '../read/describe.js';
-import { dottedName, mentionsIn, type Mention } from '../sql/names.js';
+import { dottedName, findMentions, type Mention } from '../sql/names.js';
 import { lexicon, quoted } from '../sql/syntax.js';
 
 /** What a query reads. Reasons are clauses. */
@@ -89,7 +89,7 @@ async function inspectTokens(link: Link, all: readonly Token[], callers: readonl
   /** `schema` is that of the view whose text this is. */
   async function read(tokens: readonly Token[], schema?: string): Promise<void> {
     noteWords(tokens, findings);
-    const mentions = new Map(mentionsIn(tokens).map((mention) => [JSON.stringify(mention), mention]));
+    const mentions = new Map(findMentions(tokens).map((mention) => [JSON.stringify(mention), mention]));
     for (const mention of mentions.values()) await follow(mention, tokens, schema);
   }
 
@@ -135,7 +135,7 @@ async function inspectTokens(link: Link, all: readonly Token[], callers: readonl
       await follow({ parts: dottedName(tokenise(definition, lexicon), 0).parts, mustExist: true }, tokens);
     } else if (kind === 'V' || kind === 'IF') {
       if (!definition) return unknown(`the definition of ${label} is not visible to this user`);
-      const body = bodyOf(definition, kind === 'V' ? 'AS' : 'RETURN');
+      const body = tokeniseBody(definition, kind === 'V' ? 'AS' : 'RETURN');
       const { unrepeatable, wholeWork } = findHazards(body);
       findings.unrepeatable ??= unrepeatable && `in ${label}, ${unrepeatable}`;
       findings.wholeWork ??= wholeWork && `through ${label}, ${wholeWork}`;
@@ -145,7 +145,7 @@ async function inspectTokens(link: Link, all: readonly Token[], callers: readonl
       findings.incomplete = true;
       if (deterministic !== '1') unknown(`${label} is not known to be deterministic`);
       const inner = definition
-        ? await inspectTokens(link, bodyOf(definition, 'RETURNS'), [...callers, found])
+        ? await inspectTokens(link, tokeniseBody(definition, 'RETURNS'), [...callers, found])
         : undefined;
       findings.outsideSnapshots ??= inner?.outsideSnapshots && `in ${label}, ${inner.outsideSnapshots}`;
       if (!inner || inner.tables.length > 0 || inner.readingFunction || inner.unseen)
@@ -186,7 +186,7 @@ function mayRead(tokens: readonly Token[], column: string): boolean {
 }
 
 /** What follows the word that ends the head of a CREATE statement. */
-function bodyOf(definition: string, word: string): Token[] {
+function tokeniseBody(definition: string, word: string): Token[] {
   const last = tokenise(definition, lexicon).find(({ text, depth }) => depth === 0 && text.toUpperCase() === word);
   return tokenise(definition.slice(last?.end), lexicon);
 }

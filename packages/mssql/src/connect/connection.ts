@@ -44,7 +44,7 @@ const OPTIONS: OptionNames = {
     serverName tdsVersion textsize trustServerCertificate useColumnNames useUTC workstationId`,
 };
 
-export function connectionOf(given: string | ConnectionConfiguration): Connection {
+export function parseConnection(given: string | ConnectionConfiguration): Connection {
   if (typeof given === 'string') return fromUrl(given);
   checkConnectionOptions(given, CONFIGURATION);
   checkConnectionOptions(given.options ?? {}, OPTIONS, "The connection's `options`");
@@ -68,7 +68,7 @@ export function withDefaults(given: Connection): Connection {
   return { ...given, options, authentication: { type: 'default', options: login } };
 }
 
-export function addressOf({ server, options }: Connection): string {
+export function formatAddress({ server, options }: Connection): string {
   const host = server.includes(':') ? `[${server}]` : server;
   return options?.instanceName ? `${host}\\${options.instanceName}` : `${host}:${options?.port ?? DEFAULT_PORT}`;
 }

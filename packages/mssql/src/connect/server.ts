@@ -49,7 +49,11 @@ export interface Server {
 }
 
 /** Applies the session, and learns what the server is. `dateFormat` is tedious's option. */
-export async function meetServer(channel: Channel, session: Session, dateFormat: string | undefined): Promise<Server> {
+export async function startSession(
+  channel: Channel,
+  session: Session,
+  dateFormat: string | undefined,
+): Promise<Server> {
   const given: Record<string, string> = { ...(dateFormat && { dateformat: dateFormat }), ...session.settings };
   const settings = { lock_timeout: LOCK_TIMEOUT, ...given };
   await channel.ask(settingStatements(settings).join('; '));
@@ -80,11 +84,11 @@ export async function meetServer(channel: Channel, session: Session, dateFormat:
     // Unless it is given, the date format follows from the language.
     settings: { language: language!, datefirst: datefirst!, ...(given.dateformat && { dateformat: given.dateformat }) },
     lockTimeout: settings.lock_timeout,
-    splitRefusal: splitRefusalOf(version!, edition!),
+    splitRefusal: findSplitRefusal(version!, edition!),
   };
 }
 
-function splitRefusalOf(version: string, edition: string): string | undefined {
+function findSplitRefusal(version: string, edition: string): string | undefined {
   if (WAREHOUSE_EDITIONS.includes(edition)) return 'the server is a Synapse or Fabric warehouse, which has no OFFSET';
   return parseInt(version) < OLDEST_VERSION ? `the server (${version}) is older than SQL Server 2012` : undefined;
 }

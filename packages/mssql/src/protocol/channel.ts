@@ -1,6 +1,6 @@
 import { getMessage, QueryBasketError, textReader, type Parameter } from '@querybasket/core/dialect-kit';
 import { ISOLATION_LEVEL, Request, type Connection as Driver, type ConnectionOptions } from 'tedious';
-import { addressOf, type Connection } from '../connect/connection.js';
+import { formatAddress, type Connection } from '../connect/connection.js';
 import { createDriver } from './driver.js';
 import { bind } from '../values/encode.js';
 import { connectionLost, loginError, serverError, type ServerMessage } from '../errors.js';
@@ -58,7 +58,7 @@ export class Channel {
     connection: Connection,
     private readonly statementTimeout: number | undefined,
   ) {
-    this.address = addressOf(connection);
+    this.address = formatAddress(connection);
     try {
       const options = { ...DEFAULTS, ...connection.options, ...FIXED } as ConnectionOptions;
       this.driver = createDriver({ ...connection, options }, () => this.reply);
@@ -107,7 +107,7 @@ export class Channel {
       send(this.driver, (error) => {
         clearTimeout(timer);
         this.reply = undefined;
-        reply.end(error ? this.failureOf(error, reply) : undefined);
+        reply.end(error ? this.translateFailure(error, reply) : undefined);
       });
       for (let result; (result = await reply.next());) yield result;
     } finally {
@@ -163,7 +163,7 @@ export class Channel {
     setTimeout(() => this.reply === reply && this.close(), CANCEL_MILLISECONDS).unref();
   }
 
-  private failureOf(error: Error, { errors }: Reply): QueryBasketError {
+  private translateFailure(error: Error, { errors }: Reply): QueryBasketError {
     const { code } = error as { code?: string };
     const answered = error instanceof AggregateError || /^(EREQUEST|ECANCEL|EPARAM|UNKNOWN)$/.test(code ?? '');
     const said = errors.length > 0 ? serverError(errors, this.address) : undefined;

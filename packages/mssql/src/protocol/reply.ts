@@ -2,7 +2,7 @@ import { LIMITS, type Batch, type DescribedColumn, type QueryBasketError } from 
 import type { RowSink, WireColumn } from './driver.js';
 import { unreadableReply, type ServerMessage } from '../errors.js';
 import { RowDecoder, RowScanner } from '../values/rows.js';
-import { columnOf, nativeOnWire } from '../values/types.js';
+import { toColumn, nativeOnWire } from '../values/types.js';
 
 export interface ReplyOptions {
   batchRows?: number;
@@ -40,7 +40,7 @@ export class Reply implements RowSink {
     this.scanner = new RowScanner(wire);
     if (this.failure) return;
     try {
-      const columns = wire.map((column) => columnOf(column.colName, nativeOnWire(column)));
+      const columns = wire.map((column) => toColumn(column.colName, nativeOnWire(column)));
       this.options.onResult?.(columns, this.results, wire);
       if (this.results++ > 0) return;
       this.columns = columns;

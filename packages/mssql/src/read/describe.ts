@@ -2,7 +2,7 @@ import { QueryBasketError, type DescribedColumn } from '@querybasket/core/dialec
 import { statement, type Channel, type TextRow } from '../protocol/channel.js';
 import { serverError } from '../errors.js';
 import type { Server } from '../connect/server.js';
-import { columnOf, nativeInCatalog } from '../values/types.js';
+import { toColumn, nativeInCatalog } from '../values/types.js';
 
 /** What the parts of an executor work through. */
 export interface Link {
@@ -68,7 +68,7 @@ function describerRows(
 }
 
 function describedColumn([, , name, typeId, typeName, collation, remote, ...source]: TextRow): DescribedColumn {
-  const column = columnOf(name ?? '', typeId === CLR_TYPE ? 'udt' : nativeInCatalog(typeName!));
+  const column = toColumn(name ?? '', typeId === CLR_TYPE ? 'udt' : nativeInCatalog(typeName!));
   if (collation) column.collation = { name: collation, equality: /_BIN2?(_|$)/.test(collation) ? 'padded' : 'loose' };
   if (!remote && source.every((part) => part !== null))
     column.origin = { table: source.slice(0, 3), column: source[3]! };

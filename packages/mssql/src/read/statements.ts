@@ -17,7 +17,7 @@ import { lexicon, syntax } from '../sql/syntax.js';
 const CALLS = ['EXEC', 'EXECUTE'];
 const TEXT = 'nvarchar(max)';
 
-export function statementsOf(link: Link, writable: boolean): Statements {
+export function createStatements(link: Link, writable: boolean): Statements {
   /** A statement is often run once for each of many rows. */
   let cleared: string | undefined;
 
@@ -29,7 +29,7 @@ export function statementsOf(link: Link, writable: boolean): Statements {
   }
 
   return {
-    describeOperands: async (sql, parameterCount) => (await describe(sql, parameterCount))?.map(typeOfOperand) ?? [],
+    describeOperands: async (sql, parameterCount) => (await describe(sql, parameterCount))?.map(describeOperand) ?? [],
 
     async check(sql, parameterCount): Promise<CheckedStatement> {
       const columns = await describe(sql, parameterCount);
@@ -45,7 +45,7 @@ export function statementsOf(link: Link, writable: boolean): Statements {
   };
 }
 
-function typeOfOperand({ type, native }: DescribedColumn): OperandType | undefined {
+function describeOperand({ type, native }: DescribedColumn): OperandType | undefined {
   if (native === 'sql_variant') return undefined;
   if (native === 'uniqueidentifier') return { type: 'uuid' };
   if (native.startsWith('datetimeoffset')) return { type: 'timestamptz_ns' };

@@ -30,7 +30,7 @@ export interface ServerSnapshots {
   checked: <Item>(results: AsyncIterable<Item>) => AsyncGenerator<Item, void>;
 }
 
-export function snapshotsOf(link: Link): ServerSnapshots {
+export function createSnapshots(link: Link): ServerSnapshots {
   const { channel, server } = link;
   const guarded = new Set<string>();
   let anchor: string[] | undefined;
@@ -90,7 +90,7 @@ export function snapshotsOf(link: Link): ServerSnapshots {
       }
       channel.pinned = true;
       watch = new CatalogWatch(channel, began!);
-      return token && describePlace(server);
+      return token && identifyServer(server);
     },
     end,
     async guard(sql): Promise<void> {
@@ -115,7 +115,7 @@ export function snapshotsOf(link: Link): ServerSnapshots {
 }
 
 /** A secondary of Azure SQL has its primary's name, and differs in that it ignores locks. */
-function describePlace({ name, database, honoursLocks }: Server): string {
+function identifyServer({ name, database, honoursLocks }: Server): string {
   return JSON.stringify([name, database, honoursLocks]);
 }
 
@@ -152,7 +152,7 @@ async function startTogether(link: Link, request: StartTogether): Promise<StartO
   }
   // Readers do their slower first begin while no writer is held up.
   const places = await request.start(TOGETHER);
-  if (places.some((place) => place !== describePlace(server)))
+  if (places.some((place) => place !== identifyServer(server)))
     return advise('connect to one server rather than a load balancer');
   try {
     const locks = [...tables].sort().map((table) => `SELECT TOP (1) 1 AS one FROM ${table} WITH (TABLOCK, HOLDLOCK)`);

@@ -12,7 +12,7 @@ export interface Mention {
 const BEFORE_A_TABLE = new Set(['FROM', 'JOIN', 'APPLY', ',', '(']);
 const AFTER_FROM = new Set(['WHERE', 'GROUP', 'HAVING', 'ORDER', 'OPTION', 'VALUES', 'UNION', 'EXCEPT', 'INTERSECT']);
 
-export function mentionsIn(tokens: readonly Token[]): Mention[] {
+export function findMentions(tokens: readonly Token[]): Mention[] {
   const mentions: Mention[] = [];
   const defined = definedNames(tokens);
   /** By depth of brackets. */

@@ -10,7 +10,7 @@ import {
 } from '@querybasket/core/dialect-kit';
 import { codePageSetter, unicodeSetter } from './characters.js';
 import { timeSetter } from './times.js';
-import { columnOf, parseNative } from './types.js';
+import { toColumn, parseNative } from './types.js';
 import { variantContent } from './variant.js';
 
 export type CellSetter = (row: number, bytes: Buffer, start: number, end: number) => void;
@@ -100,7 +100,7 @@ function guidText(guid: Buffer): string {
 function variantSetter(vector: VectorBuilder, name: string): CellSetter {
   return (row, bytes, start, end) => {
     const content = variantContent(bytes, start);
-    const column = columnOf(name, content.native);
+    const column = toColumn(name, content.native);
     const one = new VectorBuilder(column.type);
     cellSetter(one, column, content.codePage)(one.claimRow(), bytes, content.start, end);
     vector.setString(row, textReader(one.finish())(0)!);

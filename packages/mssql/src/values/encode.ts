@@ -11,7 +11,7 @@ import { TYPES } from 'tedious';
 import { fitsCodePage } from './characters.js';
 import { unrepresentable } from '../errors.js';
 import { DATE_BYTES, YEAR_1 } from './times.js';
-import { nativeFor, parseNative, typeOf } from './types.js';
+import { chooseSqlType, parseNative, toColumnType } from './types.js';
 
 type DataType = (typeof TYPES)[keyof typeof TYPES];
 
@@ -41,11 +41,11 @@ const GUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** A parameter in the narrowest type that holds it. */
 export function bind({ type, text }: Parameter): Bound {
-  const declared = type === 'decimal' && text !== null ? decimalFor(text) : nativeFor(type);
+  const declared = type === 'decimal' && text !== null ? chooseDecimalType(text) : chooseSqlType(type);
   // A (max) parameter cannot always be used to seek an index.
   const short = (text?.length ?? 0) <= SHORT_BYTES / 2;
   const native = short ? declared.replace('max', type === 'bytes' ? '8000' : '4000') : declared;
-  const encoder = encoderFor(native);
+  const encoder = createEncoder(native);
   const value = text === null ? null : encoder.encode(text);
   if (value === undefined) {
     throw unrepresentable(`SQL Server's ${native} cannot hold ${text} exactly`, 'Round it first, or pass it as text.');
@@ -53,13 +53,13 @@ export function bind({ type, text }: Parameter): Bound {
   return { ...encoder, native, value };
 }
 
-function decimalFor(text: string): string {
+function chooseDecimalType(text: string): string {
   const [whole = '', fraction = ''] = text.replace(/^-?0*/, '').split('.');
   const scale = Math.min(fraction.length, MAX_PRECISION);
   return `decimal(${Math.min(Math.max(whole.length + scale, 1), MAX_PRECISION)},${scale})`;
 }
 
-export function encoderFor(native: string, codePage?: string): Encoder {
+export function createEncoder(native: string, codePage?: string): Encoder {
   const { base, sizes } = parseNative(native);
   const [size = Infinity] = sizes;
   const plain = (type: DataType, encode: Encoder['encode']): Encoder => ({ type, options: {}, encode });
@@ -81,7 +81,7 @@ export function encoderFor(native: string, codePage?: string): Encoder {
     case 'decimal':
     case 'money':
     case 'smallmoney':
-      return decimalEncoder(...(parseNative(typeOf(native)).sizes as [number, number]));
+      return decimalEncoder(...(parseNative(toColumnType(native)).sizes as [number, number]));
     case 'uniqueidentifier':
       return plain(TYPES.UniqueIdentifier, (text) => (GUID.test(text) ? text : undefined));
     case 'date':
@@ -95,7 +95,7 @@ export function encoderFor(native: string, codePage?: string): Encoder {
     case 'smalldatetime':
       return timeEncoder('datetime2', 0, /:00$/);
   }
-  if (typeOf(native) === 'bytes') {
+  if (toColumnType(native) === 'bytes') {
     const encode = (hex: string): Buffer | undefined => (hex.length / 2 <= size ? Buffer.from(hex, 'hex') : undefined);
     return { type: TYPES.VarBinary, options: { length: size }, encode };
   }

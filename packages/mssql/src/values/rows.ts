@@ -34,7 +34,7 @@ const FRAMINGS: Readonly<Record<string, number>> = {
   UDT: CHUNKS,
 };
 
-function framingOf({ type: { name }, dataLength }: WireColumn): number {
+function chooseFraming({ type: { name }, dataLength }: WireColumn): number {
   if (!/(Char|Binary)$/.test(name)) return FRAMINGS[name] ?? BYTE_LENGTH;
   return dataLength === UNBOUNDED ? CHUNKS : SHORT_LENGTH;
 }
@@ -46,7 +46,7 @@ export class RowScanner {
   readonly ends: Int32Array;
 
   constructor(columns: readonly WireColumn[]) {
-    this.framings = Int32Array.from(columns, framingOf);
+    this.framings = Int32Array.from(columns, chooseFraming);
     this.starts = new Int32Array(columns.length);
     this.ends = new Int32Array(columns.length);
   }

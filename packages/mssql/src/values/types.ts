@@ -46,7 +46,7 @@ export function parseNative(native: string): Native {
 }
 
 /** A datetimeoffset is text, as an instant would lose its offset. */
-export function typeOf(native: string): ScalarType {
+export function toColumnType(native: string): ScalarType {
   const { base, sizes } = parseNative(native);
   const [size = 0, scale = 0] = sizes;
   if (base === 'decimal') return decimalType(size, scale);
@@ -69,8 +69,8 @@ export function nativeInCatalog(name: string): string {
   return name === 'timestamp' ? 'binary(8)' : name.replace(/^numeric/, 'decimal');
 }
 
-export function columnOf(name: string, native: string): DescribedColumn {
-  return { name, native, type: typeOf(native) };
+export function toColumn(name: string, native: string): DescribedColumn {
+  return { name, native, type: toColumnType(native) };
 }
 
 const SQL_TYPES: Readonly<Record<string, string>> = {
@@ -95,6 +95,6 @@ const SQL_TYPES: Readonly<Record<string, string>> = {
 };
 
 /** The nearest type that the server has. */
-export function nativeFor(type: ScalarType): string {
+export function chooseSqlType(type: ScalarType): string {
   return SQL_TYPES[type] ?? type;
 }

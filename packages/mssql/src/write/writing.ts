@@ -12,10 +12,10 @@ import {
   type Writing,
 } from '@querybasket/core/dialect-kit';
 import { statement, type Channel, type Send } from '../protocol/channel.js';
-import { encoderFor, type Encoder } from '../values/encode.js';
+import { createEncoder, type Encoder } from '../values/encode.js';
 import { unrepresentable } from '../errors.js';
 import { quoted, quoteName, quoteText } from '../sql/syntax.js';
-import { nativeFor } from '../values/types.js';
+import { chooseSqlType } from '../values/types.js';
 
 /** sp_rename would cut a longer name short. */
 const NAME_CHARACTERS = 128;
@@ -30,7 +30,7 @@ interface Target extends Column {
   encoder: Encoder;
 }
 
-export function writingOf(channel: Channel): Writing {
+export function createWriting(channel: Channel): Writing {
   async function execute(sql: string): Promise<void> {
     const word = TRANSACTION_WORD.exec(sql)?.[1]!.toUpperCase();
     if (word === undefined) await channel.ask(sql);
@@ -42,7 +42,7 @@ export function writingOf(channel: Channel): Writing {
     createTable: async (table, columns) =>
       execute(`CREATE TABLE ${quoted(table)} (${columns.map(definition).join(', ')})`),
     async load(table, columns, batches): Promise<void> {
-      const targets = await targetsOf(channel, table, columns);
+      const targets = await describeTargets(channel, table, columns);
       const nested = channel.inTransaction;
       await (nested ? execute('SAVE TRANSACTION qb_load') : channel.begin());
       try {
@@ -83,13 +83,13 @@ function definition({ name, type, like, key }: NewColumn): string {
   }
   // The old large types and xml have no equality.
   const own = like && !/^(n?text|image|xml|udt|sql_variant)$/.test(like.native) ? like.native : undefined;
-  const general = nativeFor(type as ScalarType);
+  const general = chooseSqlType(type as ScalarType);
   const native = own ?? (key ? general.replace('max', type === 'bytes' ? '8000' : '4000') : general);
   const collation = /char/.test(native) ? ` COLLATE ${like?.collation?.name ?? EXACT_COLLATION}` : '';
   return `${quoteName(name)} ${native}${collation} NULL`;
 }
 
-async function targetsOf(channel: Channel, table: TableName, columns: readonly Column[]): Promise<Target[]> {
+async function describeTargets(channel: Channel, table: TableName, columns: readonly Column[]): Promise<Target[]> {
   let targets: Target[] = [];
   await channel.ask(`SELECT TOP (0) ${columns.map(({ name }) => quoteName(name)).join(', ')} FROM ${quoted(table)}`, {
     onResult(found, _, wire): void {
@@ -99,7 +99,7 @@ async function targetsOf(channel: Channel, table: TableName, columns: readonly C
         type: type.startsWith('time') ? 'text' : type,
         native,
         nullable: (wire[at]!.flags & NULLABLE) !== 0,
-        encoder: encoderFor(native, wire[at]!.collation?.codepage),
+        encoder: createEncoder(native, wire[at]!.collation?.codepage),
       }));
     },
   });
@@ -109,7 +109,7 @@ async function targetsOf(channel: Channel, table: TableName, columns: readonly C
 function encodeRows(targets: readonly Target[], batch: Batch): unknown[][] {
   const { vectors } = convertBatch(batch, targets);
   const readers = vectors.map(textReader);
-  const rounded = vectors.map((vector, at) => roundingOf(batch.vectors[at]!, vector));
+  const rounded = vectors.map((vector, at) => createRoundingCheck(batch.vectors[at]!, vector));
   return Array.from({ length: batch.rowCount }, (_, row) =>
     targets.map(({ name, native, encoder }, at) => {
       const text = readers[at]!(row);
@@ -125,7 +125,7 @@ function encodeRows(targets: readonly Target[], batch: Batch): unknown[][] {
 }
 
 /** A conversion to a float takes the nearest value, so it is checked by converting back. */
-function roundingOf(source: Vector, converted: Vector): ((row: number) => boolean) | undefined {
+function createRoundingCheck(source: Vector, converted: Vector): ((row: number) => boolean) | undefined {
   if (source.type === converted.type || !converted.type.startsWith('float')) return undefined;
   const [back] = convertBatch({ rowCount: source.length, vectors: [converted] }, [source]).vectors;
   const [before, after] = [textReader(source), textReader(back!)];

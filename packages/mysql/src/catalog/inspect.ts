@@ -1,9 +1,9 @@
 import { hasCode, outlineQuery, tokenise, type Inspection, type Token } from '@querybasket/core/dialect-kit';
 import { explain } from './explain.js';
 import type { Server } from '../connect/server.js';
-import { isTable, sourcesOf, viewLexicon, type Sources } from './sources.js';
-import { mixedUnion } from './unions.js';
-import { riskOfZeroing } from '../read/zeroed-dates.js';
+import { isTable, findSources, viewLexicon, type Sources } from './sources.js';
+import { findMixedUnion } from './unions.js';
+import { findZeroingRisk } from '../read/zeroed-dates.js';
 
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
 
@@ -20,8 +20,8 @@ const CLOCKS = words(`CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCA
 const AGGREGATES = words('STD ST_COLLECT');
 
 export async function inspect(server: Server, sql: string): Promise<Inspection> {
-  const sources = await sourcesOf(server, sql);
-  const views = sources.views.map(({ name, definition }) => ({ name, ...hazardsOfView(server, definition) }));
+  const sources = await findSources(server, sql);
+  const views = sources.views.map(({ name, definition }) => ({ name, ...findViewHazards(server, definition) }));
   const inView = (hazard: 'unrepeatable' | 'wholeWork'): string | undefined => {
     const view = views.find((candidate) => candidate[hazard]);
     return view && `in the view ${view.name}, ${view[hazard]}`;
@@ -30,8 +30,8 @@ export async function inspect(server: Server, sql: string): Promise<Inspection> 
     opaqueSource(sources) ??
     inView('unrepeatable') ??
     (await volatileColumn(server, sources)) ??
-    (await riskOfZeroing(server, sql, sources));
-  const opaque = sources.hidden ? undefined : await mixedUnion(server, sql, sources);
+    (await findZeroingRisk(server, sql, sources));
+  const opaque = sources.hidden ? undefined : await findMixedUnion(server, sql, sources);
   const aggregate = sources.tokens.some((tokens) => tokens.some((_, at) => isCall(tokens, at, AGGREGATES)));
   const wholeWork = inView('wholeWork') ?? (aggregate ? 'every page would repeat its aggregate' : undefined);
   // EXPLAIN may run a subquery, and so a function in it.
@@ -62,7 +62,7 @@ function volatility(tokens: readonly Token[]): string | undefined {
   return undefined;
 }
 
-function hazardsOfView(server: Server, definition: string): Inspection {
+function findViewHazards(server: Server, definition: string): Inspection {
   try {
     const { unrepeatable, wholeWork } = outlineQuery(definition, viewLexicon(server));
     return { unrepeatable, wholeWork };

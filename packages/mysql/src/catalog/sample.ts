@@ -13,15 +13,15 @@ import type { TextRow } from '../protocol/packets.js';
 import { probesBetween } from './probes.js';
 import type { Server } from '../connect/server.js';
 import { quoteName } from '../sql/syntax.js';
-import { tableOf } from './tables.js';
+import { readTable } from './tables.js';
 
 /** Below these, counting the rows is cheaper than diving. */
 const LEAST = { tableRows: 5_000, pageRows: 200 };
 /** Enough to keep a page within a third of its target. Each piece costs the server about twenty reads from disk. */
-const PIECES_A_PAGE = 1.5;
+const PIECES_PER_PAGE = 1.5;
 /** A round may gain only one character or one bit on a badly skewed key. */
 const MAX_ROUNDS = 200;
-const SELECTS_A_STATEMENT = 200;
+const SELECTS_PER_STATEMENT = 200;
 /** Each of those repeats the filter. */
 const FILTER_CHARACTERS = 2_000;
 
@@ -50,7 +50,7 @@ export async function sampleKeys(
 ): Promise<(string | null)[][] | undefined> {
   const rows = table.estimatedRows ?? 0;
   if (rows < LEAST.tableRows || rows / pages < LEAST.pageRows) return undefined;
-  const index = (await tableOf(server, table.name))?.indexes.find(({ columns }) =>
+  const index = (await readTable(server, table.name))?.indexes.find(({ columns }) =>
     key.every(({ column }, at) => column === columns[at]),
   );
   if (!index) return undefined;
@@ -91,8 +91,8 @@ class Sampler {
     let pieces: Piece[] = [{ low, high, rows, misses: 0 }];
     const total = (): number => pieces.reduce((sum, piece) => sum + piece.rows, nulls);
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      const most = total() / pages / PIECES_A_PAGE;
-      const large = pieces.filter((piece) => piece.rows > most && this.probeOf(piece));
+      const most = total() / pages / PIECES_PER_PAGE;
+      const large = pieces.filter((piece) => piece.rows > most && this.chooseProbe(piece));
       if (large.length === 0) break;
       const halves = await this.halve(large);
       pieces = pieces.flatMap((piece) => halves.get(piece) ?? [piece]);
@@ -120,7 +120,7 @@ class Sampler {
   private async halve(pieces: readonly Piece[]): Promise<Map<Piece, Piece[]>> {
     const found = await this.seek(
       pieces.flatMap((piece) => {
-        const { at, literal } = this.probeOf(piece)!;
+        const { at, literal } = this.chooseProbe(piece)!;
         // Later columns cannot change a side, and each would add a range for the server to dive into.
         const span = this.within(piece.low.slice(0, at + 1), piece.high.slice(0, at + 1));
         const side = (operator: string): string => `${span} AND ${this.terms[at]!.expression} ${operator} ${literal}`;
@@ -141,7 +141,7 @@ class Sampler {
   }
 
   /** The next value to try, for the first column in which the piece's ends differ. */
-  private probeOf({ low, high, misses }: Piece): { at: number; literal: string } | undefined {
+  private chooseProbe({ low, high, misses }: Piece): { at: number; literal: string } | undefined {
     const at = low.findIndex((text, term) => text !== high[term]);
     if (at < 0) return undefined;
     const { described, codec } = this.terms[at]!;
@@ -197,7 +197,7 @@ class Sampler {
 }
 
 function* unions(selects: readonly string[]): Generator<string> {
-  for (let at = 0; at < selects.length; at += SELECTS_A_STATEMENT) {
-    yield selects.slice(at, at + SELECTS_A_STATEMENT).join(' UNION ALL ');
+  for (let at = 0; at < selects.length; at += SELECTS_PER_STATEMENT) {
+    yield selects.slice(at, at + SELECTS_PER_STATEMENT).join(' UNION ALL ');
   }
 }

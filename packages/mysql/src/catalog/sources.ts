@@ -1,7 +1,7 @@
 import { hasCode, readName, type TableName, type Token } from '@querybasket/core/dialect-kit';
-import { referencesOf } from '../sql/references.js';
+import { findReferences } from '../sql/references.js';
 import type { Server } from '../connect/server.js';
-import { lexiconFor, quoteText, syntaxFor } from '../sql/syntax.js';
+import { createLexicon, quoteText, createSyntax } from '../sql/syntax.js';
 
 export interface Relation {
   name: [schema: string, table: string];
@@ -27,7 +27,7 @@ export function isTable([schema, table]: Relation['name']): string {
   return `TABLE_SCHEMA = ${quoteText(schema)} AND TABLE_NAME = ${quoteText(table)}`;
 }
 
-export async function relationOf({ channel, database }: Server, name: TableName): Promise<Relation | undefined> {
+export async function readRelation({ channel, database }: Server, name: TableName): Promise<Relation | undefined> {
   const schema = name.length > 1 ? name[0]! : database;
   if (schema === null || name.length > 2) return undefined;
   const [row] = await channel.query<[string, string, string, string | null, string | null]>(`
@@ -42,9 +42,9 @@ export async function relationOf({ channel, database }: Server, name: TableName)
 
 /** Whether no view, subquery or common table expression stands between a query and its tables. */
 export async function readsOnlyTables(server: Server, sql: string): Promise<boolean> {
-  const { tables, derived } = referencesOf(sql, syntaxFor(server).lexicon);
+  const { tables, derived } = findReferences(sql, createSyntax(server).lexicon);
   if (derived) return false;
-  for (const table of tables) if ((await relationOf(server, table))?.kind === 'view') return false;
+  for (const table of tables) if ((await readRelation(server, table))?.kind === 'view') return false;
   return true;
 }
 
@@ -55,20 +55,20 @@ export async function isRoutine(server: Server, type: 'PROCEDURE' | 'FUNCTION', 
   return rows.length > 0;
 }
 
-export async function sourcesOf(server: Server, sql: string): Promise<Sources> {
+export async function findSources(server: Server, sql: string): Promise<Sources> {
   const { channel } = server;
   const sources: Sources = { relations: [], tokens: [], views: [], hidden: undefined, ownFunction: undefined };
   const seen = new Set<string>();
 
   async function visit(text: string, view?: string): Promise<void> {
-    const lexicon = view ? viewLexicon(server) : syntaxFor(server).lexicon;
-    const { tokens, tables } = referencesOf(text, lexicon);
+    const lexicon = view ? viewLexicon(server) : createSyntax(server).lexicon;
+    const { tokens, tables } = findReferences(text, lexicon);
     sources.tokens.push(tokens);
     sources.ownFunction ??= await ownFunctionIn(server, tokens, view !== undefined);
     for (const name of tables) {
       if (seen.has(JSON.stringify(name))) continue;
       seen.add(JSON.stringify(name));
-      const relation = await relationOf(server, name);
+      const relation = await readRelation(server, name);
       // A definition qualifies each table, and the catalog shows only those that this account has a right to.
       if (!relation && view && name.length > 1 && !qualifiesColumn(name, tokens)) sources.hidden ??= view;
       if (relation) sources.relations.push(relation);
@@ -89,8 +89,8 @@ export async function sourcesOf(server: Server, sql: string): Promise<Sources> {
 }
 
 /** The server prints a definition with backslash escapes, whatever the SQL mode. */
-export function viewLexicon({ flavour }: Server): ReturnType<typeof lexiconFor> {
-  return lexiconFor(['ANSI_QUOTES'], flavour.codeComment);
+export function viewLexicon({ flavour }: Server): ReturnType<typeof createLexicon> {
+  return createLexicon(['ANSI_QUOTES'], flavour.codeComment);
 }
 
 /** The `t`.`d` of EXTRACT(DAY FROM `t`.`d`), whose `t` is an alias that stands by itself somewhere. */

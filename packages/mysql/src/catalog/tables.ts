@@ -1,6 +1,6 @@
 import type { Index, Table, TableName } from '@querybasket/core/dialect-kit';
 import type { Server } from '../connect/server.js';
-import { isTable, relationOf, type Relation } from './sources.js';
+import { isTable, readRelation, type Relation } from './sources.js';
 import { quoteName } from '../sql/syntax.js';
 
 export interface NamedIndex extends Index {
@@ -11,17 +11,17 @@ export interface IndexedTable extends Table {
   indexes: NamedIndex[];
 }
 
-export async function tableOf(server: Server, name: TableName): Promise<IndexedTable | undefined> {
-  const relation = await relationOf(server, name);
+export async function readTable(server: Server, name: TableName): Promise<IndexedTable | undefined> {
+  const relation = await readRelation(server, name);
   if (relation?.kind !== 'table') return undefined;
   const notNull = await server.channel.query(
     `SELECT COLUMN_NAME FROM information_schema.COLUMNS WHERE ${isTable(relation.name)} AND IS_NULLABLE = 'NO'`,
   );
-  const indexes = await indexesOf(server, relation);
+  const indexes = await readIndexes(server, relation);
   return { name: relation.name, estimatedRows: relation.estimatedRows, notNull: notNull.flat(), indexes };
 }
 
-async function indexesOf({ channel }: Server, { name }: Relation): Promise<NamedIndex[]> {
+async function readIndexes({ channel }: Server, { name }: Relation): Promise<NamedIndex[]> {
   const parts = await channel.records(`SHOW INDEX FROM ${name.map(quoteName).join('.')}`);
   const usable = parts.filter((part) => part.Index_type === 'BTREE' && part.Visible !== 'NO' && part.Ignored !== 'YES');
   return [...new Set(usable.map((part) => part.Key_name!))].flatMap((index) => {

@@ -12,26 +12,26 @@ import {
 import type { Field } from '../protocol/packets.js';
 import type { Server } from '../connect/server.js';
 import { viewLexicon, type Sources } from './sources.js';
-import { syntaxFor } from '../sql/syntax.js';
-import { columnOf } from '../values/types.js';
+import { createSyntax } from '../sql/syntax.js';
+import { toColumn } from '../values/types.js';
 
 const OPERATORS = new Set(['UNION', 'INTERSECT', 'EXCEPT', 'MINUS']);
 /** Types that compare alike. */
 const KINDS = [/int$|^(decimal|float|double)$/, /^((var)?char|text)$/, /^((var)?binary|blob)$/, /^date(time)?$/];
 
 /** Why a query must not be split, as a clause. */
-export async function mixedUnion(server: Server, sql: string, { views }: Sources): Promise<string | undefined> {
+export async function findMixedUnion(server: Server, sql: string, { views }: Sources): Promise<string | undefined> {
   const unions = [
-    ...unionsIn(sql, syntaxFor(server).lexicon),
+    ...unionsIn(sql, createSyntax(server).lexicon),
     ...views.flatMap(({ definition }) => unionsIn(definition, viewLexicon(server))),
   ];
   for (const branches of unions) {
     const columns: string[][] = [];
     for (const branch of branches) {
-      const fields = await fieldsOf(server, branch);
+      const fields = await describeBranch(server, branch);
       if (!fields) return 'the types in a branch of its union cannot be checked';
       for (const [at, field] of fields.entries()) {
-        const { native } = columnOf(field);
+        const { native } = toColumn(field);
         const other = (columns[at] ??= []).find((earlier) => !compareAlike(earlier, native));
         if (other) return `column ${at + 1} of its union is ${other} in one branch and ${native} in another`;
         if (!columns[at].includes(native)) columns[at].push(native);
@@ -61,12 +61,12 @@ function unionsIn(sql: string, lexicon: Lexicon): string[][] {
     return [tokens.slice(at + 1, end)];
   });
   return [tokens.filter(({ start }) => start >= prefix.length), ...groups]
-    .map(branchesOf)
+    .map(splitBranches)
     .filter((branches) => branches.length > 1)
     .map((branches) => branches.map((branch) => `${prefix} ${sliceText(text, branch)}`));
 }
 
-function branchesOf(tokens: readonly Token[]): Token[][] {
+function splitBranches(tokens: readonly Token[]): Token[][] {
   const branches: Token[][] = [[]];
   for (const [at, token] of tokens.entries()) {
     const keyword = token.depth === tokens[0]!.depth ? token.keyword : '';
@@ -79,7 +79,7 @@ function branchesOf(tokens: readonly Token[]): Token[][] {
 }
 
 /** Undefined where a branch cannot stand alone, as when it names a table outside it. */
-async function fieldsOf({ channel }: Server, branch: string): Promise<Field[] | undefined> {
+async function describeBranch({ channel }: Server, branch: string): Promise<Field[] | undefined> {
   try {
     return (await channel.describe(branch)).fields;
   } catch (error) {

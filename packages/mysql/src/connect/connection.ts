@@ -62,7 +62,7 @@ export interface Connection {
 }
 
 /** Reads a URL, or mysql2's options. As in mysql2, options win over the `uri` beside them. */
-export function connectionOf(given: string | DriverOptions): Connection {
+export function parseConnection(given: string | DriverOptions): Connection {
   if (typeof given === 'string') return fromUrl(given);
   checkConnectionOptions(given, OPTIONS);
   const { uri, ...options } = given;

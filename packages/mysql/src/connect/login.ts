@@ -4,7 +4,7 @@ import { recyclingSocket } from '@querybasket/core/dialect-kit';
 import driver from 'mysql2';
 import type { Connection, DriverOptions } from './connection.js';
 import { loginError } from '../errors.js';
-import { tlsChoices } from './tls.js';
+import { listTlsAttempts } from './tls.js';
 
 export interface Login {
   socket: Socket;
@@ -27,7 +27,7 @@ export async function logIn(connection: Connection): Promise<Login> {
   const { host, port, socketPath } = connection.driver;
   const address = socketPath ?? `${host || 'localhost'}:${port ?? 3306}`;
   let failure: unknown;
-  for (const ssl of tlsChoices(connection)) {
+  for (const ssl of listTlsAttempts(connection)) {
     try {
       return { address, ...(await handshake({ ...connection.driver, ssl })) };
     } catch (error) {

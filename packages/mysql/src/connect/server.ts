@@ -17,7 +17,7 @@ export interface Server {
   maxSortLength: number;
   maxPacketBytes: number;
   /** Asks on a second connection, which sees the present. Undefined where that reaches another server. */
-  askAside(sql: string): Promise<string[][] | undefined>;
+  queryOnNewConnection(sql: string): Promise<string[][] | undefined>;
 }
 
 /** Those that a server lacks are left out. */
@@ -37,7 +37,7 @@ const FACTS = `
 SELECT VERSION(), DATABASE(), @@sql_mode, IF(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone),
   @@max_sort_length, @@max_allowed_packet, CONNECTION_ID(), ${PLACE}`;
 
-export async function meetServer(connection: Connection, options: OpenOptions, flavour: Flavour): Promise<Server> {
+export async function startSession(connection: Connection, options: OpenOptions, flavour: Flavour): Promise<Server> {
   const channel = new Channel(await logIn(connection));
   try {
     await applySession(channel, connection, options);
@@ -59,10 +59,10 @@ export async function meetServer(connection: Connection, options: OpenOptions, f
       version,
       database,
       sqlModes: modes.split(','),
-      zoneOffset: offsetOf(zone),
+      zoneOffset: parseZoneOffset(zone),
       maxSortLength: Number(sortLength),
       maxPacketBytes: Number(packetBytes),
-      askAside: (sql) => askAside(connection, options, place, sql),
+      queryOnNewConnection: (sql) => queryOnNewConnection(connection, options, place, sql),
     };
   } catch (error) {
     await channel.close();
@@ -70,7 +70,7 @@ export async function meetServer(connection: Connection, options: OpenOptions, f
   }
 }
 
-export async function recordedSettings(channel: Channel): Promise<Record<string, string>> {
+export async function readRecordedSettings(channel: Channel): Promise<Record<string, string>> {
   const sql = `SHOW SESSION VARIABLES WHERE Variable_name IN (${RECORDED.map(quoteText).join(', ')})`;
   return Object.fromEntries(await channel.query<[string, string]>(sql));
 }
@@ -98,7 +98,7 @@ function assignment([name, value]: [string, string]): string {
 }
 
 /** GMT is left out, as a system in Britain reports it every winter. */
-function offsetOf(zone: string): number | undefined {
+function parseZoneOffset(zone: string): number | undefined {
   if (/^(Etc\/)?UTC$/i.test(zone)) return 0;
   const [, sign, hours, minutes] = /^([+-])(\d\d):(\d\d)$/.exec(zone) ?? [];
   return sign ? Number(`${sign}1`) * (Number(hours) * 3600 + Number(minutes) * 60) + 0 : undefined;
@@ -116,7 +116,7 @@ async function killQuery(connection: Connection, id: number, place: string): Pro
   }
 }
 
-async function askAside(
+async function queryOnNewConnection(
   connection: Connection,
   options: OpenOptions,
   place: string,

@@ -47,7 +47,7 @@ function counted(type: number, content: Buffer): Bound {
 }
 
 function dateTime(type: number, text: string): Bound {
-  const { numbers, microseconds } = partsOf(text);
+  const { numbers, microseconds } = splitTime(text);
   const [year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0] = numbers;
   const date = [year, year >> 8, month, day];
   if (type === TYPE.date) return counted(type, Buffer.from(date));
@@ -55,7 +55,7 @@ function dateTime(type: number, text: string): Bound {
 }
 
 function time(text: string): Bound {
-  const { numbers, microseconds } = partsOf(text);
+  const { numbers, microseconds } = splitTime(text);
   const [hour = 0, minute = 0, second = 0] = numbers;
   return counted(
     TYPE.time,
@@ -63,7 +63,7 @@ function time(text: string): Bound {
   );
 }
 
-function partsOf(text: string): { numbers: number[]; microseconds: Buffer } {
+function splitTime(text: string): { numbers: number[]; microseconds: Buffer } {
   const [whole = '', fraction = ''] = checkedTime(text).split('.');
   const microseconds = Buffer.alloc(4);
   microseconds.writeUInt32LE(Number(fraction.padEnd(6, '0')));

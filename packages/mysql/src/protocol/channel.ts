@@ -1,14 +1,14 @@
 import { hasCode, QueryBasketError } from '@querybasket/core/dialect-kit';
-import { cancelled, connectionLost, errnoOf, malformedReply, timedOut } from '../errors.js';
+import { cancelled, connectionLost, getErrno, malformedReply, timedOut } from '../errors.js';
 import type { Login } from '../connect/login.js';
-import { closeCommand, COMMAND, textCommand, textRowOf, type Outcome, type TextRow } from './packets.js';
+import { closeCommand, COMMAND, textCommand, parseTextRow, type Outcome, type TextRow } from './packets.js';
 import { Reply, type Prepared } from './reply.js';
 import { Wire } from './wire.js';
 
 /** A statement that has not stopped by then loses its connection. */
-const STOP_PATIENCE_MS = 5_000;
+const STOP_TIMEOUT_MS = 5_000;
 /** A result that ends this soon is cheaper to skip than to stop from a second connection. */
-const SKIP_PATIENCE_MS = 20;
+const SKIP_TIMEOUT_MS = 20;
 /** Interrupted, and packet too large: either may be the server's last word before it hangs up. */
 const PERHAPS_FATAL = [1317, 1153];
 
@@ -56,7 +56,7 @@ export class Channel {
       await this.settle(call, failure);
     }
     if (failure === undefined) return;
-    if (errnoOf(failure) === 1317 && this.wire.failure) throw this.wire.failure;
+    if (getErrno(failure) === 1317 && this.wire.failure) throw this.wire.failure;
     throw failure instanceof QueryBasketError ? failure : malformedReply();
   }
 
@@ -112,7 +112,7 @@ export class Channel {
     return this.ask(textCommand(COMMAND.query, sql), async (reply) => {
       const fields = await reply.nextResult();
       const rows: TextRow[] = [];
-      for (let row; fields && (row = await reply.row());) rows.push(textRowOf(row));
+      for (let row; fields && (row = await reply.row());) rows.push(parseTextRow(row));
       await reply.drain();
       return { names: fields?.map(({ name }) => name) ?? [], rows };
     });
@@ -139,7 +139,7 @@ export class Channel {
     if (call.reply.complete) return call.killing ?? Promise.resolve();
     const hangUp = (): void => this.wire.close(connectionLost(this.wire.address, 'its statement could not be stopped'));
     return (call.killing ??= new Promise((resolve) => {
-      call.deadline = setTimeout(() => resolve(hangUp()), STOP_PATIENCE_MS).unref();
+      call.deadline = setTimeout(() => resolve(hangUp()), STOP_TIMEOUT_MS).unref();
       void (this.kill?.() ?? Promise.resolve()).catch(hangUp).then(resolve);
     }));
   }
@@ -148,14 +148,14 @@ export class Channel {
     const { reply } = call;
     if (hasCode(failure, 'CONNECTION_LOST')) this.wire.close(failure);
     if (!reply.complete && !this.wire.failure) {
-      const timer = setTimeout(() => void this.stop(call, cancelled()), SKIP_PATIENCE_MS);
+      const timer = setTimeout(() => void this.stop(call, cancelled()), SKIP_TIMEOUT_MS);
       await reply.drain().catch(() => undefined);
       clearTimeout(timer);
     }
     await call.killing;
     if (reply.outcome) this.outcome = reply.outcome;
     // An error does not say whether it ended the transaction or the connection, and a late kill must find no victim.
-    const inDoubt = this.outcome.inTransaction || PERHAPS_FATAL.includes(errnoOf(failure) ?? 0);
+    const inDoubt = this.outcome.inTransaction || PERHAPS_FATAL.includes(getErrno(failure) ?? 0);
     if (call.killing || (failure !== undefined && inDoubt)) await this.resynchronise();
     clearTimeout(call.deadline);
     this.call = undefined;

@@ -92,7 +92,7 @@ export function closeCommand(statementId: number): Buffer {
   return command;
 }
 
-export function faultOf(packet: Buffer): ServerFault | undefined {
+export function parseFault(packet: Buffer): ServerFault | undefined {
   if (packet[0] !== 0xff) return undefined;
   const hasState = packet[3] === '#'.charCodeAt(0);
   return new ServerFault(packet.readUInt16LE(1), packet.toString('utf8', hasState ? 9 : 3));
@@ -104,7 +104,7 @@ export function isEndOfRows(packet: Buffer): boolean {
 }
 
 /** Reads an OK or EOF packet. */
-export function outcomeOf(packet: Buffer): Outcome {
+export function parseOutcome(packet: Buffer): Outcome {
   const cursor = new Cursor(packet, 1);
   const ok = packet[0] === 0;
   // An OK begins with the rows affected and the last id, and has its status before its warnings.
@@ -114,7 +114,7 @@ export function outcomeOf(packet: Buffer): Outcome {
   return { inTransaction: (status & 1) !== 0, moreResults: (status & 8) !== 0, warnings: ok ? second : first };
 }
 
-export function fieldOf(packet: Buffer, extendedMetadata: boolean): Field {
+export function parseField(packet: Buffer, extendedMetadata: boolean): Field {
   const cursor = new Cursor(packet);
   const [, schema = '', table = '', originalTable = '', name = '', originalName = ''] = Array.from({ length: 6 }, () =>
     cursor.text(),
@@ -131,7 +131,7 @@ export function fieldOf(packet: Buffer, extendedMetadata: boolean): Field {
   return { schema, table, originalTable, name, originalName, extendedType, charset, length, type, flags, decimals };
 }
 
-export function textRowOf(packet: Buffer): TextRow {
+export function parseTextRow(packet: Buffer): TextRow {
   const row: TextRow = [];
   for (const cursor = new Cursor(packet); cursor.at < packet.length;) {
     const isNull = packet[cursor.at] === 0xfb;

@@ -1,5 +1,5 @@
 import { malformedReply, serverError } from '../errors.js';
-import { Cursor, faultOf, fieldOf, isEndOfRows, outcomeOf, type Field, type Outcome } from './packets.js';
+import { Cursor, parseFault, parseField, isEndOfRows, parseOutcome, type Field, type Outcome } from './packets.js';
 import type { Wire } from './wire.js';
 
 export interface Prepared {
@@ -95,7 +95,7 @@ export class Reply {
 
   private async fields(count: number): Promise<Field[]> {
     const fields: Field[] = [];
-    while (fields.length < count) fields.push(fieldOf(await this.packet(), this.extendedMetadata));
+    while (fields.length < count) fields.push(parseField(await this.packet(), this.extendedMetadata));
     if (count > 0 && !isEndOfRows(await this.packet())) this.refuse();
     return fields;
   }
@@ -105,7 +105,7 @@ export class Reply {
   }
 
   private checked(packet: Buffer): Buffer {
-    const fault = faultOf(packet);
+    const fault = parseFault(packet);
     if (!fault) return packet;
     this.due = 'nothing';
     this.outcome = undefined;
@@ -113,7 +113,7 @@ export class Reply {
   }
 
   private endResult(packet: Buffer): void {
-    this.outcome = outcomeOf(packet);
+    this.outcome = parseOutcome(packet);
     this.due = this.outcome.moreResults ? 'result' : 'nothing';
   }
 

@@ -3,8 +3,8 @@ import { BINARY_CHARSET, type Field } from '../protocol/packets.js';
 import type { Prepared } from '../protocol/reply.js';
 import type { Server } from '../connect/server.js';
 import { readsOnlyTables } from '../catalog/sources.js';
-import { syntaxFor } from '../sql/syntax.js';
-import { columnOf } from '../values/types.js';
+import { createSyntax } from '../sql/syntax.js';
+import { toColumn } from '../values/types.js';
 
 export interface Collation {
   name: string;
@@ -37,7 +37,7 @@ export class Describer {
     const direct = fields.some(({ schema }) => schema) && (await readsOnlyTables(this.server, sql));
     const columns: DescribedColumn[] = [];
     for (const field of fields) {
-      const column = await this.columnOf(field);
+      const column = await this.toColumn(field);
       const { schema, originalTable, originalName } = field;
       if (direct && schema && originalTable && originalName) {
         column.origin = { table: [schema, originalTable], column: originalName };
@@ -51,11 +51,11 @@ export class Describer {
   /** Asks for the true names of collations that the protocol reported by a stand-in. Unsettled ones are dropped. */
   private async settleCollations(sql: string, columns: DescribedColumn[]): Promise<void> {
     const { channel, flavour } = this.server;
-    const doubtful = columns.filter(({ collation }) => collation && flavour.mayStandIn?.(collation.name));
+    const doubtful = columns.filter(({ collation }) => collation && flavour.mayBeSubstitute?.(collation.name));
     if (doubtful.length === 0) return;
     let names: (string | null)[] = [];
     try {
-      const syntax = syntaxFor(this.server);
+      const syntax = createSyntax(this.server);
       const source = wrap(
         outlineQuery(sql, syntax.lexicon),
         syntax,
@@ -85,12 +85,12 @@ export class Describer {
     }
   }
 
-  private async columnOf(field: Field): Promise<DescribedColumn> {
-    const column = columnOf(field);
+  private async toColumn(field: Field): Promise<DescribedColumn> {
+    const column = toColumn(field);
     if (column.type !== 'text' || field.charset === BINARY_CHARSET || field.extendedType) return column;
     const { name, characterBytes, padded } = await this.learn(field.charset);
     const equality = !name.endsWith('_bin') ? 'loose' : padded ? 'padded' : 'exact';
-    return { ...columnOf(field, characterBytes), collation: { name, equality } };
+    return { ...toColumn(field, characterBytes), collation: { name, equality } };
   }
 
   private async learn(id: number): Promise<Collation> {

@@ -10,7 +10,7 @@ import {
 import { TYPE, type Field } from '../protocol/packets.js';
 import type { Server } from '../connect/server.js';
 import { quoteText } from '../sql/syntax.js';
-import { columnOf } from '../values/types.js';
+import { toColumn } from '../values/types.js';
 
 /** A TIME that is no time of day: negative, or from 24 to 838 hours. */
 const DURATION = /^(?:-[01]?\d|-2[0-3]|-?(?:2[4-9]|[3-9]\d|[1-7]\d\d|8[0-2]\d|83[0-8])):[0-5]\d:[0-5]\d(?:\.\d{1,6})?$/;
@@ -32,9 +32,9 @@ const ARGUMENT_TYPES: readonly (readonly [RegExp, ScalarType])[] = [
   [/^time/, 'time'],
 ];
 
-export function typeOfOperand(field: Field): OperandType | undefined {
+export function describeOperand(field: Field): OperandType | undefined {
   if (field.type === TYPE.null) return undefined;
-  const { type, native } = columnOf(field);
+  const { type, native } = toColumn(field);
   const operand = refine(type as ScalarType, field.type === TYPE.tiny && field.length === 1 ? 'tinyint(1)' : native);
   return field.originalName && /^(?:decimal|time)/.test(type) ? { ...operand, seeksAtScale: field.decimals } : operand;
 }

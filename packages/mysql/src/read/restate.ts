@@ -1,5 +1,5 @@
 // Two kinds of value do not come exactly from a query as it is written:
-// - A TIMESTAMP comes as the session's clock shows it, and a clock that goes back shows one time for two instants.
+// - A TIMESTAMP comes as the session's clock shows it, and a clock that goes back shows one time for two points in time.
 // - A computed BIT comes as its bits or as its decimal digits, and nothing says which.
 import {
   hasCode,
@@ -20,8 +20,8 @@ import { unrepresentable } from '../errors.js';
 import { FLAG, TYPE, type Field } from '../protocol/packets.js';
 import type { Result } from './results.js';
 import type { Server } from '../connect/server.js';
-import { readsOnlyTables, sourcesOf } from '../catalog/sources.js';
-import { ALL_ROWS, quoteName, syntaxFor } from '../sql/syntax.js';
+import { readsOnlyTables, findSources } from '../catalog/sources.js';
+import { ALL_ROWS, quoteName, createSyntax } from '../sql/syntax.js';
 
 const LIMITS = ['LIMIT', 'FETCH'];
 /** No zone is one microsecond from UTC. */
@@ -34,10 +34,10 @@ export interface Restated {
 }
 
 export async function restate(server: Server, sql: string, fields: readonly Field[]): Promise<Restated | undefined> {
-  const shifted = server.zoneOffset === undefined ? positionsOf(fields, TYPE.timestamp) : [];
+  const shifted = server.zoneOffset === undefined ? findPositions(fields, TYPE.timestamp) : [];
   const computedBits = await mayComputeBits(server, sql, fields);
   if (shifted.length === 0 && !computedBits) return undefined;
-  const shape = shapeOfQuery(sql, syntaxFor(server).lexicon);
+  const shape = tryOutline(sql, createSyntax(server).lexicon);
   if (!shape) return undefined;
   const inPlace = computedBits ? undefined : await withOffsets(server, shape, fields);
   return { sql: inPlace ?? stored(server, shape, fields, shifted), shifted };
@@ -47,26 +47,26 @@ export async function restate(server: Server, sql: string, fields: readonly Fiel
 async function mayComputeBits(server: Server, sql: string, fields: readonly Field[]): Promise<boolean> {
   const bits = fields.filter(({ type, length }) => type === TYPE.bit && length > 1);
   if (bits.some(({ originalTable, flags }) => !originalTable || flags & FLAG.binary)) return true;
-  return bits.length > 0 && (await sourcesOf(server, sql)).relations.some(({ kind }) => kind === 'view');
+  return bits.length > 0 && (await findSources(server, sql)).relations.some(({ kind }) => kind === 'view');
 }
 
-function positionsOf(fields: readonly Field[], type: number): number[] {
+function findPositions(fields: readonly Field[], type: number): number[] {
   return fields.flatMap((field, at) => (field.type === type ? [at] : []));
 }
 
-/** The query with the offsets in its own select list, where that list can reach each stored instant. */
+/** The query with the offsets in its own select list, where that list can reach each stored point in time. */
 async function withOffsets(server: Server, shape: Shape, fields: readonly Field[]): Promise<string | undefined> {
   const timestamps = fields.filter(({ type }) => type === TYPE.timestamp);
   if (!shape.select || shape.opaque || timestamps.some(({ table, originalName }) => !table || !originalName)) {
     return undefined;
   }
-  if (!server.flavour.copiesKeepInstants && !(await readsOnlyTables(server, shape.text))) {
+  if (!server.flavour.copiesKeepTimestampsExact && !(await readsOnlyTables(server, shape.text))) {
     return withOffsetsInsidePage(server, shape, fields);
   }
   const offsets = timestamps.map(({ table, originalName }) =>
-    offsetOf(`${quoteName(table)}.${quoteName(originalName)}`),
+    writeUtcOffset(`${quoteName(table)}.${quoteName(originalName)}`),
   );
-  return inPlaceOfBody(shape, withColumns(shape, offsets) + mainOf(shape).slice(shape.body.length));
+  return inPlaceOfBody(shape, withColumns(shape, offsets) + removeWithClause(shape).slice(shape.body.length));
 }
 
 /** A page is `SELECT … FROM (query) qb_source (names) …`, and shows the first columns of its query. */
@@ -75,7 +75,7 @@ async function withOffsetsInsidePage(
   page: Shape,
   fields: readonly Field[],
 ): Promise<string | undefined> {
-  const { lexicon } = syntaxFor(server);
+  const { lexicon } = createSyntax(server);
   const { head, rest } = page.select!;
   const [, open, close, alias, , listEnd] = tokenise(rest, lexicon).filter(({ depth }) => depth === 0);
   if (page.prefix || open?.text !== '(' || `${alias?.text}.` !== qualified('') || listEnd?.text !== ')')
@@ -84,17 +84,17 @@ async function withOffsetsInsidePage(
   const inner = await server.channel.describe(query.text);
   const body = await withOffsets(server, query, inner.fields);
   if (!body) return undefined;
-  const added = positionsOf(inner.fields, TYPE.timestamp).map((at) => `, qb_offset_${at}`);
-  const shown = head.endsWith('*') ? [] : added.slice(0, positionsOf(fields, TYPE.timestamp).length);
+  const added = findPositions(inner.fields, TYPE.timestamp).map((at) => `, qb_offset_${at}`);
+  const shown = head.endsWith('*') ? [] : added.slice(0, findPositions(fields, TYPE.timestamp).length);
   const from = `FROM (${body}${rest.slice(close!.start, listEnd.start)}${added.join('')}${rest.slice(listEnd.start)}`;
-  return `${head}${shown.join('')} ${from}${mainOf(page).slice(page.body.length)}`;
+  return `${head}${shown.join('')} ${from}${removeWithClause(page).slice(page.body.length)}`;
 }
 
 /** A limit makes the server store the rows, and a stored column has a type and a name of its own. */
 function stored(server: Server, shape: Shape, fields: readonly Field[], shifted: readonly number[]): string {
-  const { copiesKeepInstants, derivedTablesKeepOrder } = server.flavour;
-  const syntax = syntaxFor(server);
-  const main = mainOf(shape);
+  const { copiesKeepTimestampsExact, derivedTablesKeepOrder } = server.flavour;
+  const syntax = createSyntax(server);
+  const main = removeWithClause(shape);
   const limited = tokenise(main, syntax.lexicon).some(({ keyword, depth }) => depth === 0 && LIMITS.includes(keyword));
   const body = limited ? main : `${derivedTablesKeepOrder ? main : shape.body} LIMIT ${ALL_ROWS}`;
   const { columns } = wrap(
@@ -102,24 +102,26 @@ function stored(server: Server, shape: Shape, fields: readonly Field[], shifted:
     syntax,
     fields.map(({ name }) => name),
   );
-  const offsets = shifted.map((at) => (copiesKeepInstants ? offsetOf : offsetUnlessAmbiguous)(columns[at]!));
+  const offsets = shifted.map((at) =>
+    (copiesKeepTimestampsExact ? writeUtcOffset : offsetUnlessAmbiguous)(columns[at]!),
+  );
   const order = derivedTablesKeepOrder ? '' : orderByPosition(shape, fields, syntax.lexicon);
   const rows = `${shape.prefix ? `${shape.prefix},` : 'WITH'} qb_stored (${columns.join(', ')}) AS (${body})`;
   return `${rows} SELECT ${[...columns, ...offsets].join(', ')} FROM qb_stored${order}`;
 }
 
 /** The query after its WITH clause. */
-function mainOf({ text, prefix, body }: Shape): string {
+function removeWithClause({ text, prefix, body }: Shape): string {
   return text.slice(text.indexOf(body, prefix.length));
 }
 
-/** Takes each offset from its timestamp, which leaves the instant, and drops the added columns. */
+/** Takes each offset from its timestamp, which leaves the point in time, and drops the added columns. */
 export function withoutOffsets({ columns, batch }: Result, fields: readonly Field[], shifted: number[]): Result {
   const count = columns.length - shifted.length;
   const own = columns.slice(0, count).map((column, at) => ({ ...column, name: fields[at]?.name ?? '' }));
   shifted.forEach((at, index) => {
     const vector = batch.vectors[at]!;
-    const [times, offsets] = [int64sOf(vector), int64sOf(batch.vectors[count + index]!)];
+    const [times, offsets] = [viewAsInt64(vector), viewAsInt64(batch.vectors[count + index]!)];
     if (offsets.includes(AMBIGUOUS)) {
       throw unrepresentable(
         `Column "${own[at]!.name}" holds a time that the session's clock shows twice, and the server loses which is meant.`,
@@ -134,23 +136,23 @@ export function withoutOffsets({ columns, batch }: Result, fields: readonly Fiel
 }
 
 /** In microseconds. It is NULL, which is held as 0, for NULL and for the zero timestamp. */
-function offsetOf(column: string): string {
+function writeUtcOffset(column: string): string {
   return `TIMESTAMPDIFF(MICROSECOND, '1970-01-01', ${column}) - CAST(UNIX_TIMESTAMP(${column}) * 1000000 AS SIGNED)`;
 }
 
-/** The server takes such a time for the earlier instant. It is one if the clock comes back to it within a day. */
+/** The server takes such a time for the earlier point in time. It is one if the clock comes back to it within a day. */
 function offsetUnlessAmbiguous(column: string): string {
   const epoch = `UNIX_TIMESTAMP(${column})`;
   const setBack = `(86400 - TIMESTAMPDIFF(SECOND, ${column}, FROM_UNIXTIME(${epoch} + 86400)))`;
-  return `IF(${setBack} > 0 AND FROM_UNIXTIME(${epoch} + ${setBack}) = ${column}, ${AMBIGUOUS}, ${offsetOf(column)})`;
+  return `IF(${setBack} > 0 AND FROM_UNIXTIME(${epoch} + ${setBack}) = ${column}, ${AMBIGUOUS}, ${writeUtcOffset(column)})`;
 }
 
-function int64sOf({ values, length }: Vector): BigInt64Array {
+function viewAsInt64({ values, length }: Vector): BigInt64Array {
   return new BigInt64Array(values.buffer, 0, length);
 }
 
 /** Undefined for a statement of another kind, such as CALL. */
-function shapeOfQuery(sql: string, lexicon: Lexicon): Shape | undefined {
+function tryOutline(sql: string, lexicon: Lexicon): Shape | undefined {
   try {
     return outlineQuery(sql, lexicon);
   } catch (error) {

@@ -12,7 +12,7 @@ import type { Prepared } from '../protocol/reply.js';
 import { restate, withoutOffsets } from './restate.js';
 import { RowDecoder } from '../values/rows.js';
 import type { Server } from '../connect/server.js';
-import { columnOf } from '../values/types.js';
+import { toColumn } from '../values/types.js';
 import { assertNoHarmfulWarning } from './warnings.js';
 
 export interface Result {
@@ -35,7 +35,7 @@ export function execute(
   return channel.exchange(executeCommand(statement.id, parameters), async function* (reply) {
     const fields = (await reply.nextResult())?.map(onClock);
     if (!fields) return;
-    const columns = fields.map((field) => columnOf(field));
+    const columns = fields.map((field) => toColumn(field));
     const decoder = new RowDecoder(fields, columns, batchRows, zoneOffset ?? 0);
     while (await reply.binaryRows(decoder.onRow)) yield { columns, batch: decoder.finish() };
     await reply.drain();
@@ -86,7 +86,7 @@ export async function* readBatches(
   try {
     assertTypes(
       columns,
-      query.fields.map((field) => columnOf(field)),
+      query.fields.map((field) => toColumn(field)),
     );
     for await (const result of query.run([], batchRows)) {
       if (result.columns.length !== columns.length) assertTypes(columns, result.columns);

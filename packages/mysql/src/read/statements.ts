@@ -12,7 +12,7 @@ import {
 } from '@querybasket/core/dialect-kit';
 import type { Describer } from './describe.js';
 import { unrepresentable } from '../errors.js';
-import { assertNoneMisread, describeArguments, typeOfOperand } from './operands.js';
+import { assertNoneMisread, describeArguments, describeOperand } from './operands.js';
 import { epochText, localText } from '../sql/parameters.js';
 import { prepareQuery, type Query, type Result } from './results.js';
 import type { Server } from '../connect/server.js';
@@ -22,7 +22,7 @@ import { hasDates } from './zeroed-dates.js';
 
 const WRITES = ['INSERT', 'REPLACE', 'UPDATE', 'DELETE', 'WITH'];
 
-export function statementsOf(server: Server, describer: Describer, lexicon: Lexicon): Statements {
+export function createStatements(server: Server, describer: Describer, lexicon: Lexicon): Statements {
   /** A statement is often run once for each of many rows. */
   let last: { sql: string; query: Query; types: (string | undefined)[] } | undefined;
 
@@ -46,7 +46,7 @@ export function statementsOf(server: Server, describer: Describer, lexicon: Lexi
     async describeOperands(sql: string): Promise<(OperandType | undefined)[]> {
       const procedure = calledProcedure(sql, lexicon);
       if (procedure) return describeArguments(server, procedure);
-      return (await server.channel.describe(sql)).fields.map(typeOfOperand);
+      return (await server.channel.describe(sql)).fields.map(describeOperand);
     },
 
     async *run(sql: string, parameters: readonly BoundParameter[]): AsyncGenerator<Result, void> {
@@ -91,16 +91,16 @@ function assertCount(taken: number, given: number): void {
   });
 }
 
-/** The protocol has no instants, so each is bound as the time on the session's clock. */
+/** The protocol has no time zones, so each is bound as the time on the session's clock. */
 async function onSessionClock({ channel, zoneOffset }: Server, parameters: readonly Parameter[]): Promise<Parameter[]> {
-  const local = async (instant: string): Promise<string> => {
-    const epoch = zoneOffset === undefined ? epochText(instant) : undefined;
-    if (!epoch) return localText(instant, zoneOffset);
+  const local = async (timestamp: string): Promise<string> => {
+    const epoch = zoneOffset === undefined ? epochText(timestamp) : undefined;
+    if (!epoch) return localText(timestamp, zoneOffset);
     const clock = `CAST(FROM_UNIXTIME(${epoch}) AS DATETIME(6))`;
     const [[text, exact] = []] = await channel.query(`SELECT ${clock}, UNIX_TIMESTAMP(${clock}) = ${epoch}`);
     if (exact === '1') return text!;
     throw unrepresentable(
-      `The session's clock shows ${instant} as ${text}, which the server takes for another instant.`,
+      `The session's clock shows ${timestamp} as ${text}, which the server reads as another point in time.`,
       "Set time_zone to '+00:00' in the session settings.",
     );
   };

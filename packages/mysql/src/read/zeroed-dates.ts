@@ -5,7 +5,7 @@ import { unrepresentable } from '../errors.js';
 import { TYPE, type Field } from '../protocol/packets.js';
 import type { Server } from '../connect/server.js';
 import type { Sources } from '../catalog/sources.js';
-import { syntaxFor } from '../sql/syntax.js';
+import { createSyntax } from '../sql/syntax.js';
 
 const BAD_VALUE = '1292';
 /** A quoted date, and then a quoted column. */
@@ -35,9 +35,9 @@ export function assertNoneZeroed(server: Server, listed: readonly [string, strin
 }
 
 /** Why a query must not be split on a server that gives no such warning, as a clause. */
-export async function riskOfZeroing(server: Server, sql: string, { views }: Sources): Promise<string | undefined> {
+export async function findZeroingRisk(server: Server, sql: string, { views }: Sources): Promise<string | undefined> {
   if (server.flavour.warnsOfZeroedDates || !zeroesDates(server)) return undefined;
-  const { scan, select, prefix } = outlineQuery(sql, syntaxFor(server).lexicon);
+  const { scan, select, prefix } = outlineQuery(sql, createSyntax(server).lexicon);
   if (scan && !select?.hasSubquery && !prefix && views.length === 0 && !/select/i.test(scan.where ?? ''))
     return undefined;
   const { fields } = await server.channel.describe(sql);

@@ -58,7 +58,7 @@ function listColumns(table: string): string {
 }
 
 /** Whether a table of this one's schema, and with the same columns, meets a condition. It may be the table itself. */
-async function hasTwin({ channel }: Server, { name }: Relation, condition: string): Promise<boolean> {
+async function hasTableWithSameColumns({ channel }: Server, { name }: Relation, condition: string): Promise<boolean> {
   const candidates = await channel.query<[string]>(`
     SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ${quoteText(name[0])} AND ${condition}`);
   for (const [other] of candidates) {
@@ -72,7 +72,7 @@ async function hasTwin({ channel }: Server, { name }: Relation, condition: strin
 
 /** EXCHANGE PARTITION leaves no trace on either table, so any ALTER TABLE may have been one. */
 function mayBeExchanged(server: Server, table: Relation): Promise<boolean> {
-  return hasTwin(server, table, "CREATE_OPTIONS LIKE '%partitioned%'");
+  return hasTableWithSameColumns(server, table, "CREATE_OPTIONS LIKE '%partitioned%'");
 }
 
 /** MariaDB's catalog shows the present. A table's CREATE_TIME is when its definition was last written or renamed. */
@@ -104,11 +104,11 @@ async function differsFromPresent(server: Server, object: Relation | Routine, mo
         (SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE ${table}) FROM information_schema.TABLES WHERE ${table}`
     : `SELECT ROUTINE_DEFINITION, UNIX_TIMESTAMP(CREATED) FROM information_schema.ROUTINES WHERE ${isRoutine(object)}`;
   const then = await server.channel.query(sql);
-  if (JSON.stringify(then) !== JSON.stringify(await server.askAside(sql))) return true;
+  if (JSON.stringify(then) !== JSON.stringify(await server.queryOnNewConnection(sql))) return true;
   if (object.kind !== 'table') return false;
   // A rename keeps CREATE_TIME, so it cannot tell apart two tables that were made alike in one second.
   const sameSecond = `UNIX_TIMESTAMP(CREATE_TIME) = ${Number(then[0]?.[0] ?? 0)}`;
-  return hasTwin(server, object, `${sameSecond} AND TABLE_NAME <> ${quoteText(object.name[1])}`);
+  return hasTableWithSameColumns(server, object, `${sameSecond} AND TABLE_NAME <> ${quoteText(object.name[1])}`);
 }
 
 function isRoutine({ kind, name }: Routine): string {

@@ -10,7 +10,7 @@ import { parseTransactions } from './report.js';
 import type { Server } from '../connect/server.js';
 import { findTopology, type Topology } from './topology.js';
 
-export interface Look {
+export interface Observation {
   /** Moves before any commit that begins after this look becomes visible. */
   progress: string | undefined;
   /** No commit was under way. */
@@ -20,19 +20,19 @@ export interface Look {
   report?: string;
 }
 
-export function nothingCommitted(before: Look | undefined, after: Look | undefined): boolean {
+export function nothingCommitted(before: Observation | undefined, after: Observation | undefined): boolean {
   return before?.progress !== undefined && before.settled && before.progress === after?.progress;
 }
 
 export class CommitWatch {
-  private knownTopology: Topology | undefined;
+  private cachedTopology: Topology | undefined;
   private life: string | null | undefined;
   private mayReadReports = true;
 
   constructor(private readonly server: Server) {}
 
   async topology(): Promise<Topology> {
-    return (this.knownTopology ??= await findTopology(this.server));
+    return (this.cachedTopology ??= await findTopology(this.server));
   }
 
   /** Whether the account was found to lack PROCESS. */
@@ -41,15 +41,15 @@ export class CommitWatch {
   }
 
   /** Undefined where this server and account can show nothing. */
-  async look(): Promise<Look | undefined> {
+  async observe(): Promise<Observation | undefined> {
     const topology = await this.topology();
     if (topology !== 'plain' && topology !== 'galera') return undefined;
     if (this.mayReadReports) {
       const rows = await unlessRefused(this.server.channel.query('SHOW ENGINE INNODB STATUS'));
-      if (rows) return lookAtReport(rows[0]?.[2] ?? '');
+      if (rows) return observeReport(rows[0]?.[2] ?? '');
       this.mayReadReports = false;
     }
-    return topology === 'plain' && this.server.flavour.publishesCounter ? this.lookAtStatus() : undefined;
+    return topology === 'plain' && this.server.flavour.publishesCounter ? this.observeStatus() : undefined;
   }
 
   /** A restored copy hands out the same transaction ids again, so a position holds for one run of one server. */
@@ -69,7 +69,7 @@ export class CommitWatch {
    * its thread counts as running until after that; replication and event threads always do. So if the counter is read
    * first, and this thread is then the only one running, every commit that took a number has become visible.
    */
-  private async lookAtStatus(): Promise<Look> {
+  private async observeStatus(): Promise<Observation> {
     const read = async (name: string): Promise<string | undefined> =>
       (await this.server.channel.query(`SHOW GLOBAL STATUS LIKE '${name}'`))[0]?.[1];
     const counter = await read('Innodb_max_trx_id');
@@ -83,7 +83,7 @@ export class CommitWatch {
  * moves the counter, or is a writer in the first and is gone or marked as committing in the second: MariaDB changes its
  * state, and MySQL takes it off the list, no later than it becomes visible. Writers that stay open do no harm.
  */
-function lookAtReport(report: string): Look {
+function observeReport(report: string): Observation {
   const found = parseTransactions(report);
   if (!found) return { progress: undefined, settled: false, report };
   const { counter, writers, ending } = found;

@@ -1,9 +1,9 @@
 import { hasCode, isName, readName, type Lexicon, type TableName, type Token } from '@querybasket/core/dialect-kit';
-import { errnoOf } from '../errors.js';
-import { referencesOf } from '../sql/references.js';
+import { getErrno } from '../errors.js';
+import { findReferences } from '../sql/references.js';
 import type { Server } from '../connect/server.js';
-import { sourcesOf, viewLexicon, type Relation } from '../catalog/sources.js';
-import { lexiconFor, quoteName, quoteText, syntaxFor } from '../sql/syntax.js';
+import { findSources, viewLexicon, type Relation } from '../catalog/sources.js';
+import { createLexicon, quoteName, quoteText, createSyntax } from '../sql/syntax.js';
 
 const NO_SUCH_TABLE = [1049, 1109, 1146];
 
@@ -37,26 +37,27 @@ interface StoredCall {
 }
 
 /** Tells apart all objects of a server. Tables and views share their names. */
-export function labelOf({ kind, name }: Relation | Routine): string {
+export function formatLabel({ kind, name }: Relation | Routine): string {
   return `${kind === 'FUNCTION' || kind === 'PROCEDURE' ? `${kind} ` : ''}${name.map(quoteName).join('.')}`;
 }
 
 export async function findDependencies(server: Server, queries: readonly string[]): Promise<Dependencies> {
   const found: Dependencies = { relations: [], routines: [], mentions: [] };
   const seen = new Set<string>();
-  const isNew = (object: Relation | Routine): boolean => !seen.has(labelOf(object)) && !!seen.add(labelOf(object));
+  const isNew = (object: Relation | Routine): boolean =>
+    !seen.has(formatLabel(object)) && !!seen.add(formatLabel(object));
 
   async function visit(scope: Server, text: string, direct: boolean): Promise<void> {
-    const { relations, tokens, hidden } = await sourcesOf(scope, text);
+    const { relations, tokens, hidden } = await findSources(scope, text);
     if (hidden) {
       found.hidden ??= { what: `the view ${hidden}`, remedy: 'Grant SHOW VIEW on it and SELECT on its tables.' };
     }
     for (const relation of relations.filter(isNew)) {
       found.relations.push(relation);
-      if (direct) found.mentions.push(`(SELECT 1 FROM ${labelOf(relation)} WHERE 0)`);
+      if (direct) found.mentions.push(`(SELECT 1 FROM ${formatLabel(relation)} WHERE 0)`);
     }
     for (const [at, own] of tokens.entries()) {
-      const calls = findCalls(own, at === 0 ? syntaxFor(scope).lexicon : viewLexicon(scope));
+      const calls = findCalls(own, at === 0 ? createSyntax(scope).lexicon : viewLexicon(scope));
       for (const { call, routine, body, sqlMode } of await findRoutines(scope, calls)) {
         // The server locks what a view or a function uses along with it. It never locks a procedure.
         if (direct && at === 0 && routine?.kind === 'FUNCTION') {
@@ -103,17 +104,17 @@ function findCalls(tokens: readonly Token[], lexicon: Lexicon): Call[] {
 /** The calls that are of stored routines. */
 async function findRoutines({ channel, database }: Server, calls: readonly Call[]): Promise<StoredCall[]> {
   if (calls.length === 0) return [];
-  const schemaOf = ({ name }: Call): string => (name.length > 1 ? name[0]! : (database ?? ''));
+  const getSchema = ({ name }: Call): string => (name.length > 1 ? name[0]! : (database ?? ''));
   const list = (texts: string[]): string => [...new Set(texts)].map(quoteText).join(', ');
   const rows = await channel.query<[Routine['kind'], string, string, string | null, string]>(`
     SELECT ROUTINE_TYPE, ROUTINE_SCHEMA, ROUTINE_NAME, ROUTINE_DEFINITION, SQL_MODE FROM information_schema.ROUTINES
-    WHERE ROUTINE_SCHEMA IN (${list(calls.map(schemaOf))})
+    WHERE ROUTINE_SCHEMA IN (${list(calls.map(getSchema))})
       AND ROUTINE_NAME IN (${list(calls.map(({ name }) => name.at(-1)!))})`);
   const same = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
   return calls.flatMap((call): StoredCall[] => {
     const matches = rows
       .filter(
-        ([kind, schema, name]) => kind === call.kind && same(schema, schemaOf(call)) && same(name, call.name.at(-1)!),
+        ([kind, schema, name]) => kind === call.kind && same(schema, getSchema(call)) && same(name, call.name.at(-1)!),
       )
       .map(([kind, schema, name, body, sqlMode]): StoredCall => ({
         call,
@@ -129,7 +130,7 @@ async function findRoutines({ channel, database }: Server, calls: readonly Call[
 
 /** A routine runs with its definer's rights, and the catalog does not list the tables that this account lacks. */
 async function showsItsTables({ channel, database, sqlModes, flavour }: Server, body: string): Promise<boolean> {
-  const { tokens, tables } = referencesOf(body, lexiconFor(sqlModes, flavour.codeComment));
+  const { tokens, tables } = findReferences(body, createLexicon(sqlModes, flavour.codeComment));
   if (tokens.some(({ keyword }) => keyword === 'EXECUTE')) return false;
   for (const name of tables) {
     try {
@@ -138,7 +139,7 @@ async function showsItsTables({ channel, database, sqlModes, flavour }: Server, 
     } catch (error) {
       if (hasCode(error, 'PERMISSION_DENIED')) return false;
       // A variable, a cursor or a common table expression.
-      if (!NO_SUCH_TABLE.includes(errnoOf(error) ?? 0)) throw error;
+      if (!NO_SUCH_TABLE.includes(getErrno(error) ?? 0)) throw error;
     }
   }
   return true;

@@ -1,6 +1,6 @@
 import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import { findChanged, type CatalogMark } from './catalog-changes.js';
-import { findDependencies, labelOf, lockingExpression, type Dependencies } from './dependencies.js';
+import { findDependencies, formatLabel, lockingExpression, type Dependencies } from './dependencies.js';
 import type { Server } from '../connect/server.js';
 
 /**
@@ -36,7 +36,7 @@ export class Guard {
     }
     assertInSnapshots(found);
     await readEachTable(this.server, found);
-    const late = [...found.relations, ...found.routines].filter((object) => !this.unchanged.has(labelOf(object)));
+    const late = [...found.relations, ...found.routines].filter((object) => !this.unchanged.has(formatLabel(object)));
     const changed = await findChanged(this.server, this.mark, late);
     if (changed) {
       throw new QueryBasketError(
@@ -47,13 +47,13 @@ export class Guard {
         },
       );
     }
-    for (const object of late) this.unchanged.add(labelOf(object));
+    for (const object of late) this.unchanged.add(formatLabel(object));
     this.queries.add(sql);
   }
 }
 
 export function listLabels({ relations, routines }: Dependencies): string[] {
-  return [...relations, ...routines].map(labelOf);
+  return [...relations, ...routines].map(formatLabel);
 }
 
 export function assertInSnapshots({ relations, hidden }: Dependencies): void {
@@ -72,6 +72,6 @@ export function assertInSnapshots({ relations, hidden }: Dependencies): void {
 /** InnoDB refuses to read a table that was rebuilt after the snapshot began. Gives how many tables were read. */
 export async function readEachTable({ channel }: Server, { relations }: Dependencies): Promise<number> {
   const tables = relations.filter(({ kind, engine }) => kind === 'table' && engine === 'InnoDB');
-  for (const table of tables) await channel.query(`SELECT CONNECTION_ID() FROM ${labelOf(table)} LIMIT 1`);
+  for (const table of tables) await channel.query(`SELECT CONNECTION_ID() FROM ${formatLabel(table)} LIMIT 1`);
   return tables.length;
 }

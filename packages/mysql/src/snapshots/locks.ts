@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '@querybasket/core/dialect-kit';
-import { labelOf, type Dependencies } from './dependencies.js';
+import { formatLabel, type Dependencies } from './dependencies.js';
 import type { Server } from '../connect/server.js';
 
 /** Writers queue behind a lock that is waiting, so it does not wait long. */
@@ -32,7 +32,7 @@ export async function startUnderLock(
   if (!needed || needed.routines.length > 0) return undefined;
   const tables = needed.relations
     .filter(({ engine }) => engine !== 'SEQUENCE')
-    .map((table) => `${labelOf(table)} READ`);
+    .map((table) => `${formatLabel(table)} READ`);
   const byTable = tables.length > 0 && (await whileLocked(server, `LOCK TABLES ${tables.join(', ')}`, start));
   return byTable ? 'writes to the tables of the query were held up by a lock' : undefined;
 }

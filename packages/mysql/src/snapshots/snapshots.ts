@@ -7,7 +7,7 @@ import type { Server } from '../connect/server.js';
 import { accept, parseInvitation, startTogether } from './together.js';
 import { hasShards, isVitess } from './topology.js';
 
-export function snapshotsOf(server: Server): Snapshots {
+export function createSnapshots(server: Server): Snapshots {
   const { channel } = server;
   const watch = new CommitWatch(server);
   let guard: Guard | undefined;
@@ -33,14 +33,14 @@ export function snapshotsOf(server: Server): Snapshots {
     const needed = await findDependencies(server, queries);
     assertInSnapshots(needed);
     const mark = await markCatalog(server);
-    const before = await watch.look();
+    const before = await watch.observe();
     // A plain transaction takes its snapshot at its first read, and so after the locks: no RENAME can come between.
     await startTransaction('');
     await channel.query(`SELECT CONNECTION_ID(), ${lockingExpression(needed.mentions)}`);
     const lockedFirst = (await readEachTable(server, needed)) > 0;
     if (!lockedFirst) await startTransaction();
     guard = new Guard(server, mark, lockedFirst ? listLabels(needed) : []);
-    return nothingCommitted(before, await watch.look()) ? watch.position(before?.name) : undefined;
+    return nothingCommitted(before, await watch.observe()) ? watch.position(before?.name) : undefined;
   }
 
   /** In place of a position, it gives what `startTogether` needs to know. */

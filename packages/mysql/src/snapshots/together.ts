@@ -12,8 +12,8 @@ import type { Topology } from './topology.js';
 
 const TOKEN_PREFIX = 'together:';
 /** Attempts stop at whichever limit comes first. Each costs the server about a millisecond. */
-const MOST_ATTEMPTS = 100;
-const PATIENCE_MS = 500;
+const MAX_ATTEMPTS = 100;
+const TIME_LIMIT_MS = 500;
 
 /** What the leading connection has found out, so that a reader can begin in two statements. */
 export interface Invitation {
@@ -53,7 +53,7 @@ export async function startTogether(server: Server, watch: CommitWatch, request:
   const topology = await watch.topology();
   const refusal = REFUSALS[topology];
   if (refusal) return { advice: refusal };
-  if (!request.mayLock && !(await watch.look())) return { advice: advise(watch, topology, false) };
+  if (!request.mayLock && !(await watch.observe())) return { advice: advise(watch, topology, false) };
 
   const needed = await findDependencies(server, request.queries ?? []);
   assertInSnapshots(needed);
@@ -117,12 +117,12 @@ async function startWithoutLock(
   try {
     if ((await accept(server, invitation)) === undefined) return undefined;
     const began = performance.now();
-    let before = await watch.look();
+    let before = await watch.observe();
     for (let attempt = 0; before; attempt++) {
-      const spent = Math.max(attempt / MOST_ATTEMPTS, attempt && (performance.now() - began) / PATIENCE_MS);
+      const spent = Math.max(attempt / MAX_ATTEMPTS, attempt && (performance.now() - began) / TIME_LIMIT_MS);
       const worthStarting = before.settled || (before.report !== undefined && server.flavour.printsReadViews);
       const ids = worthStarting ? await start() : [];
-      const after = await watch.look();
+      const after = await watch.observe();
       if (worthStarting && nothingCommitted(before, after)) {
         return { proof: 'nothing was committed while they began', name: before.name };
       }

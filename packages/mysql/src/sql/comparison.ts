@@ -4,7 +4,7 @@ import type { Server } from '../connect/server.js';
 import { quoteEncoded } from './syntax.js';
 
 /** What `toText` gives for a value that must not be a boundary. */
-const UNFIT = '?';
+const NOT_A_BOUNDARY = '?';
 /** No clock has gone back by more. */
 const A_DAY = 86_400;
 /** Room in a sort key for what the server adds to a value. */
@@ -48,8 +48,8 @@ const BY_NAME: Record<string, Comparison> = {
   datetime: dated('TIMESTAMP'),
   // MySQL ranks NULL times as if they differed, so pages that began at one would not be of the size promised.
   time: orderedBy(
-    (text) => (text === UNFIT ? undefined : `TIME'${text}'`),
-    (expression) => `COALESCE(${asText(expression)}, '${UNFIT}')`,
+    (text) => (text === NOT_A_BOUNDARY ? undefined : `TIME'${text}'`),
+    (expression) => `COALESCE(${asText(expression)}, '${NOT_A_BOUNDARY}')`,
   ),
   bit: { sortable: true, exactOrder: itself },
   null: { sortable: true, exactOrder: itself },
@@ -61,11 +61,15 @@ const BY_NAME: Record<string, Comparison> = {
   set: { sortable: true, exactOrder: digest },
 };
 
-export function comparisonOf(server: Server, column: DescribedColumn, collation: Collation | undefined): Comparison {
+export function chooseComparison(
+  server: Server,
+  column: DescribedColumn,
+  collation: Collation | undefined,
+): Comparison {
   const [, name = '', size] = /^(\w*)(?:\((\d+))?/.exec(column.native)!;
   const own = server.flavour.compare?.(column) ?? BY_NAME[name];
   if (own) return own;
-  if (name === 'timestamp') return instants(server);
+  if (name === 'timestamp') return compareTimestamps(server);
   const length = size === undefined ? Infinity : Number(size);
   if (/^((var)?binary|blob)$/.test(name)) return strings(server, length, undefined);
   if (/^((var)?char|text)$/.test(name) && collation) return strings(server, length, collation);
@@ -73,10 +77,10 @@ export function comparisonOf(server: Server, column: DescribedColumn, collation:
 }
 
 /**
- * An index compares instants, and a filter compares the times on the session's clock. They agree about any boundary
+ * An index compares points in time, and a filter compares the times on the session's clock. They agree about any boundary
  * that is not close to a change of that clock.
  */
-function instants({ zoneOffset }: Server): Comparison {
+function compareTimestamps({ zoneOffset }: Server): Comparison {
   const literal = (text: string): string | undefined => (Number(text) >= 1 ? `FROM_UNIXTIME(${text})` : undefined);
   const epoch = (expression: string): string => `UNIX_TIMESTAMP(${expression})`;
   const toText = (expression: string): string => {
@@ -85,7 +89,7 @@ function instants({ zoneOffset }: Server): Comparison {
       zoneOffset === undefined
         ? `TIMESTAMPDIFF(SECOND, ${clock('-')}, ${clock('+')}) = ${2 * A_DAY}`
         : `${epoch(expression)} > 0`;
-    return `CASE WHEN ${expression} <=> NULL THEN NULL WHEN ${steady} THEN ${asText(epoch(expression))} ELSE '${UNFIT}' END`;
+    return `CASE WHEN ${expression} <=> NULL THEN NULL WHEN ${steady} THEN ${asText(epoch(expression))} ELSE '${NOT_A_BOUNDARY}' END`;
   };
   const key = codec(literal, toText);
   return zoneOffset === undefined ? { sortable: false, key } : { sortable: true, key, exactOrder: itself };
@@ -98,9 +102,9 @@ function instants({ zoneOffset }: Server): Comparison {
 function strings({ flavour, maxSortLength }: Server, length: number, collation: Collation | undefined): Comparison {
   const room = maxSortLength - SORT_SLACK;
   const toText = (expression: string): string =>
-    `IF(LENGTH(${expression}) > ${room >> 1} OR LENGTH(WEIGHT_STRING(${expression})) > ${room}, '${UNFIT}', HEX(${expression}))`;
+    `IF(LENGTH(${expression}) > ${room >> 1} OR LENGTH(WEIGHT_STRING(${expression})) > ${room}, '${NOT_A_BOUNDARY}', HEX(${expression}))`;
   const literal = (hex: string): string | undefined => {
-    if (hex === UNFIT) return undefined;
+    if (hex === NOT_A_BOUNDARY) return undefined;
     const bytes = Buffer.from(hex, 'hex');
     if (!collation) return `_binary X'${hex}'`;
     const wide = /^(ucs2|utf16|utf32)/.test(collation.charset);

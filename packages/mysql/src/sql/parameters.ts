@@ -20,25 +20,25 @@ export function checkedTime(text: string): string {
   );
 }
 
-/** Seconds since 1970 with their fraction, for an instant that FROM_UNIXTIME takes. */
-export function epochText(instant: string): string | undefined {
-  const { seconds, fraction } = partsOf(instant);
+/** Seconds since 1970 with their fraction, for a point in time that FROM_UNIXTIME takes. */
+export function epochText(timestamp: string): string | undefined {
+  const { seconds, fraction } = splitTime(timestamp);
   return seconds >= 1 && seconds <= LAST_SECOND ? `${seconds}${fraction}` : undefined;
 }
 
-/** An instant as the clock of a zone shows it. */
-export function localText(instant: string, zoneOffset: number | undefined): string {
+/** A point in time as the clock of a zone shows it. */
+export function localText(timestamp: string, zoneOffset: number | undefined): string {
   if (zoneOffset === undefined) {
     throw unrepresentable(
-      `The server cannot place ${instant} in the session's time zone, whose rules it knows only from 1970 to 2038.`,
+      `The server cannot place ${timestamp} in the session's time zone, whose rules it knows only from 1970 to 2038.`,
       "Pass it as a timestamp with no zone, or set time_zone to '+00:00' in the session settings.",
     );
   }
-  const { seconds, fraction } = partsOf(instant);
+  const { seconds, fraction } = splitTime(timestamp);
   return checkedTime(new Date((seconds + zoneOffset) * 1000).toISOString().slice(0, -5) + fraction);
 }
 
-function partsOf(instant: string): { seconds: number; fraction: string } {
-  const [whole, fraction] = checkedTime(instant.replace(/Z$/, '')).split('.');
+function splitTime(timestamp: string): { seconds: number; fraction: string } {
+  const [whole, fraction] = checkedTime(timestamp.replace(/Z$/, '')).split('.');
   return { seconds: Date.parse(`${whole!.replace(' ', 'T')}Z`) / 1000, fraction: fraction ? `.${fraction}` : '' };
 }

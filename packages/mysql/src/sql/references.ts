@@ -15,8 +15,8 @@ export interface References {
   derived: boolean;
 }
 
-export function referencesOf(sql: string, lexicon: Lexicon): References {
-  const tokens = tokensOf(sql, lexicon).filter(({ kind }) => kind !== 'codeComment');
+export function findReferences(sql: string, lexicon: Lexicon): References {
+  const tokens = tokeniseWithDigitNames(sql, lexicon).filter(({ kind }) => kind !== 'codeComment');
   const references: References = { tokens, tables: [], derived: false };
   /** By depth, whether a comma there comes before a table. */
   const amongTables: boolean[] = [];
@@ -40,7 +40,7 @@ export function referencesOf(sql: string, lexicon: Lexicon): References {
   return references;
 }
 
-function tokensOf(sql: string, lexicon: Lexicon): Token[] {
+function tokeniseWithDigitNames(sql: string, lexicon: Lexicon): Token[] {
   const quotedNames = [...lexicon.quotedNames, DOT_BEFORE_DIGIT, DIGIT_NAME];
   return tokenise(sql, { ...lexicon, quotedNames }).map((token): Token => {
     if (token.text === '.') return { ...token, kind: 'symbol', keyword: '.' };

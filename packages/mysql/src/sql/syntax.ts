@@ -20,7 +20,7 @@ const PRINTABLE_TEXT = /^[ -[\]-~\u00a0-\u{10ffff}]+$/u;
 
 export const ALL_ROWS = '18446744073709551615';
 
-export function lexiconFor(sqlModes: readonly string[], codeComment: Lexicon['codeComment']): Lexicon {
+export function createLexicon(sqlModes: readonly string[], codeComment: Lexicon['codeComment']): Lexicon {
   const escapes = !sqlModes.includes('NO_BACKSLASH_ESCAPES');
   const ansi = sqlModes.includes('ANSI_QUOTES');
   const [single, double] = escapes ? [ESCAPED_SINGLE, ESCAPED_DOUBLE] : [SINGLE_QUOTED, DOUBLE_QUOTED];
@@ -55,8 +55,8 @@ export function quoteEncoded(bytes: Buffer, charset: string): string {
   return PLAIN_TEXT.test(text) ? `_${charset}${enclose(text, "'")}` : `_${charset} X'${bytes.toString('hex')}'`;
 }
 
-/** `zoneOffset` is the session's, and is used only for an instant that FROM_UNIXTIME cannot take. */
-export function literalOf({ type, text }: Parameter, zoneOffset: number | undefined): string {
+/** `zoneOffset` is the session's, and is used only for a point in time that FROM_UNIXTIME cannot take. */
+export function writeLiteral({ type, text }: Parameter, zoneOffset: number | undefined): string {
   if (text === null) return 'NULL';
   if (type === 'text' || type === 'json') return quoteText(text);
   if (type === 'bytes') return `_binary X'${text}'`;
@@ -82,12 +82,12 @@ export function checkedDecimal(text: string): string {
 }
 
 /** It proves no order. The executor replaces `compare` with one that knows collations. */
-export function syntaxFor({ flavour, sqlModes, zoneOffset }: Server): Syntax {
+export function createSyntax({ flavour, sqlModes, zoneOffset }: Server): Syntax {
   return {
     compare: () => ({ sortable: false }),
-    lexicon: lexiconFor(sqlModes, flavour.codeComment),
+    lexicon: createLexicon(sqlModes, flavour.codeComment),
     quoteName,
-    literal: (parameter) => literalOf(parameter, zoneOffset),
+    literal: (parameter) => writeLiteral(parameter, zoneOffset),
     nullsSortLow: true,
     rowComparison: false,
     derivedColumnList: flavour.derivedColumnList,

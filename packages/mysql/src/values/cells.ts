@@ -46,7 +46,7 @@ function partAt(bytes: Buffer, at: number, end: number): number {
   return at < end ? bytes[at]! : 0;
 }
 
-function daysOf(bytes: Buffer, at: number, end: number): number {
+function readDays(bytes: Buffer, at: number, end: number): number {
   if (at === end) return NO_DATE;
   const year = bytes[at]! | (bytes[at + 1]! << 8);
   const month = bytes[at + 2]!;
@@ -60,16 +60,16 @@ function daysOf(bytes: Buffer, at: number, end: number): number {
   return cachedDays[slot]!;
 }
 
-function secondsOf(bytes: Buffer, at: number, end: number): number {
+function readSeconds(bytes: Buffer, at: number, end: number): number {
   return at < end ? bytes[at]! * 3600 + bytes[at + 1]! * 60 + bytes[at + 2]! : 0;
 }
 
-function microsecondsOf(bytes: Buffer, at: number, end: number): number {
+function readMicroseconds(bytes: Buffer, at: number, end: number): number {
   return at < end ? int32At(bytes, at) : 0;
 }
 
 export function setDate(builder: VectorBuilder, row: number, bytes: Buffer, at: number, end: number): void {
-  const days = daysOf(bytes, at, end);
+  const days = readDays(bytes, at, end);
   if (days === NO_DATE) builder.setUnrepresentable(row, dateText(bytes, at, end));
   else builder.int32[row] = days;
 }
@@ -83,9 +83,9 @@ export function setDateTime(
   end: number,
   offset: number,
 ): void {
-  const days = daysOf(bytes, at, end);
-  const seconds = secondsOf(bytes, at + 4, end);
-  const microseconds = microsecondsOf(bytes, at + 7, end);
+  const days = readDays(bytes, at, end);
+  const seconds = readSeconds(bytes, at + 4, end);
+  const microseconds = readMicroseconds(bytes, at + 7, end);
   if (days === NO_DATE)
     builder.setUnrepresentable(row, `${dateText(bytes, at, end)} ${clockText(seconds, microseconds)}`);
   else writeTicks(builder.int32, row, days * SECONDS_A_DAY + seconds - offset, microseconds, 1e6);
@@ -93,8 +93,8 @@ export function setDateTime(
 
 export function setTime(builder: VectorBuilder, row: number, bytes: Buffer, at: number, end: number): void {
   const negative = partAt(bytes, at, end) !== 0;
-  const seconds = at === end ? 0 : int32At(bytes, at + 1) * SECONDS_A_DAY + secondsOf(bytes, at + 5, end);
-  const microseconds = microsecondsOf(bytes, at + 8, end);
+  const seconds = at === end ? 0 : int32At(bytes, at + 1) * SECONDS_A_DAY + readSeconds(bytes, at + 5, end);
+  const microseconds = readMicroseconds(bytes, at + 8, end);
   if (negative || seconds >= SECONDS_A_DAY)
     builder.setUnrepresentable(row, (negative ? '-' : '') + clockText(seconds, microseconds));
   else writeTicks(builder.int32, row, seconds, microseconds, 1e6);

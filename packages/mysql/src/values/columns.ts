@@ -26,12 +26,12 @@ const COUNTED = 0;
 export function columnDecoder(field: Field, type: ColumnType, position: number, zoneOffset: number): ColumnDecoder {
   // After a zero byte comes the bitmap, whose first two bits are unused.
   const bit = { byte: 1 + ((position + 2) >> 3), mask: 1 << ((position + 2) & 7) };
-  const loop = loopOf(field, type, zoneOffset);
+  const loop = chooseLoop(field, type, zoneOffset);
   return (builder, group) => loop(builder, group, bit);
 }
 
 /** The commonest types have loops of their own, because V8 does not inline a setter that varies. */
-function loopOf({ type, flags }: Field, columnType: ColumnType, zoneOffset: number): Loop {
+function chooseLoop({ type, flags }: Field, columnType: ColumnType, zoneOffset: number): Loop {
   const unsigned = (flags & FLAG.unsigned) !== 0;
   switch (type) {
     case TYPE.tiny:

@@ -11,7 +11,7 @@ export class RowDecoder {
   /** A zero byte, and the bitmap of NULLs. */
   private readonly headerBytes: number;
 
-  /** `columns` are those of `columnOf`. `zoneOffset` is taken from each TIMESTAMP. */
+  /** `columns` are those of `toColumn`. `zoneOffset` is taken from each TIMESTAMP. */
   constructor(
     fields: readonly Field[],
     private readonly columns: readonly Column[],

@@ -37,11 +37,11 @@ const TIMES: Record<number, [string, ColumnType]> = {
 };
 
 /** `characterBytes` is the most that a character takes in the character set that the field is described in. */
-export function columnOf(field: Field, characterBytes = 4): SourceColumn {
-  return { name: field.name, ...kindOf(field, characterBytes) };
+export function toColumn(field: Field, characterBytes = 4): SourceColumn {
+  return { name: field.name, ...classifyField(field, characterBytes) };
 }
 
-function kindOf(field: Field, characterBytes: number): Kind {
+function classifyField(field: Field, characterBytes: number): Kind {
   const { type, length, decimals, flags, extendedType } = field;
   const unsigned = (flags & FLAG.unsigned) !== 0;
   const integer = INTEGERS[type];
@@ -84,7 +84,7 @@ const SQL_TYPES: Partial<Record<ColumnType, string>> = {
 };
 
 /** The type of a new column that holds such values. */
-export function sqlTypeFor(type: ColumnType): string {
+export function chooseSqlType(type: ColumnType): string {
   if (parseLayout(type).kind === 'list') {
     throw new QueryBasketError('UNSUPPORTED', `The server has no type for ${type}.`, {
       remedy: 'Convert the column to json or text.',

@@ -12,8 +12,8 @@ import { unrepresentable } from '../errors.js';
 import { TYPE, type Field } from '../protocol/packets.js';
 import { checkedTime, localText } from '../sql/parameters.js';
 import type { Server } from '../connect/server.js';
-import { relationOf } from '../catalog/sources.js';
-import { literalOf, quoteName, quoteText } from '../sql/syntax.js';
+import { readRelation } from '../catalog/sources.js';
+import { writeLiteral, quoteName, quoteText } from '../sql/syntax.js';
 
 const STATEMENT_CHARACTERS = 512 * 1024;
 /** Strict, but it takes back the zero dates that a read gives, and a 0 in an AUTO_INCREMENT column stays 0. */
@@ -32,7 +32,7 @@ export async function load(
   const { channel } = server;
   const [into, names] = [quoteTable({ quoteName }, table), columns.map(({ name }) => quoteName(name)).join(', ')];
   const target = await channel.describe(`SELECT ${names} FROM ${into}`);
-  const engine = (await relationOf(server, table))?.engine ?? 'InnoDB';
+  const engine = (await readRelation(server, table))?.engine ?? 'InnoDB';
   if (engine !== 'InnoDB') {
     throw new QueryBasketError('UNSUPPORTED', `A failed load into the ${engine} table ${into} could not be undone.`, {
       remedy: 'Convert the table to InnoDB.',
@@ -99,7 +99,7 @@ function literalWriter(vector: Vector, field: Field): (row: number) => string {
     if (vector.unrepresentable?.has(row)) return quoteText(text);
     // The literal of a time would refuse the year 0, and FROM_UNIXTIME is slow.
     if (type.startsWith('timestamptz')) return `'${localText(text, 0)}'`;
-    return /^(date|time)/.test(type) ? `'${checkedTime(text)}'` : literalOf({ type, text }, 0);
+    return /^(date|time)/.test(type) ? `'${checkedTime(text)}'` : writeLiteral({ type, text }, 0);
   };
 }
 
@@ -115,7 +115,7 @@ function fitTest(type: ScalarType, field: Field): (text: string) => boolean {
   }
   if (field.type === TYPE.date) return (text) => !/[T ].*[1-9]/.test(text);
   if (!INTEGERS.includes(field.type) && !FRACTIONS.includes(field.type)) return () => true;
-  return (text) => placesOf(text) <= field.decimals;
+  return (text) => countDecimalPlaces(text) <= field.decimals;
 }
 
 function sameNumeral(text: string, value: number): boolean {
@@ -123,7 +123,7 @@ function sameNumeral(text: string, value: number): boolean {
 }
 
 /** The digits that count after the point, of a number or a time. */
-function placesOf(text: string): number {
+function countDecimalPlaces(text: string): number {
   const [, fraction = '', exponent = '0'] = /(?:\.(\d*?)0*)?(?:e([+-]?\d+))?Z?$/i.exec(text)!;
   return fraction.length - Number(exponent);
 }

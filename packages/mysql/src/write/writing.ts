@@ -3,7 +3,7 @@ import type { Describer } from '../read/describe.js';
 import { load } from './load.js';
 import type { Server } from '../connect/server.js';
 import { quoteName } from '../sql/syntax.js';
-import { sqlTypeFor } from '../values/types.js';
+import { chooseSqlType } from '../values/types.js';
 
 /** Types that a new column can take as they are described. */
 const COPYABLE =
@@ -13,7 +13,7 @@ const SHORT_STRING = /^(?:var)?(char|binary)\((\d{1,2}|1\d\d|2[0-4]\d|25[0-5])\)
 /** The bytes of an index entry, and the columns that it may have. */
 const INDEX = { bytes: 3072, columns: 16 };
 
-export function writingOf(server: Server, describer: Describer): Writing {
+export function createWriting(server: Server, describer: Describer): Writing {
   const { channel, flavour } = server;
   const quoted = (table: TableName): string => quoteTable({ quoteName }, table);
   const execute = async (sql: string): Promise<void> => void (await channel.query(sql));
@@ -24,7 +24,7 @@ export function writingOf(server: Server, describer: Describer): Writing {
       ? `var${family}(${length})`
       : like && COPYABLE.test(like.native)
         ? like.native
-        : sqlTypeFor(type);
+        : chooseSqlType(type);
     const collation = /^(varchar|longtext)/.test(sqlType) && quoteName(like?.collation?.name || flavour.exactCollation);
     // Without NULL, a TIMESTAMP may take the present time in place of one.
     return `${quoteName(name)} ${sqlType}${collation ? ` COLLATE ${collation}` : ''} NULL`;

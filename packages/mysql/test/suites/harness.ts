@@ -7,7 +7,7 @@ import {
 } from '@querybasket/core/dialect-kit';
 import type { SqlServer } from '@querybasket/servers';
 import { afterEach, beforeAll, expect } from 'vitest';
-import { connectionOf } from '../../dist/connect/connection.js';
+import { parseConnection } from '../../dist/connect/connection.js';
 import { connect, type Member } from '../family.js';
 import { startRewriter } from './rewriter.js';
 
@@ -40,7 +40,7 @@ export function useServer(member: Member) {
     database: (options?: DatabaseOptions, url?: string) => kept(member.open(url ?? context.server.url, options)),
     with: (settings: Record<string, string>) => context.database({ session: { settings } }),
     open: async (given: Partial<OpenOptions> = {}, url?: string) =>
-      kept(await member.dialect.open(connectionOf(url ?? context.server.url), { session: {}, ...given })),
+      kept(await member.dialect.open(parseConnection(url ?? context.server.url), { session: {}, ...given })),
     connect: async () => kept(await connect(context.server.url)),
     /** A URL whose connections have parts of their statements replaced, to play another server. */
     rewritten: async (replacements: Record<string, string>, url?: string) =>

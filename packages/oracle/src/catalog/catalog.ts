@@ -1,6 +1,6 @@
 import type { Catalog, Executor, Index, Table, TableName } from '@querybasket/core/dialect-kit';
 import { inspect } from './inspect.js';
-import { placesOfTable, resolve } from './objects.js';
+import { listTableCandidates, resolve } from './objects.js';
 import { describe, type Reading } from '../read/results.js';
 import { rowidRanges, sampleKeys } from './sample.js';
 
@@ -26,19 +26,19 @@ WHERE i.table_owner = :1 AND i.table_name = :2 AND i.index_type IN ('NORMAL', 'I
   AND i.status IN ('VALID', 'N/A') AND i.visibility = 'VISIBLE'
 ORDER BY i.owner, i.index_name, c.column_position`;
 
-export function catalogOf(reading: Reading): Catalog & Pick<Executor, 'describe'> {
+export function createCatalog(reading: Reading): Catalog & Pick<Executor, 'describe'> {
   const { link } = reading;
   return {
     describe: (sql) => describe(reading, sql),
     inspect: (sql) => inspect(reading, sql),
-    table: (name) => tableOf(reading, name),
+    table: (name) => readTable(reading, name),
     sampleKeys: (sample) => sampleKeys(link, sample),
     physicalRanges: (table, qualifier, pages) => rowidRanges(link, table, qualifier, pages),
   };
 }
 
-async function tableOf({ link, server }: Reading, given: TableName): Promise<Table | undefined> {
-  const [object] = given.length > 2 ? [] : await resolve(link, [placesOfTable(given, server.schema)]);
+async function readTable({ link, server }: Reading, given: TableName): Promise<Table | undefined> {
+  const [object] = given.length > 2 ? [] : await resolve(link, [listTableCandidates(given, server.schema)]);
   if (object?.type !== 'TABLE') return undefined;
   const name = [object.owner, object.name];
   const rows = (await link.query(ROWS, name))[0]?.[0];

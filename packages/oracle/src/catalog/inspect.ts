@@ -1,7 +1,7 @@
 import { hasCode, outlineQuery, tokenise, type Inspection, type Token } from '@querybasket/core/dialect-kit';
 import type { Link } from '../protocol/link.js';
-import { mentionsOf } from '../sql/mentions.js';
-import { placesOf, placesOfTable, resolve, type DatabaseObject, type ObjectName } from './objects.js';
+import { findMentions } from '../sql/mentions.js';
+import { listCandidates, listTableCandidates, resolve, type DatabaseObject, type ObjectName } from './objects.js';
 import type { Reading } from '../read/results.js';
 import { lexicon } from '../sql/syntax.js';
 
@@ -29,10 +29,10 @@ export async function inspect({ link, server }: Reading, sql: string): Promise<I
   const tokens = tokenise(sql, lexicon);
   const found = byWords(tokens, 'it');
   if (found.unrepeatable) return found;
-  const lookups = mentionsOf(tokens).flatMap(({ name, inFrom }) => [
-    ...(inFrom ? [{ places: placesOfTable(name, server.schema), inFrom }] : []),
-    { places: placesOf(name[0]!, server.schema), inFrom: false },
-    ...(name.length > 1 ? [{ places: placesOfTable(name, server.schema), inFrom: false }] : []),
+  const lookups = findMentions(tokens).flatMap(({ name, inFrom }) => [
+    ...(inFrom ? [{ places: listTableCandidates(name, server.schema), inFrom }] : []),
+    { places: listCandidates(name[0]!, server.schema), inFrom: false },
+    ...(name.length > 1 ? [{ places: listTableCandidates(name, server.schema), inFrom: false }] : []),
   ]);
   const objects = await resolve(
     link,

@@ -2,8 +2,8 @@ import type { TableName } from '@querybasket/core/dialect-kit';
 import type { Link } from '../protocol/link.js';
 
 /** An IN list takes 1,000 values. */
-const NAMES_A_QUERY = 400;
-const MOST_SYNONYMS = 10;
+const NAMES_PER_QUERY = 400;
+const MAX_SYNONYM_DEPTH = 10;
 
 export type ObjectName = readonly [owner: string, name: string];
 
@@ -17,15 +17,15 @@ export interface DatabaseObject {
 type Row = [owner: string, name: string, type: string, toOwner: string | null, toName: string, link: string | null];
 
 /** Where the server looks for the first part of a name, in order. */
-export function placesOf(name: string, schema: string): ObjectName[] {
+export function listCandidates(name: string, schema: string): ObjectName[] {
   return [
     [schema, name],
     ['PUBLIC', name],
   ];
 }
 
-export function placesOfTable([first, second]: TableName, schema: string): ObjectName[] {
-  return second === undefined ? placesOf(first!, schema) : [[first!, second]];
+export function listTableCandidates([first, second]: TableName, schema: string): ObjectName[] {
+  return second === undefined ? listCandidates(first!, schema) : [[first!, second]];
 }
 
 /** For each list of places, the first object that is there, with synonyms followed. */
@@ -35,9 +35,11 @@ export async function resolve(
   hops = 0,
 ): Promise<(DatabaseObject | undefined)[]> {
   const known = await objectsAt(link, wanted.flat());
-  const rows = wanted.map((places) => places.map((place) => known.get(keyOf(place))).find(Boolean));
-  const synonyms = rows.filter((row): row is Row => row?.[2] === 'SYNONYM' && row[5] === null && hops < MOST_SYNONYMS);
-  const places = synonyms.map(([owner, , , toOwner, toName]) => placesOf(toName, toOwner ?? owner));
+  const rows = wanted.map((places) => places.map((place) => known.get(toKey(place))).find(Boolean));
+  const synonyms = rows.filter(
+    (row): row is Row => row?.[2] === 'SYNONYM' && row[5] === null && hops < MAX_SYNONYM_DEPTH,
+  );
+  const places = synonyms.map(([owner, , , toOwner, toName]) => listCandidates(toName, toOwner ?? owner));
   const targets = synonyms.length > 0 ? await resolve(link, places, hops + 1) : [];
   return rows.map((row) => {
     if (!row) return undefined;
@@ -47,13 +49,13 @@ export async function resolve(
   });
 }
 
-const keyOf = ([owner, name]: ObjectName | Row): string => JSON.stringify([owner, name]);
+const toKey = ([owner, name]: ObjectName | Row): string => JSON.stringify([owner, name]);
 
 async function objectsAt(link: Link, places: readonly ObjectName[]): Promise<Map<string, Row>> {
-  const distinct = [...new Map(places.map((place) => [keyOf(place), place])).values()];
+  const distinct = [...new Map(places.map((place) => [toKey(place), place])).values()];
   const found = new Map<string, Row>();
-  for (let start = 0; start < distinct.length; start += NAMES_A_QUERY) {
-    const some = distinct.slice(start, start + NAMES_A_QUERY);
+  for (let start = 0; start < distinct.length; start += NAMES_PER_QUERY) {
+    const some = distinct.slice(start, start + NAMES_PER_QUERY);
     const rows = await link.query<Row>(
       `SELECT o.owner, o.object_name, o.object_type, s.table_owner, s.table_name, s.db_link
        FROM all_objects o LEFT JOIN all_synonyms s ON s.owner = o.owner AND s.synonym_name = o.object_name
@@ -61,7 +63,7 @@ async function objectsAt(link: Link, places: readonly ObjectName[]): Promise<Map
          AND (o.owner, o.object_name) IN (${some.map((_, at) => `(:${2 * at + 1}, :${2 * at + 2})`).join(', ')})`,
       some.flat(),
     );
-    for (const row of rows) found.set(keyOf(row), row);
+    for (const row of rows) found.set(toKey(row), row);
   }
   return found;
 }

@@ -4,8 +4,8 @@ import type { Link } from '../protocol/link.js';
 import { quoteName, quoteText } from '../sql/syntax.js';
 
 /** Some tens of blocks for each page, as the keys within one block may be neighbours. */
-const SAMPLED_ROWS_A_PAGE = 3_000;
-const LEAST_PERCENT = 0.0001;
+const SAMPLED_ROWS_PER_PAGE = 3_000;
+const MIN_PERCENT = 0.0001;
 const WHOLE_TABLE_PERCENT = 50;
 
 /** Index-organised, clustered, temporary and external tables have no ranges of ROWID to seek. */
@@ -21,9 +21,9 @@ interface Term {
 
 /** The table, with a SAMPLE clause unless it is small enough to read whole. */
 function sampled(table: Table, pages: number): { from: string; whole: boolean } {
-  const percent = (100 * pages * SAMPLED_ROWS_A_PAGE) / (table.estimatedRows || 1);
+  const percent = (100 * pages * SAMPLED_ROWS_PER_PAGE) / (table.estimatedRows || 1);
   const whole = percent >= WHOLE_TABLE_PERCENT;
-  const clause = whole ? '' : ` SAMPLE BLOCK (${Math.max(LEAST_PERCENT, percent).toFixed(4)})`;
+  const clause = whole ? '' : ` SAMPLE BLOCK (${Math.max(MIN_PERCENT, percent).toFixed(4)})`;
   return { from: quoteTable({ quoteName }, table.name) + clause, whole };
 }
 

@@ -51,7 +51,7 @@ export interface Connection {
   thick: boolean;
 }
 
-export function connectionOf(given: string | ConnectionAttributes): Connection {
+export function parseConnection(given: string | ConnectionAttributes): Connection {
   if (typeof given === 'string') return fromUrl(given);
   checkConnectionOptions(given, OPTIONS);
   const unused = oracledb.thin

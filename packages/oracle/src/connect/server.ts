@@ -40,7 +40,7 @@ export interface Server {
 }
 
 /** Applies the session's role and settings, and learns what the server is. */
-export async function meetServer(link: Link, { session, writable }: OpenOptions): Promise<Server> {
+export async function startSession(link: Link, { session, writable }: OpenOptions): Promise<Server> {
   if (link.version < OLDEST_VERSION) {
     throw new QueryBasketError('UNSUPPORTED', 'The server is older than Oracle 11.2.', {
       remedy: 'Use Oracle 11.2 or later.',
@@ -66,11 +66,11 @@ export async function meetServer(link: Link, { session, writable }: OpenOptions)
   };
 }
 
-export async function recordedSettings(link: Link): Promise<Record<string, string>> {
+export async function readRecordedSettings(link: Link): Promise<Record<string, string>> {
   return Object.fromEntries(await link.query<[string, string]>(RECORDED_SETTINGS));
 }
 
-export async function identityOf(link: Link, { from12c }: Server): Promise<string> {
+export async function readIdentity(link: Link, { from12c }: Server): Promise<string> {
   const parts = ['DB_NAME', 'DB_UNIQUE_NAME', 'DB_DOMAIN', ...(from12c ? ['CON_NAME'] : [])];
   const list = parts.map((part) => `SYS_CONTEXT('USERENV', '${part}')`).join(', ');
   return (await link.query(`SELECT ${list} FROM dual`))[0]!.join('/');

@@ -1,7 +1,7 @@
 import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
 import oracledb, { type BindParameters, type Connection as Driver } from 'oracledb';
 import { NETWORK_DEFAULTS, type Connection } from '../connect/connection.js';
-import { connectionLost, driverCodeOf, loginError, serverError } from '../errors.js';
+import { connectionLost, getDriverCode, loginError, serverError } from '../errors.js';
 import { assertSqlnetFollowed } from '../connect/sqlnet.js';
 import { dropSocket, readTimesAsText } from './thin.js';
 
@@ -127,7 +127,7 @@ export class Link {
       throw known;
     } finally {
       this.trip = undefined;
-      if (interrupting && driverCodeOf(failure) !== INTERRUPTED) this.lost ??= connectionLost(this.address);
+      if (interrupting && getDriverCode(failure) !== INTERRUPTED) this.lost ??= connectionLost(this.address);
     }
   }
 

@@ -12,9 +12,9 @@ import { cellSetter, fetchTypeHandler, inexactTime, isLob, readLob } from '../va
 import { PLAIN_CALL, type Link } from '../protocol/link.js';
 import type { Server } from '../connect/server.js';
 import { lexicon } from '../sql/syntax.js';
-import { columnOf, isTime, timeAsText, type Field } from '../values/types.js';
+import { toColumn, isTime, timeAsText, type Field } from '../values/types.js';
 
-const MOST_FETCH_ROWS = 8_192;
+const MAX_FETCH_ROWS = 8_192;
 /** Allowed for a value whose size the server does not describe. */
 const UNSIZED_BYTES = 128 * 1024;
 const FIXED_BYTES = 48;
@@ -34,7 +34,7 @@ export interface Rows {
 /** The server parses it, and runs nothing. */
 export async function describe({ link, server }: Reading, sql: string): Promise<DescribedColumn[]> {
   const { metaData = [] } = await link.call((driver) => driver.getStatementInfo(sql));
-  return (metaData as Field[]).map((field) => columnOf(field, server));
+  return (metaData as Field[]).map((field) => toColumn(field, server));
 }
 
 /** A page is run once, and a cached statement would keep its cursor open on the server. */
@@ -44,9 +44,9 @@ export function execute(link: Link, sql: string, binds: BindParameters, cache: b
 }
 
 /** Rows as the driver decodes them. The cursor is closed if they cannot be read exactly. */
-export async function rowsOf({ link, server }: Reading, cursor: Cursor): Promise<Rows> {
+export async function describeCursor({ link, server }: Reading, cursor: Cursor): Promise<Rows> {
   try {
-    const columns = (cursor.metaData as Field[]).map((field) => columnOf(field, server));
+    const columns = (cursor.metaData as Field[]).map((field) => toColumn(field, server));
     const rounded = link.exactTimes ? undefined : columns.find(({ native }) => isTime(native));
     if (rounded) throw inexactTime(rounded.name);
     return { columns, cursor };
@@ -62,7 +62,7 @@ export async function openQuery(reading: Reading, sql: string, binds: BindParame
   const columns = link.exactTimes ? [] : await describe(reading, sql);
   const converts = columns.some(({ native }) => isTime(native));
   const { resultSet } = await execute(link, converts ? withTimesAsText(sql, columns) : sql, binds, cache);
-  const rows = await rowsOf(reading, resultSet!);
+  const rows = await describeCursor(reading, resultSet!);
   return converts ? { columns, cursor: rows.cursor } : rows;
 }
 
@@ -80,7 +80,7 @@ function withTimesAsText(sql: string, columns: readonly SourceColumn[]): string 
 }
 
 /** Reads rows only as batches are asked for, and closes the cursor. */
-export async function* batchesOf(
+export async function* readBatches(
   link: Link,
   { columns, cursor }: Rows,
   batchRows: number,
@@ -109,10 +109,10 @@ export async function* batchesOf(
 }
 
 function fetchRows(fields: readonly Field[]): number {
-  const bytesOf = ({ dbType, byteSize = 0 }: Field): number =>
+  const estimateBytes = ({ dbType, byteSize = 0 }: Field): number =>
     /LONG|LOB|XML|JSON|VECTOR/.test(dbType!.columnTypeName) ? UNSIZED_BYTES : FIXED_BYTES + byteSize;
-  const rowBytes = fields.reduce((sum, field) => sum + bytesOf(field), 0);
-  return Math.min(MOST_FETCH_ROWS, Math.ceil(LIMITS.batchBytes / rowBytes));
+  const rowBytes = fields.reduce((sum, field) => sum + estimateBytes(field), 0);
+  return Math.min(MAX_FETCH_ROWS, Math.ceil(LIMITS.batchBytes / rowBytes));
 }
 
 export async function* stream(
@@ -132,7 +132,7 @@ export async function* stream(
         remedy: 'Start again, so that the query is planned anew.',
       });
     }
-    yield* batchesOf(link, rows, batchRows);
+    yield* readBatches(link, rows, batchRows);
   } finally {
     end();
   }

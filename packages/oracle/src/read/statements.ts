@@ -12,8 +12,17 @@ import {
   type Token,
 } from '@querybasket/core/dialect-kit';
 import oracledb, { type BindParameter } from 'oracledb';
-import { bindingFor } from '../sql/parameters.js';
-import { batchesOf, describe, execute, openQuery, rowsOf, type Cursor, type Reading, type Rows } from './results.js';
+import { createBinding } from '../sql/parameters.js';
+import {
+  readBatches,
+  describe,
+  execute,
+  openQuery,
+  describeCursor,
+  type Cursor,
+  type Reading,
+  type Rows,
+} from './results.js';
 import { lexicon } from '../sql/syntax.js';
 
 const CURSOR = 'qb_cursor';
@@ -31,12 +40,12 @@ interface Outline {
   markers: (number | undefined)[];
 }
 
-function outlineOf(sql: string, parameterCount: number): Outline {
+function outlineStatement(sql: string, parameterCount: number): Outline {
   const all = tokenise(sql, lexicon);
   const first = all.find(({ keyword }) => keyword !== '(')?.keyword ?? '';
   // PL/SQL needs its last semicolon, and SQL must not have one.
   const tokens = BLOCK_WORDS.includes(first) ? all : all.slice(0, all.findLastIndex(({ text }) => text !== ';') + 1);
-  const kind = kindOf(first, tokens);
+  const kind = classifyStatement(first, tokens);
   const found = tokens.filter((token) => token.kind === 'placeholder' && /^:(\d+|cursor)$/i.test(token.text));
   const markers = found.map(({ text }) => (/\d/.test(text) ? Number(text.slice(1)) - 1 : undefined));
   const taken = new Set(markers.filter((marker) => marker !== undefined));
@@ -49,24 +58,24 @@ function outlineOf(sql: string, parameterCount: number): Outline {
   return { kind, markers, pieces: ends.map((end, at) => sql.slice(found[at - 1]?.end ?? 0, end)) };
 }
 
-function kindOf(first: string, tokens: readonly Token[]): Outline['kind'] {
+function classifyStatement(first: string, tokens: readonly Token[]): Outline['kind'] {
   if (first === 'CALL' || BLOCK_WORDS.includes(first)) return 'procedure';
   if (first !== 'SELECT' && first !== 'WITH') return WRITE_WORDS.includes(first) ? 'write' : 'other';
   const locks = tokens.some(({ keyword }, at) => keyword === 'FOR' && tokens[at + 1]?.keyword === 'UPDATE');
   return locks ? 'write' : 'query';
 }
 
-function textOf({ pieces, markers }: Outline, expression: (marker: string, at: number) => string): string {
+function renderText({ pieces, markers }: Outline, expression: (marker: string, at: number) => string): string {
   const filled = markers.map((at) => (at === undefined ? `:${CURSOR}` : expression(`:qb_${at}`, at)));
   return pieces.map((piece, at) => piece + (filled[at] ?? '')).join('');
 }
 
-export function statementsOf(reading: Reading, writable: boolean): Statements {
+export function createStatements(reading: Reading, writable: boolean): Statements {
   const { link, server } = reading;
 
   async function open(outline: Outline, parameters: readonly Parameter[]): Promise<Rows | undefined> {
-    const bindings = parameters.map(({ type }) => bindingFor(type, server.unicode));
-    const sql = textOf(outline, (marker, at) => bindings[at]!.expression(marker));
+    const bindings = parameters.map(({ type }) => createBinding(type, server.unicode));
+    const sql = renderText(outline, (marker, at) => bindings[at]!.expression(marker));
     const binds: Record<string, BindParameter> = Object.fromEntries(
       bindings.map((binding, at) => [`qb_${at}`, { type: binding.type, val: binding.value(parameters[at]!.text) }]),
     );
@@ -76,33 +85,33 @@ export function statementsOf(reading: Reading, writable: boolean): Statements {
     const given = [resultSet, (outBinds as Record<string, unknown> | undefined)?.[CURSOR], ...implicitResults];
     const [first, ...others] = given.filter(Boolean) as Cursor[];
     for (const other of others) await link.tidy(() => other.close());
-    return first && rowsOf(reading, first);
+    return first && describeCursor(reading, first);
   }
 
   return {
     async check(sql: string, parameterCount: number): Promise<CheckedStatement> {
-      const outline = outlineOf(sql, parameterCount);
+      const outline = outlineStatement(sql, parameterCount);
       // To parse DDL is to run it.
       if (outline.kind === 'other') return { columns: [] };
       const columns = await describe(
         reading,
-        textOf(outline, (marker) => marker),
+        renderText(outline, (marker) => marker),
       );
       return { columns: outline.kind === 'procedure' ? undefined : columns };
     },
 
     async describeOperands(sql: string, parameterCount: number): Promise<OperandType[]> {
-      const outline = outlineOf(sql, parameterCount);
+      const outline = outlineStatement(sql, parameterCount);
       if (outline.kind !== 'query') return [];
       const columns = await describe(
         reading,
-        textOf(outline, (marker) => marker),
+        renderText(outline, (marker) => marker),
       );
       return columns.map(({ type, native }) => ({ type: type as ScalarType, holdsBooleans: FLAG.test(native) }));
     },
 
     async *run(sql, parameters): AsyncGenerator<{ columns: DescribedColumn[]; batch: Batch }, void> {
-      const outline = outlineOf(sql, parameters.length);
+      const outline = outlineStatement(sql, parameters.length);
       if (!writable && (outline.kind === 'write' || outline.kind === 'other')) {
         throw new QueryBasketError('QUERY_FAILED', 'The statement writes or locks, and the connection is read-only.', {
           remedy: 'Give a query or call a procedure, or allow writes.',
@@ -114,7 +123,7 @@ export function statementsOf(reading: Reading, writable: boolean): Statements {
         if (unfinished && !writable) await link.query('SET TRANSACTION READ ONLY');
         const rows = await open(outline, parameters);
         if (rows)
-          for await (const batch of batchesOf(link, rows, LIMITS.batchRows)) yield { columns: rows.columns, batch };
+          for await (const batch of readBatches(link, rows, LIMITS.batchRows)) yield { columns: rows.columns, batch };
         // Only now, as a commit empties the temporary tables that a procedure's cursor may read.
         if (unfinished && writable) {
           await link.call((driver) => driver.commit());

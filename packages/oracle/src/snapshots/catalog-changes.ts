@@ -3,7 +3,7 @@
 // snapshot the dictionary's views are as old as any table, so what they show there is compared with the present.
 import { QueryBasketError } from '@querybasket/core/dialect-kit';
 import { amongNames } from './dependencies.js';
-import { driverCodeOf } from '../errors.js';
+import { getDriverCode } from '../errors.js';
 import type { Link } from '../protocol/link.js';
 import type { ObjectName } from '../catalog/objects.js';
 
@@ -45,7 +45,7 @@ COMMIT; IF present <> :digest THEN RAISE_APPLICATION_ERROR(-${CHANGED}, 'changed
   try {
     await link.query(block, { digest });
   } catch (cause) {
-    if (driverCodeOf(cause) !== `ORA-${CHANGED}`) throw cause;
+    if (getDriverCode(cause) !== `ORA-${CHANGED}`) throw cause;
     throw new QueryBasketError(
       'SNAPSHOT_LOST',
       'A table, view, function, synonym or policy that the query uses was changed after the snapshot began.',

@@ -1,11 +1,11 @@
 import { tokenise } from '@querybasket/core/dialect-kit';
-import { mentionsOf } from '../sql/mentions.js';
-import { placesOf, placesOfTable, type ObjectName } from '../catalog/objects.js';
+import { findMentions } from '../sql/mentions.js';
+import { listCandidates, listTableCandidates, type ObjectName } from '../catalog/objects.js';
 import type { Reading } from '../read/results.js';
 import { lexicon, quoteText } from '../sql/syntax.js';
 
 /** An IN list takes 1,000 values. */
-const NAMES_A_LIST = 400;
+const NAMES_PER_LIST = 400;
 /** Oracle's own objects change only with an upgrade. */
 const BUILT_IN = 'SYS';
 
@@ -23,8 +23,8 @@ type Found = [owner: string, name: string, kind: string, toOwner: string | null,
 /** A condition that a pair of columns is one of these names. */
 export function amongNames(columns: string, names: readonly ObjectName[]): string {
   const lists: string[] = [];
-  for (let start = 0; start < names.length; start += NAMES_A_LIST) {
-    const pairs = names.slice(start, start + NAMES_A_LIST).map((name) => `(${name.map(quoteText).join(', ')})`);
+  for (let start = 0; start < names.length; start += NAMES_PER_LIST) {
+    const pairs = names.slice(start, start + NAMES_PER_LIST).map((name) => `(${name.map(quoteText).join(', ')})`);
     lists.push(`(${columns}) IN (${pairs.join(', ')})`);
   }
   return `(${lists.join(' OR ')})`;
@@ -52,13 +52,13 @@ export async function findDependencies({ link, server }: Reading, sql: string): 
   const asked = new Set<string>();
   const isNew = (name: ObjectName): boolean =>
     name[0] !== BUILT_IN && !asked.has(JSON.stringify(name)) && !!asked.add(JSON.stringify(name));
-  const mentions = mentionsOf(tokens);
+  const mentions = findMentions(tokens);
   const tables = mentions
-    .flatMap(({ name, inFrom }) => (inFrom ? placesOfTable(name, server.schema) : []))
+    .flatMap(({ name, inFrom }) => (inFrom ? listTableCandidates(name, server.schema) : []))
     .filter(isNew);
   /** Any other word may be a function, or a column that merely has the name of a table. */
   const others = mentions
-    .flatMap(({ name }) => [...placesOf(name[0]!, server.schema), ...placesOfTable(name, server.schema)])
+    .flatMap(({ name }) => [...listCandidates(name[0]!, server.schema), ...listTableCandidates(name, server.schema)])
     .filter(isNew);
   let pending = [...tables, ...others];
   while (pending.length > 0) {

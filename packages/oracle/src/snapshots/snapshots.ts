@@ -4,7 +4,7 @@ import { findDependencies } from './dependencies.js';
 import { isRefusal } from '../errors.js';
 import { PLAIN_CALL } from '../protocol/link.js';
 import type { Reading } from '../read/results.js';
-import { identityOf } from '../connect/server.js';
+import { readIdentity } from '../connect/server.js';
 
 const TOKEN = /^(\d+) (.+)$/;
 const ENABLE = 'BEGIN DBMS_FLASHBACK.ENABLE_AT_SYSTEM_CHANGE_NUMBER(TO_NUMBER(:scn)); END;';
@@ -21,7 +21,7 @@ export interface ServerSnapshots {
  * A snapshot is a system change number. Flashback mode puts a whole session at one, views and functions included, and
  * the number can be joined for as long as the server keeps its undo.
  */
-export function snapshotsOf(reading: Reading): ServerSnapshots {
+export function createSnapshots(reading: Reading): ServerSnapshots {
   const { link, server } = reading;
   const guarded = new Map<string, Definitions>();
   let token: string | undefined;
@@ -42,7 +42,7 @@ export function snapshotsOf(reading: Reading): ServerSnapshots {
   async function start(): Promise<void> {
     try {
       const scn = (await link.query(PRESENT_SCN))[0]![0]!;
-      const name = await identityOf(link, server);
+      const name = await readIdentity(link, server);
       await link.query(ENABLE, { scn });
       token = `${scn} ${name}`;
     } catch (error) {
@@ -55,7 +55,7 @@ export function snapshotsOf(reading: Reading): ServerSnapshots {
   async function join(given: string): Promise<void> {
     const [, scn, name] = TOKEN.exec(given) ?? [];
     // Every database counts its own changes, so a number means nothing on another.
-    if (scn === undefined || name !== (await identityOf(link, server))) throw lost('it is not of this database');
+    if (scn === undefined || name !== (await readIdentity(link, server))) throw lost('it is not of this database');
     await link.query(ENABLE, { scn }).catch((error: unknown) => {
       throw isRefusal(error) ? lost('this user may not execute DBMS_FLASHBACK', error) : error;
     });

@@ -1,5 +1,5 @@
 import type { Comparison, DescribedColumn, KeyCodec } from '@querybasket/core/dialect-kit';
-import { isHeldDate } from './parameters.js';
+import { isStorableDate } from './parameters.js';
 import type { Server } from '../connect/server.js';
 import { quoteNationalText, quoteText, timestampLiteral } from './syntax.js';
 import { isNumber, isText, isTime, isZoned, timeAsText } from '../values/types.js';
@@ -34,7 +34,7 @@ function timeKey(native: string): KeyCodec {
   return {
     toText: (expression) => timeAsText(expression, native),
     literal(text): string | undefined {
-      if (!isHeldDate(text)) return undefined;
+      if (!isStorableDate(text)) return undefined;
       return native === 'DATE' ? `CAST(${timestampLiteral(text)} AS DATE)` : timestampLiteral(text);
     },
   };

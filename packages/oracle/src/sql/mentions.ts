@@ -11,7 +11,7 @@ interface Mention {
 }
 
 /** Every dotted name among the tokens, once. Keywords and columns are among them. */
-export function mentionsOf(tokens: readonly Token[]): Mention[] {
+export function findMentions(tokens: readonly Token[]): Mention[] {
   const mentions = new Map<string, Mention>();
   const inFromAt: boolean[] = [];
   tokens.forEach((token, at) => {

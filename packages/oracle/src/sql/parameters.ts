@@ -9,7 +9,7 @@ const NUMBER_EXPONENTS = { least: -129, most: 126 };
 const HELD_DATE = /^(?!0000|1582-10-(0[5-9]|1[0-4]))\d{4}-/;
 export const GREGORIAN = `'NLS_CALENDAR=GREGORIAN'`;
 
-type Family = 'number' | 'float' | 'bytes' | 'date' | 'timestamp' | 'instant' | 'text';
+type Family = 'number' | 'float' | 'bytes' | 'date' | 'timestamp' | 'timestamptz' | 'text';
 export type BoundValue = string | number | Buffer | null;
 
 /** How the values of one type are bound. */
@@ -21,28 +21,28 @@ export interface Binding {
 }
 
 /** Oracle has no time of day, so that travels as text. */
-export function familyOf(type: ScalarType): Family {
+export function classifyType(type: ScalarType): Family {
   const { kind } = parseLayout(type);
   if (/int|decimal|bool/.test(kind)) return 'number';
   if (kind.startsWith('float')) return 'float';
-  if (kind.startsWith('timestamp')) return kind.startsWith('timestamptz') ? 'instant' : 'timestamp';
+  if (kind.startsWith('timestamp')) return kind.startsWith('timestamptz') ? 'timestamptz' : 'timestamp';
   return kind === 'bytes' || kind === 'date' ? kind : 'text';
 }
 
 /** A parameter's text, refused where the server would silently change it. */
-export function heldText({ type, text }: Parameter, family: Family = familyOf(type)): string | null {
+export function toStorableText({ type, text }: Parameter, family: Family = classifyType(type)): string | null {
   if (text === null) return null;
   if (type === 'bool') return text === 'true' ? '1' : '0';
   if (family === 'number' && !fitsNumber(text)) {
     throw unrepresentable(`A number is beyond the ${NUMBER_DIGITS} digits, or the range, of Oracle's NUMBER`);
   }
-  if ((family === 'date' || family === 'timestamp' || family === 'instant') && !isHeldDate(text)) {
+  if ((family === 'date' || family === 'timestamp' || family === 'timestamptz') && !isStorableDate(text)) {
     throw unrepresentable(`Oracle's calendar cannot be given ${text}`);
   }
   return text;
 }
 
-export function isHeldDate(iso: string): boolean {
+export function isStorableDate(iso: string): boolean {
   return HELD_DATE.test(iso);
 }
 
@@ -59,8 +59,8 @@ function fitsNumber(text: string): boolean {
 }
 
 /** The driver binds numbers as doubles and times as Dates, so both go as text for the server to convert. */
-export function bindingFor(type: ScalarType, unicode: boolean): Binding {
-  const family = familyOf(type);
+export function createBinding(type: ScalarType, unicode: boolean): Binding {
+  const family = classifyType(type);
   const binding = (
     dbType: DbType,
     expression: Binding['expression'],
@@ -68,7 +68,7 @@ export function bindingFor(type: ScalarType, unicode: boolean): Binding {
   ): Binding => ({
     type: dbType,
     expression,
-    value: (text) => (text === null ? null : value(heldText({ type, text }, family)!)),
+    value: (text) => (text === null ? null : value(toStorableText({ type, text }, family)!)),
   });
   const { DB_TYPE_VARCHAR: TEXT } = oracledb;
   const bare = (marker: string): string => marker;
@@ -84,7 +84,7 @@ export function bindingFor(type: ScalarType, unicode: boolean): Binding {
       return binding(TEXT, (marker) => `TO_DATE(${marker}, 'YYYY-MM-DD', ${GREGORIAN})`);
     case 'timestamp':
       return binding(TEXT, timestamp, withNineDigits);
-    case 'instant':
+    case 'timestamptz':
       return binding(TEXT, (marker) => `FROM_TZ(${timestamp(marker)}, '+00:00')`, withNineDigits);
     case 'text':
       return binding(unicode ? TEXT : oracledb.DB_TYPE_NVARCHAR, bare);

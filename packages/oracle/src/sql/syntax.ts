@@ -12,7 +12,7 @@ import {
   type PlainParameter,
   type Syntax,
 } from '@querybasket/core/dialect-kit';
-import { familyOf, heldText } from './parameters.js';
+import { classifyType, toStorableText } from './parameters.js';
 import type { Server } from '../connect/server.js';
 
 const ALTERNATIVE_QUOTED = /[nN]?[qQ]'(?:\[[^]*?\]'|\{[^]*?\}'|\([^]*?\)'|<[^]*?>'|([^\s[{(<])[^]*?\1')/y;
@@ -55,9 +55,9 @@ function floatLiteral(text: string, single: boolean): string {
 }
 
 function literal(parameter: Parameter, unicode: boolean): string {
-  const text = heldText(parameter);
+  const text = toStorableText(parameter);
   if (text === null) return 'NULL';
-  switch (familyOf(parameter.type)) {
+  switch (classifyType(parameter.type)) {
     case 'number':
       return text;
     case 'float':
@@ -67,7 +67,7 @@ function literal(parameter: Parameter, unicode: boolean): string {
     case 'date':
       return `DATE ${quoteText(text)}`;
     case 'timestamp':
-    case 'instant':
+    case 'timestamptz':
       return timestampLiteral(text);
     case 'text':
       return unicode || !/[\u0080-\uffff]/.test(text) ? quoteText(text) : quoteNationalText(text);
@@ -94,7 +94,7 @@ const sliceByRownum: Syntax['slice'] = (select, { offset, limit }, outputs) => {
   return `SELECT ${outputs.join(', ')} FROM (${numbered}) WHERE qb_position > ${offset} ORDER BY qb_position`;
 };
 
-export function syntaxFor(server: Pick<Server, 'from12c' | 'unicode'>): Omit<Syntax, 'compare'> {
+export function createSyntax(server: Pick<Server, 'from12c' | 'unicode'>): Omit<Syntax, 'compare'> {
   return {
     lexicon,
     quoteName,

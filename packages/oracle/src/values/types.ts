@@ -47,16 +47,19 @@ export const isText = (native: string): boolean => /^N?(CHAR\(|VARCHAR2)/.test(n
 export const isTime = (native: string): boolean => /^(DATE|TIMESTAMP)/.test(native);
 export const isZoned = (native: string): boolean => native.endsWith('TIME ZONE');
 
-export function columnOf(field: Field, { binarySort, columnCollations }: Server): DescribedColumn {
+export function toColumn(field: Field, { binarySort, columnCollations }: Server): DescribedColumn {
   const label = field.dbColumnName ?? field.name;
   // An expression is labelled with its own text, which may not be a possible name.
-  const column: DescribedColumn = { name: label.includes('"') ? '' : label, ...typeOf(field) };
+  const column: DescribedColumn = { name: label.includes('"') ? '' : label, ...classifyField(field) };
   if (!isText(column.native)) return column;
   const equality = !binarySort || columnCollations ? 'loose' : column.native.endsWith(')') ? 'padded' : 'exact';
   return { ...column, collation: { name: equality === 'loose' ? 'USING_NLS_COMP' : 'BINARY', equality } };
 }
 
-function typeOf({ name, dbType, precision = 0, scale = 0, byteSize }: Field): { type: ScalarType; native: string } {
+function classifyField({ name, dbType, precision = 0, scale = 0, byteSize }: Field): {
+  type: ScalarType;
+  native: string;
+} {
   const native = dbType!.columnTypeName;
   if (UNREADABLE.includes(native)) {
     throw new QueryBasketError('UNSUPPORTED', `Column "${name}" is of the kind ${native}, which cannot be read.`, {
@@ -111,7 +114,7 @@ const WIDEST: Readonly<Record<string, string>> = {
 };
 
 /** The type of a new column. Text is not a CLOB, which can be neither compared nor grouped. */
-export function sqlTypeFor({ name, type, like, key }: NewColumn, { unicode, hasBoolean }: Server): string {
+export function chooseSqlType({ name, type, like, key }: NewColumn, { unicode, hasBoolean }: Server): string {
   if (like && Object.hasOwn(WIDEST, like.native)) return WIDEST[like.native]!;
   if (like && /^(N?CHAR|NUMBER|FLOAT|DATE|TIMESTAMP)/.test(like.native)) return like.native;
   if (like?.native.endsWith('LOB') && !key) return like.native;

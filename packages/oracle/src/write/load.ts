@@ -10,12 +10,12 @@ import {
 } from '@querybasket/core/dialect-kit';
 import oracledb, { type BindDefinition } from 'oracledb';
 import { unrepresentable } from '../errors.js';
-import { bindingFor, familyOf, significantDigits, type Binding, type BoundValue } from '../sql/parameters.js';
+import { createBinding, classifyType, significantDigits, type Binding, type BoundValue } from '../sql/parameters.js';
 import type { Reading } from '../read/results.js';
 import { quoteName } from '../sql/syntax.js';
 
 const DIGITS_A_BIT = 0.30103;
-const TIME_FAMILIES = ['date', 'timestamp', 'instant'];
+const TIME_FAMILIES = ['date', 'timestamp', 'timestamptz'];
 
 /** Inserts a batch in one array operation. `targets` are the columns that receive it. */
 export async function insertBatch(
@@ -27,20 +27,20 @@ export async function insertBatch(
   if (rowCount === 0) return;
   const columns = targets.map((target, at) => {
     const { type, texts } = exactTexts(vectors[at]!, target);
-    const binding = bindingFor(type, server.unicode && !/^N(CHAR|VARCHAR2|CLOB)/.test(target.native));
+    const binding = createBinding(type, server.unicode && !/^N(CHAR|VARCHAR2|CLOB)/.test(target.native));
     return { binding, values: texts.map((text) => binding.value(text)) };
   });
   const names = targets.map(({ name }) => quoteName(name)).join(', ');
   const markers = columns.map(({ binding }, at) => binding.expression(`:${at + 1}`)).join(', ');
   const rows = Array.from({ length: rowCount }, (_, row) => columns.map(({ values }) => values[row]!));
-  const options = { autoCommit: false, bindDefs: columns.map(definitionOf) };
+  const options = { autoCommit: false, bindDefs: columns.map(defineBind) };
   await link.call((driver) => driver.executeMany(`INSERT INTO ${table} (${names}) VALUES (${markers})`, rows, options));
 }
 
-function definitionOf({ binding: { type }, values }: { binding: Binding; values: BoundValue[] }): BindDefinition {
+function defineBind({ binding: { type }, values }: { binding: Binding; values: BoundValue[] }): BindDefinition {
   if (type === oracledb.DB_TYPE_BINARY_FLOAT || type === oracledb.DB_TYPE_BINARY_DOUBLE) return { type };
-  const sizeOf = (value: BoundValue): number => (value === null ? 0 : Buffer.byteLength(value as string | Buffer));
-  return { type, maxSize: values.reduce<number>((most, value) => Math.max(most, sizeOf(value)), 1) };
+  const countBytes = (value: BoundValue): number => (value === null ? 0 : Buffer.byteLength(value as string | Buffer));
+  return { type, maxSize: values.reduce<number>((most, value) => Math.max(most, countBytes(value)), 1) };
 }
 
 /** The values as text of the target's own type. The server refuses one that is too large, but rounds one that is too fine. */
@@ -49,7 +49,7 @@ function exactTexts(
   { name, type, native }: DescribedColumn,
 ): { type: ScalarType; texts: (string | null)[] } {
   const refusal = (why: string): Error => unrepresentable(`Column "${name}" holds ${why}`);
-  const [from, to] = [vector.type, type].map((each) => familyOf(each as ScalarType));
+  const [from, to] = [vector.type, type].map((each) => classifyType(each as ScalarType));
   // Days and booleans have no type of their own here, and TIMESTAMP(9) has more years than a type of nanoseconds.
   const widens =
     from === to ? TIME_FAMILIES.includes(to!) || vector.type === 'bool' : from === 'date' && to === 'timestamp';

@@ -1,17 +1,17 @@
 import { quoteTable, type TableName, type Writing } from '@querybasket/core/dialect-kit';
-import { driverCodeOf } from '../errors.js';
+import { getDriverCode } from '../errors.js';
 import { PLAIN_CALL } from '../protocol/link.js';
 import { insertBatch } from './load.js';
 import { describe, type Reading } from '../read/results.js';
 import { quoteName } from '../sql/syntax.js';
-import { sqlTypeFor } from '../values/types.js';
+import { chooseSqlType } from '../values/types.js';
 
 const NO_SUCH_TABLE = 'ORA-00942';
 const SAVEPOINT = 'SAVEPOINT qb_load';
 const TABLES = `
 SELECT table_name FROM all_tables WHERE owner = :1 AND dropped = 'NO' ORDER BY NLSSORT(table_name, 'NLS_SORT=BINARY')`;
 
-export function writingOf(reading: Reading): Writing {
+export function createWriting(reading: Reading): Writing {
   const { link, server } = reading;
   const quoted = (table: TableName): string => quoteTable({ quoteName }, table);
 
@@ -36,7 +36,7 @@ export function writingOf(reading: Reading): Writing {
   return {
     execute,
     async createTable(table, columns, { scratch }): Promise<void> {
-      const definitions = columns.map((column) => `${quoteName(column.name)} ${sqlTypeFor(column, server)}`);
+      const definitions = columns.map((column) => `${quoteName(column.name)} ${chooseSqlType(column, server)}`);
       await execute(`CREATE TABLE ${quoted(table)} (${definitions.join(', ')})${scratch ? ' NOLOGGING' : ''}`);
     },
     async load(table, columns, batches): Promise<void> {
@@ -61,7 +61,7 @@ export function writingOf(reading: Reading): Writing {
     renameTable: async (table, name) => execute(`ALTER TABLE ${quoted(table)} RENAME TO ${quoteName(name)}`),
     async dropTable(table): Promise<void> {
       await execute(`DROP TABLE ${quoted(table)} PURGE`).catch((error: unknown) => {
-        if (driverCodeOf(error) !== NO_SUCH_TABLE) throw error;
+        if (getDriverCode(error) !== NO_SUCH_TABLE) throw error;
       });
     },
     listTables: async (prefix) =>

@@ -67,18 +67,18 @@ interface TableFacts {
   indexes: IndexFacts[];
 }
 
-export function catalogOf(reading: Reading, server: Server): Catalog & Pick<Executor, 'describe'> {
+export function createCatalog(reading: Reading, server: Server): Catalog & Pick<Executor, 'describe'> {
   const { channel } = reading;
   return {
     describe: (sql) => describeQuery(reading, sql),
     inspect: (sql) => (server.splitRefusal ? Promise.resolve({}) : inspect(reading, sql)),
-    table: (name) => (server.splitRefusal ? Promise.resolve(undefined) : tableOf(channel, name)),
+    table: (name) => (server.splitRefusal ? Promise.resolve(undefined) : readTable(channel, name)),
     sampleKeys: (sample) => sampleKeys(channel, server, sample),
     physicalRanges: (table, qualifier, pages) => physicalRanges(channel, server, table, qualifier, pages),
   };
 }
 
-async function tableOf(channel: Channel, given: TableName): Promise<Table | undefined> {
+async function readTable(channel: Channel, given: TableName): Promise<Table | undefined> {
   const [row] = await channel.query(TABLE, [quoteTable({ quoteName }, given)]);
   if (!row) return undefined;
   const { name, inherited, notNull, indexes } = JSON.parse(row[0]!) as TableFacts;
@@ -86,7 +86,7 @@ async function tableOf(channel: Channel, given: TableName): Promise<Table | unde
     name,
     estimatedRows: await estimateRows(channel, name),
     notNull: inherited ? [] : notNull,
-    indexes: indexes.map((index) => indexOf(index, inherited)).filter(({ columns }) => columns.length > 0),
+    indexes: indexes.map((index) => toIndex(index, inherited)).filter(({ columns }) => columns.length > 0),
   };
 }
 
@@ -100,7 +100,7 @@ async function estimateRows(channel: Channel, name: TableName): Promise<number |
   }
 }
 
-function indexOf({ primary, unique, correlation, keys }: IndexFacts, inherited: boolean): Index {
+function toIndex({ primary, unique, correlation, keys }: IndexFacts, inherited: boolean): Index {
   const unusable = keys.findIndex(({ usable }) => !usable);
   const enforced = unusable < 0 && !inherited;
   return {

@@ -33,7 +33,7 @@ export interface Heap {
 }
 
 /** Undefined where some rows are not in a heap, as in a foreign partition. */
-export async function heapOf(channel: Channel, { version }: Server, table: Table): Promise<Heap | undefined> {
+export async function readHeap(channel: Channel, { version }: Server, table: Table): Promise<Heap | undefined> {
   const members = await channel.query(MEMBERS, [quoteTable({ quoteName }, table.name)]);
   if (members.length === 0 || members.some(([, isHeap]) => isHeap !== 't')) return undefined;
   const sizes = members.map(([blocks]) => Number(blocks));
@@ -52,13 +52,15 @@ export async function physicalRanges(
   qualifier: string,
   wanted: number,
 ): Promise<string[] | undefined> {
-  const heap = await heapOf(channel, server, table);
+  const heap = await readHeap(channel, server, table);
   if (!heap?.seeks) return undefined;
   const estimate = table.estimatedRows ?? 0;
   const rows = heap.largest < ASSUMED_BLOCKS ? await countRows(channel, table) : estimate;
   const pages = rows < estimate ? Math.ceil((wanted * rows) / estimate) : wanted;
-  const rowsABlock = heap.blocks < pages * FEW_BLOCKS ? rows / Math.max(heap.blocks, 1) : 0;
-  const tids = cuts(heap, pages).map((cut) => `'(${Math.floor(cut)},${Math.round((cut % 1) * rowsABlock) + 1})'::tid`);
+  const rowsPerBlock = heap.blocks < pages * FEW_BLOCKS ? rows / Math.max(heap.blocks, 1) : 0;
+  const tids = cuts(heap, pages).map(
+    (cut) => `'(${Math.floor(cut)},${Math.round((cut % 1) * rowsPerBlock) + 1})'::tid`,
+  );
   const bounds = [...new Set(heap.blocks === 0 ? [] : tids)];
   if (bounds.length === 0) return ['true'];
   const ctid = `${qualifier}.ctid`;

@@ -63,9 +63,9 @@ export async function inspect(reading: Reading, sql: string): Promise<Inspection
     .map((node) => WHOLE_WORK[node['Node Type']])
     .find(Boolean);
   const found = { estimatedRows: plan['Plan Rows'], ...(wholeWork && { wholeWork }) };
-  const unrepeatable = nodes.map(unstableRows).find(Boolean) ?? (await unstableValues(reading, sql, nodes));
+  const unrepeatable = nodes.map(findUnstableRows).find(Boolean) ?? (await findUnstableValues(reading, sql, nodes));
   if (unrepeatable) return { ...found, unrepeatable };
-  const ties = nodes.map(choiceAmongTies).find(Boolean);
+  const ties = nodes.map(findChoiceAmongTies).find(Boolean);
   return ties ? { ...found, unrepeatable: ties, tiesOnly: true } : found;
 }
 
@@ -74,7 +74,7 @@ function isSubquery({ 'Subplan Name': name }: PlanNode): boolean {
   return name !== undefined && !name.startsWith('CTE ');
 }
 
-function choiceAmongTies(node: PlanNode): string | undefined {
+function findChoiceAmongTies(node: PlanNode): string | undefined {
   const input = node.Plans?.find((child) => child['Parent Relationship'] === 'Outer');
   switch (node['Node Type']) {
     case 'Limit':
@@ -91,7 +91,7 @@ function choiceAmongTies(node: PlanNode): string | undefined {
   }
 }
 
-function unstableRows(node: PlanNode): string | undefined {
+function findUnstableRows(node: PlanNode): string | undefined {
   if (node['Node Type'] === 'Sample Scan' && node['Repeatable Seed'] === undefined) return 'it samples a table';
   const external = findExternalSource(node);
   return external && `it reads ${external}`;
@@ -101,7 +101,11 @@ function sortsBy(key: string, column: string): boolean {
   return key.replace(/( DESC)?( NULLS \w+)?$/, '') === column;
 }
 
-async function unstableValues(reading: Reading, sql: string, nodes: readonly PlanNode[]): Promise<string | undefined> {
+async function findUnstableValues(
+  reading: Reading,
+  sql: string,
+  nodes: readonly PlanNode[],
+): Promise<string | undefined> {
   const { channel, lexicon } = reading;
   const written = tokenise(sql, lexicon);
   const texts = listExpressions(nodes);
@@ -118,26 +122,26 @@ async function unstableValues(reading: Reading, sql: string, nodes: readonly Pla
   );
   if (moment) return `it holds ${moment.text}, which may mean the present time`;
 
-  const names = new Set([...callsOf(tokens, lexicon), ...operatorsOf(tokens)]);
+  const names = new Set([...findCalls(tokens, lexicon), ...findOperators(tokens)]);
   // A sum of floats depends on the order in which rows arrive.
-  const floatSums = (names.has('sum') || names.has('avg')) && (await givesFloats(reading, sql));
+  const floatSums = (names.has('sum') || names.has('avg')) && (await returnsFloats(reading, sql));
   const [[label, kind] = []] = await channel.query(SUSPECTS, [
     JSON.stringify([...names]),
     String(floatSums),
-    JSON.stringify(callsOf(written, lexicon)),
+    JSON.stringify(findCalls(written, lexicon)),
   ]);
   if (label === undefined) return undefined;
   if (kind === 'aggregate') return `it calls ${label}, which may depend on the order of rows`;
   return kind === 'built in' ? `it calls ${label}` : `it calls ${label}, which is not declared IMMUTABLE`;
 }
 
-function callsOf(tokens: readonly Token[], lexicon: Lexicon): string[] {
+function findCalls(tokens: readonly Token[], lexicon: Lexicon): string[] {
   return tokens
     .filter((token, at) => isName(token) && tokens[at + 1]?.text === '(')
     .map((token) => readName(token, lexicon));
 }
 
-function operatorsOf(tokens: readonly Token[]): string[] {
+function findOperators(tokens: readonly Token[]): string[] {
   const marks = tokens.map(({ kind, text, start }, at) => {
     if (kind !== 'symbol') return ' ';
     return tokens[at - 1]?.end === start ? text : ` ${text}`;
@@ -145,7 +149,7 @@ function operatorsOf(tokens: readonly Token[]): string[] {
   return marks.join('').match(/[-+*/<>=~!@#%^&|`?]+/g) ?? [];
 }
 
-async function givesFloats({ channel, types }: Reading, sql: string): Promise<boolean> {
+async function returnsFloats({ channel, types }: Reading, sql: string): Promise<boolean> {
   const { fields = [] } = await channel.describe(sql);
   return fields.some(({ dataTypeID }) => types.withOid(dataTypeID)?.scalar.startsWith('float'));
 }

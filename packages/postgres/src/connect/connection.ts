@@ -40,7 +40,7 @@ export interface Connection {
 }
 
 /** Reads a URL, or pg's options. As in pg, a `connectionString` wins over the options beside it. */
-export function connectionOf(given: string | ClientConfig, engine: Engine = POSTGRES): Connection {
+export function parseConnection(given: string | ClientConfig, engine: Engine = POSTGRES): Connection {
   if (typeof given === 'string') return fromUrl(given, engine);
   checkConnectionOptions(given, OPTIONS);
   const { connectionString, ...driver } = given;

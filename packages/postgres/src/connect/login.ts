@@ -7,7 +7,7 @@ import type { Connection } from './connection.js';
 import { loginError } from '../errors.js';
 import { findPassword } from './password.js';
 import { startupSettings, withDefaults } from './settings.js';
-import { tlsChoices, type TlsChoice } from './tls.js';
+import { listTlsAttempts, type TlsChoice } from './tls.js';
 
 const CONNECT_SECONDS = 15;
 const KEEPALIVE_MS = 30_000;
@@ -44,7 +44,7 @@ export async function logIn(given: Connection): Promise<Login> {
   const port = Number(connection.driver.port || connection.defaultPort);
   const address = `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
   const failures: QueryBasketError[] = [];
-  for (const ssl of tlsChoices(connection, host.startsWith('/'))) {
+  for (const ssl of listTlsAttempts(connection, host.startsWith('/'))) {
     let reached = false;
     try {
       const client = await connect(connection, { host, port, ssl }, () => (reached = true));

@@ -5,7 +5,8 @@ import { checkedText } from '../sql/syntax.js';
 const OLDEST_VERSION = 130_000;
 /** A reader can queue behind an ALTER TABLE that itself waits for the snapshot's holder, which waits for the reader. */
 const LOCK_TIMEOUT = '10s';
-const LOOK_ALIKE = /CockroachDB|-YB-|Greenplum|Cloudberry|CrateDB|QuestDB|Materialize|RisingWave|openGauss|Spanner/i;
+const COMPATIBLE_SERVER =
+  /CockroachDB|-YB-|Greenplum|Cloudberry|CrateDB|QuestDB|Materialize|RisingWave|openGauss|Spanner/i;
 
 /** These decide which rows match, or what text a value has. */
 const RECORDED_SETTINGS = [
@@ -60,7 +61,7 @@ export function sessionSettings({ session, statementTimeout }: OpenOptions): Map
 }
 
 /** Learns what the server is, and gives the channel its settings. */
-export async function meetServer(channel: Channel, options: OpenOptions): Promise<Server> {
+export async function startSession(channel: Channel, options: OpenOptions): Promise<Server> {
   const settings = sessionSettings(options);
   const banner = (await channel.query('SELECT version()'))[0]![0]!;
   if (/Redshift/i.test(banner)) {
@@ -69,8 +70,8 @@ export async function meetServer(channel: Channel, options: OpenOptions): Promis
     });
   }
   channel.settings = settings;
-  if (LOOK_ALIKE.test(banner) || !banner.startsWith('PostgreSQL ')) {
-    const product = LOOK_ALIKE.exec(banner)?.[0].replace('-YB-', 'YugabyteDB') ?? banner.split(' ')[0];
+  if (COMPATIBLE_SERVER.test(banner) || !banner.startsWith('PostgreSQL ')) {
+    const product = COMPATIBLE_SERVER.exec(banner)?.[0].replace('-YB-', 'YugabyteDB') ?? banner.split(' ')[0];
     const splitRefusal = `the server is ${product}, whose snapshots and ordering are not known to match PostgreSQL's`;
     return { version: 0, standardStrings: true, arrayNulls: false, showsSystemIdentifier: false, splitRefusal };
   }
@@ -94,7 +95,7 @@ export async function meetServer(channel: Channel, options: OpenOptions): Promis
   };
 }
 
-export async function recordedSettings(channel: Channel): Promise<Record<string, string>> {
+export async function readRecordedSettings(channel: Channel): Promise<Record<string, string>> {
   const calls = RECORDED_SETTINGS.map((name) => `current_setting('${name}', true)`);
   const [values] = await channel.query<(string | null)[]>(`SELECT ${calls.join(', ')}`);
   return Object.fromEntries(
@@ -103,7 +104,7 @@ export async function recordedSettings(channel: Channel): Promise<Record<string,
 }
 
 /** A standby has its primary's system identifier, so a run can resume after a failover. */
-export async function identityOf(channel: Channel, { showsSystemIdentifier }: Server): Promise<string> {
+export async function readIdentity(channel: Channel, { showsSystemIdentifier }: Server): Promise<string> {
   const system = showsSystemIdentifier ? ', (pg_catalog.pg_control_system()).system_identifier' : '';
   return (await channel.query(`SELECT current_database()${system}`))[0]!.join('/');
 }

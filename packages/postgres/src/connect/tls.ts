@@ -13,7 +13,7 @@ type FileKeyword = 'sslrootcert' | 'sslcrl' | 'sslcert' | 'sslkey';
 const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'];
 
 /** What to try, in order, with libpq's meaning of each `sslmode`. */
-export function tlsChoices(connection: Connection, overUnixSocket: boolean): TlsChoice[] {
+export function listTlsAttempts(connection: Connection, overUnixSocket: boolean): TlsChoice[] {
   const { driver, libpq } = connection;
   const { ssl } = driver;
   const systemRoots = libpq.sslrootcert === 'system';

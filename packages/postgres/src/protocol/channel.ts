@@ -52,7 +52,7 @@ export class Channel {
   }
 
   collect(messages: readonly Buffer[]): Promise<TextRow[]> {
-    return rowsOf((onRow) => this.exchange(messages, onRow));
+    return readRows((onRow) => this.exchange(messages, onRow));
   }
 
   async describe(sql: string): Promise<Description> {
@@ -67,13 +67,13 @@ export class Channel {
   /** Opens a transaction that lasts until `end`. `first` runs before any query, and `last` gives the rows. */
   begin(mode = '', first: readonly string[] = [], last?: string): Promise<TextRow[]> {
     const messages = last === undefined ? [] : statementMessages(last);
-    return rowsOf((onRow) => this.converse(this.opening(mode, first), messages, onRow, ['ROLLBACK']));
+    return readRows((onRow) => this.converse(this.opening(mode, first), messages, onRow, ['ROLLBACK']));
   }
 
   async end(how: 'COMMIT' | 'ROLLBACK'): Promise<void> {
     await this.cancel();
     if (!this.inTransaction) return;
-    await rowsOf((onRow) => this.converse([], this.ending(how), onRow, ['ROLLBACK']));
+    await readRows((onRow) => this.converse([], this.ending(how), onRow, ['ROLLBACK']));
   }
 
   /** Runs a COPY FROM STDIN, all or nothing. */
@@ -166,7 +166,7 @@ export class Channel {
   }
 }
 
-async function rowsOf(start: (onRow: RowHandler) => AsyncGenerator<Message, void>): Promise<TextRow[]> {
+async function readRows(start: (onRow: RowHandler) => AsyncGenerator<Message, void>): Promise<TextRow[]> {
   const rows: TextRow[] = [];
   const messages = start({ ...ignoreRows, row: (bytes, _view, at) => (rows.push(textRow(bytes, at)), false) });
   while (!(await messages.next()).done);

@@ -1,6 +1,6 @@
 import type { DescribedColumn } from '@querybasket/core/dialect-kit';
 import { unterminated, type Reading } from './results.js';
-import { columnTypeOf, nativeOf } from '../values/types.js';
+import { toColumnType, formatNativeType } from '../values/types.js';
 import type { Field } from '../protocol/wire.js';
 
 const COLLATED = /^((text|varchar|bpchar|name)(\(\d+\))?|.*\.citext)$/;
@@ -15,12 +15,15 @@ JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 LEFT JOIN pg_catalog.pg_collation l ON l.oid = a.attcollation`;
 
 /** Adds types, origins and the collations of table columns to the server's description. */
-export async function columnsOf({ channel, types }: Reading, fields: readonly Field[]): Promise<DescribedColumn[]> {
+export async function describeColumns(
+  { channel, types }: Reading,
+  fields: readonly Field[],
+): Promise<DescribedColumn[]> {
   const sources = await types.learn(fields.map(({ dataTypeID }) => dataTypeID));
   const columns = fields.map(({ name, dataTypeModifier }, at): DescribedColumn => ({
     name: name === '?column?' ? '' : name,
-    type: columnTypeOf(sources[at]!, dataTypeModifier),
-    native: nativeOf(sources[at]!, dataTypeModifier),
+    type: toColumnType(sources[at]!, dataTypeModifier),
+    native: formatNativeType(sources[at]!, dataTypeModifier),
   }));
   if (fields.every(({ tableID }) => tableID === 0)) return columns;
   const places = [fields.map(({ tableID }) => tableID >>> 0), fields.map(({ columnID }) => columnID)];
@@ -39,7 +42,7 @@ export async function columnsOf({ channel, types }: Reading, fields: readonly Fi
 
 export async function describeQuery(reading: Reading, sql: string): Promise<DescribedColumn[]> {
   const { fields = [] } = await reading.channel.describe(sql);
-  const columns = await columnsOf(reading, fields);
+  const columns = await describeColumns(reading, fields);
   const computed = columns.flatMap(({ native, collation }, at) => (COLLATED.test(native) && !collation ? [at] : []));
   if (computed.length === 0) return columns;
   // The join gives one row of NULLs with the query's collations, and the planner drops the query itself.

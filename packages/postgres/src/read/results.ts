@@ -5,7 +5,7 @@ import type { Guard } from '../snapshots/guard.js';
 import { describeMessages, executeMessages, statementMessages, type TextRow } from '../protocol/messages.js';
 import { RowDecoder } from '../values/rows.js';
 import type { TypeRegistry } from '../values/type-registry.js';
-import { columnTypeOf, nativeOf, type PgType } from '../values/types.js';
+import { toColumnType, formatNativeType, type PgType } from '../values/types.js';
 import type { Field } from '../protocol/wire.js';
 
 export interface Reading {
@@ -35,7 +35,7 @@ export async function* readBatches(
   guard?: Guard,
 ): AsyncGenerator<Batch, void> {
   const { channel, types, lexicon } = reading;
-  const sources = await sourcesOf(reading, sql, columns);
+  const sources = await resolveSourceTypes(reading, sql, columns);
   const binary = sources.map(({ encoding }) => encoding !== undefined);
   const copy = !values && binary.every(Boolean);
   const typed = columns.map(({ type }, at) => ({ type, source: sources[at]! }));
@@ -54,7 +54,7 @@ export async function* readBatches(
   if (decoder.rowCount > 0) yield decoder.finish();
 }
 
-async function sourcesOf(
+async function resolveSourceTypes(
   { channel, types }: Reading,
   sql: string,
   columns: readonly SourceColumn[],
@@ -78,9 +78,10 @@ function checkFields(
   fields.forEach(({ dataTypeID, dataTypeModifier }, at) => {
     const { name, type, native } = columns[at]!;
     const now = types.withOid(dataTypeID);
-    if (now && nativeOf(now) === nativeOf(sources[at]!) && columnTypeOf(now, dataTypeModifier) === type) return;
+    if (now && formatNativeType(now) === formatNativeType(sources[at]!) && toColumnType(now, dataTypeModifier) === type)
+      return;
     throw schemaChanged(
-      `column "${name}" was ${native} and is ${now ? nativeOf(now, dataTypeModifier) : 'another type'}`,
+      `column "${name}" was ${native} and is ${now ? formatNativeType(now, dataTypeModifier) : 'another type'}`,
     );
   });
 }

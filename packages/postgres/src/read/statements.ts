@@ -24,11 +24,11 @@ type Result = AsyncGenerator<{ columns: DescribedColumn[]; batch: Batch }, void>
 
 const isCursor = ({ native }: DescribedColumn): boolean => native === 'refcursor';
 
-export function statementsOf(channel: Channel, results: Results): Statements {
+export function createStatements(channel: Channel, results: Results): Statements {
   /** A statement is often run once for each of many rows. */
   let last: { sql: string; columns: DescribedColumn[] } | undefined;
 
-  async function* rowsOf(sql: string, columns: DescribedColumn[], values: TextRow): Result {
+  async function* readRows(sql: string, columns: DescribedColumn[], values: TextRow): Result {
     for await (const batch of results.read(sql, columns, LIMITS.batchRows, values)) yield { columns, batch };
   }
 
@@ -39,12 +39,12 @@ export function statementsOf(channel: Channel, results: Results): Statements {
     let ending: 'COMMIT' | 'ROLLBACK' = 'ROLLBACK';
     try {
       let cursor: string | null = null;
-      for await (const { batch } of rowsOf(sql, columns, values)) {
+      for await (const { batch } of readRows(sql, columns, values)) {
         cursor ??= textReader(batch.vectors[columns.findIndex(isCursor)]!)(0);
       }
       if (cursor !== null) {
         const fetch = `FETCH ALL FROM ${quoteName(cursor)}`;
-        yield* results.fetch?.(quoteName(cursor)) ?? rowsOf(fetch, (await results.check(fetch)).columns, []);
+        yield* results.fetch?.(quoteName(cursor)) ?? readRows(fetch, (await results.check(fetch)).columns, []);
         if (!own) await channel.query(`CLOSE ${quoteName(cursor)}`);
       }
       ending = 'COMMIT';
@@ -70,7 +70,7 @@ export function statementsOf(channel: Channel, results: Results): Statements {
       const values = parameters.map(parameterText);
       const { columns } = last?.sql === sql ? last : await results.check(sql);
       last = undefined;
-      yield* (columns.some(isCursor) ? cursorRows : rowsOf)(sql, columns, values);
+      yield* (columns.some(isCursor) ? cursorRows : readRows)(sql, columns, values);
       last = { sql, columns };
     },
   };

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { hasCode, isTransient, QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
-import { sqlStateOf } from '../errors.js';
+import { getSqlState } from '../errors.js';
 import { SEARCH_PATH } from './catalog-sql.js';
 import { catalogChanged } from './errors.js';
 import { Guard } from './guard.js';
@@ -11,7 +11,7 @@ import type { Server } from '../connect/server.js';
 const MODE = 'ISOLATION LEVEL REPEATABLE READ';
 const TOKEN = /^([0-9A-F]+(?:-[0-9A-F]+){1,2}) (\S+) (\w+):(\w+)$/;
 /** A table can be rewritten between the start of a snapshot and its lock. */
-const LONE_ATTEMPTS = 3;
+const SINGLE_STATEMENT_ATTEMPTS = 3;
 /** No such snapshot, its exporter has gone, or it belongs to another database. */
 const CANNOT_JOIN = ['22023', '42704', '55000', '0A000'];
 
@@ -62,7 +62,7 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
     const [, id, position, session, searchPath] = TOKEN.exec(given) ?? [];
     if (id === undefined) throw lost('its token is not one that PostgreSQL gave');
     const row = await begin([`SET TRANSACTION SNAPSHOT '${id}'`], false).catch((error: unknown) => {
-      throw CANNOT_JOIN.includes(sqlStateOf(error) ?? '')
+      throw CANNOT_JOIN.includes(getSqlState(error) ?? '')
         ? lost('its holder has gone, or is on another server', error)
         : error;
     });
@@ -88,7 +88,7 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
    * Under READ COMMITTED, each query in a VOLATILE function would take a snapshot of its own, and a partition that was
    * reloaded while the statement waited for its lock would look empty.
    */
-  async function beginLone(sql: string): Promise<Guard> {
+  async function beginSingleStatement(sql: string): Promise<Guard> {
     for (let attempt = 1; ; attempt++) {
       try {
         const [row] = await channel.begin(MODE, [], `SELECT ${SEARCH_PATH}`);
@@ -96,7 +96,7 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
         await lone.protect(sql);
         return lone;
       } catch (error) {
-        if (!hasCode(error, 'SNAPSHOT_LOST') || attempt === LONE_ATTEMPTS) throw error;
+        if (!hasCode(error, 'SNAPSHOT_LOST') || attempt === SINGLE_STATEMENT_ATTEMPTS) throw error;
         await end();
       }
     }
@@ -109,7 +109,7 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
       return;
     }
     try {
-      yield* read(await beginLone(sql));
+      yield* read(await beginSingleStatement(sql));
     } catch (error) {
       if (!hasCode(error, 'SNAPSHOT_LOST')) throw error;
       // Nothing else was read in this snapshot, so another will do.

@@ -13,10 +13,10 @@ export function boundRows(types: readonly string[]): BoundRows | undefined {
   const names = types.map((_, at) => `c${at}`).join(', ');
   return {
     select: `SELECT n::int4 - 1, ${names} FROM ROWS FROM (${arrays.join(', ')}) WITH ORDINALITY q (${names}, n)`,
-    bind: (rows) => types.map((_, at) => arrayOf(rows.map((row) => row[at]!))),
+    bind: (rows) => types.map((_, at) => toArrayParameter(rows.map((row) => row[at]!))),
   };
 }
 
-function arrayOf(values: readonly Parameter[]): Parameter {
+function toArrayParameter(values: readonly Parameter[]): Parameter {
   return { type: 'text', text: `{${values.map((value) => elementText(parameterText(value))).join(',')}}` };
 }

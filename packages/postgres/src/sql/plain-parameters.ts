@@ -3,7 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import { keepAsValue, wallClockText, type ParameterPlace, type PlainParameter } from '@querybasket/core/dialect-kit';
 import type { Channel } from '../protocol/channel.js';
-import { sqlStateOf } from '../errors.js';
+import { getSqlState } from '../errors.js';
 import { inputText } from '../values/server-text.js';
 import { quoteText } from './syntax.js';
 
@@ -11,17 +11,17 @@ import { quoteText } from './syntax.js';
 const TYPE_NAMES = `
 SELECT pg_catalog.format_type(t.oid, -1) FROM pg_catalog.unnest($1::oid[]) WITH ORDINALITY t (oid, at) ORDER BY t.at`;
 /** pg-protocol reads the number of parameters as a signed 16-bit integer. */
-const MOST_DESCRIBED = 32_767;
+const MAX_DESCRIBED_PARAMETERS = 32_767;
 const TEXT_TYPE = /^(text|character varying|bpchar|name|json|(.*\.)?citext)$/;
 
 /** Empty where the server cannot infer them, as in `$1 + $2`. Any other fault in the query shows when it runs. */
 export async function inferTypes(channel: Channel, sql: string, count: number): Promise<string[]> {
-  if (count > MOST_DESCRIBED) return [];
+  if (count > MAX_DESCRIBED_PARAMETERS) return [];
   try {
     const { parameterTypes } = await channel.describe(sql);
     return (await channel.query(TYPE_NAMES, [`{${parameterTypes.join(',')}}`])).map(([name]) => name!);
   } catch (error) {
-    if (sqlStateOf(error)?.startsWith('42')) return [];
+    if (getSqlState(error)?.startsWith('42')) return [];
     throw error;
   }
 }

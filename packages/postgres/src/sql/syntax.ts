@@ -8,14 +8,14 @@ import {
   type Syntax,
 } from '@querybasket/core/dialect-kit';
 import { inputText } from '../values/server-text.js';
-import { sqlTypeFor } from '../values/types.js';
+import { chooseSqlType } from '../values/types.js';
 
 /** A string goes on after a line break, and keeps its escapes. */
 const ESCAPED_BODY = String.raw`'[^'\\]*(?:(?:\\[^]|''|'[ \t\f]*(?:--[^\n\r]*)?[\n\r](?:\s|--[^\n\r]*[\n\r])*')[^'\\]*)*'(?!')`;
 const DOLLAR_QUOTED = /\$([A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*|)\$[^]*?\$\1\$/y;
 
 /** Without `standardStrings`, a backslash escapes in every string. */
-export function lexiconFor(standardStrings: boolean): Lexicon {
+export function createLexicon(standardStrings: boolean): Lexicon {
   return {
     strings: [new RegExp(`[eE]${standardStrings ? '' : '?'}${ESCAPED_BODY}`, 'y'), SINGLE_QUOTED, DOLLAR_QUOTED],
     quotedNames: [DOUBLE_QUOTED],
@@ -59,16 +59,16 @@ function literal(parameter: Parameter): string {
   const text = parameterText(parameter);
   if (type === 'text' || type === 'json') return text === null ? 'NULL' : quoteText(text);
   // A cast to a declared scale would round.
-  const sqlType = type.startsWith('decimal') ? 'numeric' : sqlTypeFor(type);
+  const sqlType = type.startsWith('decimal') ? 'numeric' : chooseSqlType(type);
   // A bare integer suits any function that takes one, where a bigint would not.
   if (text !== null && /^u?int/.test(type) && /^-?\d+$/.test(text)) return text.startsWith('-') ? `(${text})` : text;
   return `${text === null ? 'NULL' : quoteText(text)}::${sqlType}`;
 }
 
 /** All but `compare`, which depends on the types of the engine. */
-export function syntaxFor(standardStrings: boolean): Omit<Syntax, 'compare'> {
+export function createSyntax(standardStrings: boolean): Omit<Syntax, 'compare'> {
   return {
-    lexicon: lexiconFor(standardStrings),
+    lexicon: createLexicon(standardStrings),
     quoteName,
     literal,
     nullsSortLow: false,

@@ -15,9 +15,9 @@ export type CellDecoder = (
 ) => void;
 
 const WORD = 2 ** 32;
-const MICROSECONDS_A_DAY = SECONDS_A_DAY * 1_000_000;
-const EPOCH_HIGH = Math.floor((EPOCH_DAYS * MICROSECONDS_A_DAY) / WORD);
-const EPOCH_LOW = (EPOCH_DAYS * MICROSECONDS_A_DAY) % WORD;
+const MICROSECONDS_PER_DAY = SECONDS_A_DAY * 1_000_000;
+const EPOCH_HIGH = Math.floor((EPOCH_DAYS * MICROSECONDS_PER_DAY) / WORD);
+const EPOCH_LOW = (EPOCH_DAYS * MICROSECONDS_PER_DAY) % WORD;
 const HEX_DIGITS = Buffer.from('0123456789abcdef');
 const UUID_TEXT = Buffer.alloc(36, '-');
 /** Where each byte's two digits go. */
@@ -27,7 +27,7 @@ const UUID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
 export const FITS: Partial<Record<Encoding, (view: DataView, at: number) => boolean>> = {
   numeric: isFiniteNumeric,
   date: isFiniteDate,
-  time: (view, at) => view.getInt32(at) * WORD + view.getUint32(at + 4) < MICROSECONDS_A_DAY,
+  time: (view, at) => view.getInt32(at) * WORD + view.getUint32(at + 4) < MICROSECONDS_PER_DAY,
   timestamp: timestampFits,
   timestamptz: timestampFits,
 };

@@ -14,7 +14,7 @@ export const EPOCH_DAYS = 10_957;
 export const INT32_MAX = 0x7fff_ffff;
 const INT64_MAX = 2n ** 63n - 1n;
 const MICROSECONDS = 1_000_000;
-const MICROSECONDS_A_DAY = BigInt(SECONDS_A_DAY * MICROSECONDS);
+const MICROSECONDS_PER_DAY = BigInt(SECONDS_A_DAY * MICROSECONDS);
 
 /** A binary value as the server writes it by default, with instants in UTC. Unrepresentable values hold this. */
 export function serverText(encoding: Encoding, bytes: Buffer, view: DataView, at: number, end: number): string {
@@ -48,7 +48,7 @@ export function serverText(encoding: Encoding, bytes: Buffer, view: DataView, at
       return clockText(Number(view.getBigInt64(at)));
     case 'timestamp':
     case 'timestamptz':
-      return momentText(view.getBigInt64(at), encoding === 'timestamp' ? '' : '+00');
+      return formatTimestamp(view.getBigInt64(at), encoding === 'timestamp' ? '' : '+00');
   }
 }
 
@@ -82,10 +82,10 @@ function clockText(microseconds: number): string {
   return text.replace(/(\.\d*?)0+$/, '$1');
 }
 
-function momentText(microseconds: bigint, zone: string): string {
+function formatTimestamp(microseconds: bigint, zone: string): string {
   if (microseconds === INT64_MAX || microseconds === ~INT64_MAX) return microseconds > 0n ? 'infinity' : '-infinity';
-  const clock = ((microseconds % MICROSECONDS_A_DAY) + MICROSECONDS_A_DAY) % MICROSECONDS_A_DAY;
-  const days = Number((microseconds - clock) / MICROSECONDS_A_DAY);
+  const clock = ((microseconds % MICROSECONDS_PER_DAY) + MICROSECONDS_PER_DAY) % MICROSECONDS_PER_DAY;
+  const days = Number((microseconds - clock) / MICROSECONDS_PER_DAY);
   return withEra(`${dateText(days + EPOCH_DAYS)} ${clockText(Number(clock))}${zone}`);
 }
 

@@ -1,5 +1,5 @@
 import type { Channel } from '../protocol/channel.js';
-import { BUILT_IN_TYPES, nativeOf, withoutModifier, type PgType } from './types.js';
+import { BUILT_IN_TYPES, formatNativeType, withoutModifier, type PgType } from './types.js';
 
 /**
  * Follows each type through domains, and through one array, to the type at the end. Unquoted, `char` and `bit` would
@@ -25,7 +25,7 @@ ORDER BY asked, depth DESC`;
 export class TypeRegistry {
   private readonly channel: Channel;
   private readonly byOid = new Map(BUILT_IN_TYPES);
-  private readonly byNative = new Map([...BUILT_IN_TYPES.values()].map((type) => [nativeOf(type), type]));
+  private readonly byNative = new Map([...BUILT_IN_TYPES.values()].map((type) => [formatNativeType(type), type]));
 
   constructor(channel: Channel) {
     this.channel = channel;
@@ -50,7 +50,7 @@ export class TypeRegistry {
       else if (known && !known.delimiter) type = known;
       type = { ...type, delimiter: delimiter ?? undefined };
       this.byOid.set(Number(asked), type);
-      this.byNative.set(nativeOf(type), type);
+      this.byNative.set(formatNativeType(type), type);
     }
     // A type made after this connection's snapshot is not in the catalog that it sees.
     for (const oid of unknown) if (!this.byOid.has(oid)) this.byOid.set(oid, { name: 'unknown', scalar: 'text' });

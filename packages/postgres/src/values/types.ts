@@ -57,12 +57,13 @@ const ENUM_PREFIX = 'enum ';
 const MODIFIER_HEADER = 4;
 
 /** Such as `numeric(15,2)`, `int4[]`, `interval` or `enum public.hue`. */
-export function nativeOf({ name, delimiter, isEnum }: PgType, modifier = -1): string {
+export function formatNativeType({ name, delimiter, isEnum }: PgType, modifier = -1): string {
   return `${isEnum ? ENUM_PREFIX : ''}${name}${modifierText(name, modifier)}${delimiter ? '[]' : ''}`;
 }
 
-export function columnTypeOf({ name, scalar, delimiter }: PgType, modifier: number): ColumnType {
-  const type = name === 'numeric' && modifier >= MODIFIER_HEADER ? decimalType(...digitsOf(modifier)) : scalar;
+export function toColumnType({ name, scalar, delimiter }: PgType, modifier: number): ColumnType {
+  const type =
+    name === 'numeric' && modifier >= MODIFIER_HEADER ? decimalType(...unpackNumericModifier(modifier)) : scalar;
   return delimiter ? `list<${type}>` : type;
 }
 
@@ -79,13 +80,13 @@ export function isEnum(native: string): boolean {
 }
 
 /** The type as CAST and CREATE TABLE take it. */
-export function sqlTypeOf(native: string): string {
+export function toSqlType(native: string): string {
   return isEnum(native) ? native.slice(ENUM_PREFIX.length) : native;
 }
 
 /** The type that holds a column type's values. */
-export function sqlTypeFor(type: ColumnType): string {
-  if (type.startsWith('list<')) return `${sqlTypeFor(type.slice('list<'.length, -1) as ScalarType)}[]`;
+export function chooseSqlType(type: ColumnType): string {
+  if (type.startsWith('list<')) return `${chooseSqlType(type.slice('list<'.length, -1) as ScalarType)}[]`;
   if (type.startsWith('decimal(')) return type.replace('decimal', 'numeric');
   if (type === 'uint64') return 'numeric(20,0)';
   return type === 'text' ? type : DECODED.find(([, , , scalar]) => scalar === type.replace('_ns', ''))![0];
@@ -93,13 +94,13 @@ export function sqlTypeFor(type: ColumnType): string {
 
 function modifierText(name: string, modifier: number): string {
   if (modifier < 0) return '';
-  if (name === 'numeric') return `(${digitsOf(modifier).join(',')})`;
+  if (name === 'numeric') return `(${unpackNumericModifier(modifier).join(',')})`;
   if (name === 'varchar' || name === 'bpchar') return `(${modifier - MODIFIER_HEADER})`;
   return /^time(stamp)?(tz)?$/.test(name) ? `(${modifier})` : '';
 }
 
 /** Since version 15 the scale is 11 bits with a sign. */
-function digitsOf(modifier: number): [precision: number, scale: number] {
+function unpackNumericModifier(modifier: number): [precision: number, scale: number] {
   const packed = modifier - MODIFIER_HEADER;
   return [packed >>> 16, (packed << 21) >> 21];
 }

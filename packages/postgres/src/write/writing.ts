@@ -6,10 +6,10 @@ import {
   type Writing,
 } from '@querybasket/core/dialect-kit';
 import { copyText } from './copy-text.js';
-import { columnsOf } from '../read/describe.js';
+import { describeColumns } from '../read/describe.js';
 import type { Reading } from '../read/results.js';
 import { quoteName } from '../sql/syntax.js';
-import { sqlTypeFor, sqlTypeOf } from '../values/types.js';
+import { chooseSqlType, toSqlType } from '../values/types.js';
 
 /** The server cuts a longer name short, and two names could then mean one table. */
 const NAME_BYTES = 63;
@@ -20,7 +20,7 @@ SELECT relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oi
 WHERE n.nspname = pg_catalog.current_schema() AND relkind IN ('r', 'p') AND pg_catalog.starts_with(relname::text, $1)
 ORDER BY 1`;
 
-export function writingOf(reading: Reading): Writing {
+export function createWriting(reading: Reading): Writing {
   const { channel } = reading;
   const quoted = (table: TableName): string => quoteTable({ quoteName }, table);
 
@@ -41,7 +41,7 @@ export function writingOf(reading: Reading): Writing {
     async load(table, columns, batches): Promise<void> {
       const names = columns.map(({ name }) => quoteName(name)).join(', ');
       const { fields = [] } = await channel.describe(`SELECT ${names} FROM ${quoted(table)}`);
-      const natives = (await columnsOf(reading, fields)).map(({ native }) => native);
+      const natives = (await describeColumns(reading, fields)).map(({ native }) => native);
       await channel.copyIn(
         `COPY ${quoted(table)} ${names && `(${names})`} FROM STDIN`,
         copyText(columns, natives, batches),
@@ -59,7 +59,7 @@ export function writingOf(reading: Reading): Writing {
 }
 
 function definition({ name, type, like, key }: NewColumn): string {
-  const sqlType = like ? sqlTypeOf(like.native) : sqlTypeFor(type);
+  const sqlType = like ? toSqlType(like.native) : chooseSqlType(type);
   const collation = like?.collation ? ` COLLATE ${like.collation.name}` : '';
   // json has no equality.
   return `${quoteName(name)} ${key && sqlType === 'json' ? 'text' : sqlType}${collation}`;

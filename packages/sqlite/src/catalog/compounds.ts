@@ -3,7 +3,7 @@ import { unlessRejected } from '../errors.js';
 import type { Handle } from '../connect/handle.js';
 import { hasWord, type Source } from './sources.js';
 import { lexicon, overRows, positionalNames, REAL_TEXT } from '../sql/syntax.js';
-import { affinityOf } from '../values/types.js';
+import { parseAffinity } from '../values/types.js';
 
 export const SET_OPERATORS = ['UNION', 'INTERSECT', 'EXCEPT'];
 
@@ -17,22 +17,22 @@ export function mixesAffinities(handle: Handle, texts: readonly Source[]): boole
   if (hidden && hasWord(texts, 'VALUES')) return true;
   if (hasWord(texts, 'FULL', 'RIGHT') && hasWord(texts, 'USING', 'NATURAL')) return true;
   return texts.some((text) =>
-    compoundsOf(text).some((arms) => {
-      const signatures = new Set(arms.map((arm) => unlessRejected(() => signatureOf(handle, arm, hidden))));
+    findCompounds(text).some((arms) => {
+      const signatures = new Set(arms.map((arm) => unlessRejected(() => describeArm(handle, arm, hidden))));
       return signatures.size > 1 || signatures.has(undefined);
     }),
   );
 }
 
-function signatureOf(handle: Handle, sql: string, hidden: boolean): string | undefined {
+function describeArm(handle: Handle, sql: string, hidden: boolean): string | undefined {
   const columns = handle.db.prepare(sql).columns();
   if (hidden && columns.some(({ type }) => !type)) return undefined;
-  const affinities = columns.map(({ type }) => (type?.toUpperCase() === 'ANY' ? 'ANY' : affinityOf(type ?? '')));
-  return [...affinities, ...collationsOf(handle, sql, columns.length)].join();
+  const affinities = columns.map(({ type }) => (type?.toUpperCase() === 'ANY' ? 'ANY' : parseAffinity(type ?? '')));
+  return [...affinities, ...findCollations(handle, sql, columns.length)].join();
 }
 
 /** The arms of each compound, each as a query of its own. */
-function compoundsOf({ sql, tokens, shaping }: Source): string[][] {
+function findCompounds({ sql, tokens, shaping }: Source): string[][] {
   const startsArm = ({ keyword }: Token): boolean => keyword === 'SELECT' || keyword === 'VALUES';
   const bodyAt = tokens.findIndex((token) => token.depth === 0 && startsArm(token));
   const prefix = sliceText(sql, tokens.slice(0, bodyAt));
@@ -62,7 +62,7 @@ function compoundsOf({ sql, tokens, shaping }: Source): string[][] {
 }
 
 /** No pragma gives a column's collation, but the program for `max(column, column)` names it. */
-export function collationsOf(handle: Handle, sql: string, columnCount: number): string[] {
+export function findCollations(handle: Handle, sql: string, columnCount: number): string[] {
   const list = positionalNames(columnCount).map((name) => `${REAL_TEXT}(max(${name}, ${name}))`);
   const program = handle.rows<{ opcode: string; p4: string | null }>(
     `EXPLAIN ${overRows(sql, columnCount, list.join(', '))}`,

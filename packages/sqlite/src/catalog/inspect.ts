@@ -2,7 +2,7 @@ import { isName, type Inspection, type Token } from '@querybasket/core/dialect-k
 import { mixesAffinities } from './compounds.js';
 import { unlessRejected } from '../errors.js';
 import type { Handle } from '../connect/handle.js';
-import { hasWord, lowerName, sourcesOf, type Source, type Sources } from './sources.js';
+import { hasWord, lowerName, findSources, type Source, type Sources } from './sources.js';
 import { estimateRows, findTable } from './tables.js';
 
 interface FunctionCall {
@@ -25,7 +25,7 @@ const COUNTED_ROWS = 200_000;
 const SMALL_TABLE_ROWS = 1_000;
 
 export function inspect(handle: Handle, query: string): Inspection {
-  const sources = sourcesOf(handle, query);
+  const sources = findSources(handle, query);
   const { texts } = sources;
   const aggregates = new Set(
     handle.rows<{ name: string }>("SELECT name FROM pragma_function_list WHERE type <> 's'").map(({ name }) => name),

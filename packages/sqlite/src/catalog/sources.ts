@@ -32,7 +32,7 @@ const CLAUSES = new Set(['SELECT', 'FROM', 'WHERE', 'GROUP', 'HAVING', 'ORDER', 
 const BEFORE_TABLE = new Set(['FROM', 'JOIN', ',', '(', '.']);
 
 /** Follows a query into its views, which SQLite describes in no other way. */
-export function sourcesOf(handle: Handle, query: string): Sources {
+export function findSources(handle: Handle, query: string): Sources {
   // Reading the schema also makes the connection notice changes to it.
   const entries = handle.rows<SchemaEntry>("SELECT type, name, sql FROM sqlite_schema WHERE type IN ('table', 'view')");
   const tokens = tokenise(query, lexicon);

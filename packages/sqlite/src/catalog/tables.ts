@@ -1,5 +1,5 @@
 import type { Index, Table, TableName } from '@querybasket/core/dialect-kit';
-import { collationsOf } from './compounds.js';
+import { findCollations } from './compounds.js';
 import { unlessRejected } from '../errors.js';
 import type { Handle } from '../connect/handle.js';
 import { quoteName } from '../sql/syntax.js';
@@ -84,7 +84,7 @@ function readIndex(handle: Handle, table: string, { name, unique, origin }: List
   const columns: string[] = [];
   for (const { name: column, desc, coll } of parts) {
     if (column === null || desc !== parts[0]!.desc) break;
-    const own = unlessRejected(() => collationsOf(handle, `SELECT ${quoteName(column)} FROM ${quoteName(table)}`, 1));
+    const own = unlessRejected(() => findCollations(handle, `SELECT ${quoteName(column)} FROM ${quoteName(table)}`, 1));
     if (own?.[0] !== coll.toUpperCase()) break;
     columns.push(column);
   }

@@ -23,7 +23,7 @@ const DEFAULT_TIMEOUT = 5_000;
 const NAME_THE_FILE = 'Give the path of a SQLite file, as in sqlite:data/shop.db.';
 
 /** The path is made absolute, so that it names the same file after a change of directory. */
-export function toConnection(source: string | URL | SqliteOptions): Connection {
+export function parseConnection(source: string | URL | SqliteOptions): Connection {
   const options = typeof source === 'string' || source instanceof URL ? { filename: String(source) } : source;
   checkConnectionOptions(options, { any: 'filename timeout nativeBinding' });
   const { filename, timeout = DEFAULT_TIMEOUT, nativeBinding }: SqliteOptions = options;
@@ -32,10 +32,10 @@ export function toConnection(source: string | URL | SqliteOptions): Connection {
       remedy: 'Give a whole number of milliseconds, from 0.',
     });
   }
-  return { filename: resolve(pathOf(filename)), timeout, nativeBinding };
+  return { filename: resolve(parsePath(filename)), timeout, nativeBinding };
 }
 
-function pathOf(location: unknown): string {
+function parsePath(location: unknown): string {
   if (typeof location !== 'string') throw invalid('No SQLite file is named.');
   if (/^(?!sqlite:|file:)[a-z][\w+.-]+:\/\//i.test(location)) throw invalid('The URL is not that of a SQLite file.');
   const path = /^file:/i.test(location) ? fromFileUrl(location) : location.replace(/^sqlite:(?:\/\/)?/i, '');

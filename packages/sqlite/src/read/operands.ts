@@ -11,9 +11,9 @@ import {
 import { outline, SAMPLE_ROWS, type Outline } from './describe.js';
 import { unlessRejected } from '../errors.js';
 import type { Handle } from '../connect/handle.js';
-import { sourcesOf } from '../catalog/sources.js';
+import { findSources } from '../catalog/sources.js';
 import { lexicon, overRows, quoteName } from '../sql/syntax.js';
-import { affinityOf, isDecimal, isInt64, MIXED, type Stored } from '../values/types.js';
+import { parseAffinity, isDecimal, isInt64, MIXED, type Stored } from '../values/types.js';
 
 /** How far into a table to look for values that are not NULL. */
 const SEARCH_ROWS = 10_000;
@@ -25,14 +25,14 @@ const TIMESTAMP = /^(\d{4}-\d\d-\d\d)(?:([T ])(\d\d:\d\d)(:\d\d)?(?:\.(\d+))?( ?
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 export function describeOperands(handle: Handle, query: string, parameterCount: number): (OperandType | undefined)[] {
-  const sources = sourcesOf(handle, query);
+  const sources = findSources(handle, query);
   const columns = outline(handle, sources);
   const tokens = tokenise(sources.sql, lexicon);
   const listEnd = tokens.findIndex(({ keyword, depth }) => keyword === 'FROM' && depth === 0);
   const list = tokens.slice(0, listEnd < 0 ? Infinity : listEnd);
   const selected = list.slice(list.findIndex(({ keyword, depth }) => keyword === 'SELECT' && depth === 0) + 1);
   const cast = /^CAST \( NULL AS (.+) \)$/i.exec(selected.map(({ text }) => text).join(' '))?.[1];
-  if (cast !== undefined) return [typeOfOperand(affinityOf(cast), () => [])];
+  if (cast !== undefined) return [describeOperand(parseAffinity(cast), () => [])];
 
   // An aggregate's first value would take the whole table to compute.
   const computable = !findHazards(selected).aggregates && !selected.some(({ keyword }) => keyword === 'OVER');
@@ -48,12 +48,12 @@ export function describeOperands(handle: Handle, query: string, parameterCount: 
     return (unlessRejected(() => handle.rows<{ v: Stored }>(sql, ...nulls)) ?? []).map(({ v }) => v);
   };
   return columns.map((column, at) =>
-    typeOfOperand(column.native === MIXED ? '' : column.native, () => sample(column, at)),
+    describeOperand(column.native === MIXED ? '' : column.native, () => sample(column, at)),
   );
 }
 
-function typeOfOperand(declared: string, sample: () => Stored[]): OperandType | undefined {
-  const affinity = affinityOf(declared);
+function describeOperand(declared: string, sample: () => Stored[]): OperandType | undefined {
+  const affinity = parseAffinity(declared);
   if (affinity === 'TEXT') return { type: 'text' };
   if (affinity === 'REAL') return { type: 'float64' };
   if (isDecimal(declared) && declared !== 'NUM') return { type: 'decimal', adapt: exactNumber };
@@ -63,18 +63,18 @@ function typeOfOperand(declared: string, sample: () => Stored[]): OperandType | 
   const flags = values.every((value) => value === 0n || value === 1n);
   if (declared.startsWith('BOOL') && flags) return { type: 'bool' };
   if (affinity === 'INTEGER') return { type: 'int64', holdsBooleans: flags };
-  if (values.every((value) => typeof value === 'string')) return typeOfTexts(declared, values);
+  if (values.every((value) => typeof value === 'string')) return describeTextOperand(declared, values);
   if (values.every((value) => typeof value === 'number')) return { type: 'float64', adapt: nearestNumber };
   const numbers = values.every((value) => typeof value === 'number' || typeof value === 'bigint');
   return numbers ? { type: 'decimal', holdsBooleans: flags, adapt: exactNumber } : undefined;
 }
 
-function typeOfTexts(declared: string, texts: readonly string[]): OperandType | undefined {
+function describeTextOperand(declared: string, texts: readonly string[]): OperandType | undefined {
   const all = (pattern: RegExp): boolean => texts.every((text) => pattern.test(text));
   if (/^(?:DATE|TIMESTAMP)/.test(declared) && all(TIMESTAMP)) {
     // A column with no values yet may be meant for seconds or days.
     if (texts.length === 0) return { type: 'timestamp', alsoText: /^\d+(?:\.\d+)?$/, adapt: asWritten };
-    return all(DATE) ? { type: 'date' } : typeOfTimestamps(texts);
+    return all(DATE) ? { type: 'date' } : describeTimestampOperand(texts);
   }
   if (declared === 'TIME' && all(TIME)) {
     const digits = countDecimals(texts);
@@ -89,7 +89,7 @@ function typeOfTexts(declared: string, texts: readonly string[]): OperandType | 
 }
 
 /** Times are compared as text, so a parameter must be written as the column's values are. */
-function typeOfTimestamps(texts: readonly string[]): OperandType {
+function describeTimestampOperand(texts: readonly string[]): OperandType {
   const parts = texts.map((text) => TIMESTAMP.exec(text)!);
   const forms = new Set(parts.map(([, , separator, , seconds, , zone]) => `${separator}${!seconds}${zone}`));
   const [, , separator, , hasSeconds, , zone = ''] = parts[0]!;

@@ -5,7 +5,7 @@ import { RowDecoder } from '../values/decode.js';
 import { doubtfulText, encodeText, type Encoding } from '../values/encoding.js';
 import { unlessRejected } from '../errors.js';
 import type { Call, Handle } from '../connect/handle.js';
-import { sourcesOf } from '../catalog/sources.js';
+import { findSources } from '../catalog/sources.js';
 import { overRows, positionalNames } from '../sql/syntax.js';
 import { MIXED, type Stored } from '../values/types.js';
 
@@ -39,7 +39,7 @@ export class Reader {
   async *query(call: Call, query: string, columns: readonly SourceColumn[], batchRows: number): AsyncGenerator<Batch> {
     const decoder = new RowDecoder(columns, batchRows, this.encoding);
     const advance = await call.whenUnlocked(() => {
-      const { sql, texts } = sourcesOf(this.handle, query);
+      const { sql, texts } = findSources(this.handle, query);
       const statement = this.handle.db.prepare(sql);
       checkColumns(statement, columns);
       const pushed = mixesAffinities(this.handle, texts) ? undefined : this.push(sql, columns, decoder);

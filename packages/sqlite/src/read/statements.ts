@@ -6,11 +6,11 @@ import {
   type Statements,
 } from '@querybasket/core/dialect-kit';
 import type Driver from 'better-sqlite3';
-import { outline, SAMPLE_ROWS, typeOfOrigin, withTypesOf, type Outline } from './describe.js';
+import { outline, SAMPLE_ROWS, sampleOriginType, withSampledTypes, type Outline } from './describe.js';
 import type { Call, Handle } from '../connect/handle.js';
 import { describeOperands } from './operands.js';
 import type { Reader } from './reader.js';
-import { sourcesOf } from '../catalog/sources.js';
+import { findSources } from '../catalog/sources.js';
 import { toBound, type Stored } from '../values/types.js';
 
 interface Prepared {
@@ -26,11 +26,11 @@ export function createStatements(handle: Handle, reader: Reader): Statements {
   const prepare = (text: string): Prepared => {
     const key = `${handle.value<bigint>('PRAGMA schema_version')} ${text}`;
     if (latest?.key === key) return latest;
-    const sources = sourcesOf(handle, text);
+    const sources = findSources(handle, text);
     const statement = handle.db.prepare(sources.sql);
     const columns = outline(handle, sources).map((each) => ({
       ...each,
-      type: each.type ?? typeOfOrigin(handle, each),
+      type: each.type ?? sampleOriginType(handle, each),
     }));
     return (latest = { key, sql: sources.sql, statement, columns });
   };
@@ -43,7 +43,7 @@ export function createStatements(handle: Handle, reader: Reader): Statements {
     const { sql, statement, columns: outlined } = await call.whenUnlocked(() => prepare(text));
     const rest = await call.whenUnlocked(() => start(handle, statement, bound));
     const sample = outlined.every(({ type }) => type) ? [] : firstRows(rest);
-    const columns = withTypesOf(sample, outlined).map((column) => ({ ...column, type: column.type ?? 'text' }));
+    const columns = withSampledTypes(sample, outlined).map((column) => ({ ...column, type: column.type ?? 'text' }));
     const next = (): Stored[] | undefined => sample.shift() ?? rest();
     for await (const batch of reader.plain(call, { sql, bound, next }, columns, LIMITS.batchRows)) {
       yield { columns, batch };

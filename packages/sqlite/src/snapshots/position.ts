@@ -19,12 +19,12 @@ export interface FileState {
  * The state of a database's files, seen by a connection that is in no transaction. Closing any descriptor of the
  * database or its -shm file would drop every lock that this process holds on it, so neither is opened here.
  */
-export function fileState(handle: Handle, inWalMode: boolean): FileState {
+export function readFileState(handle: Handle, inWalMode: boolean): FileState {
   // As SQLite resolved it: the log lies beside the target of a symbolic link.
   const path = handle.rows<{ file: string }>('PRAGMA database_list')[0]!.file;
   // NOOP only reports. The log's own size would not do: frames are written before they are committed.
   const frames = inWalMode ? handle.rows<{ log: bigint }>('PRAGMA wal_checkpoint(NOOP)')[0]!.log : 0n;
-  const log = frames === 0n ? '' : `+${saltsOf(`${path}-wal`)}:${frames}`;
+  const log = frames === 0n ? '' : `+${readSalts(`${path}-wal`)}:${frames}`;
   const { ino, size, mtimeNs, ctimeNs, ctimeMs } = statSync(path, { bigint: true });
   const tick = ctimeNs % 1_000_000_000n === 0n ? COARSE_TICK_MILLISECONDS : TICK_MILLISECONDS;
   return {
@@ -33,7 +33,7 @@ export function fileState(handle: Handle, inWalMode: boolean): FileState {
   };
 }
 
-function saltsOf(log: string): string {
+function readSalts(log: string): string {
   const salts = Buffer.alloc(SALTS.length);
   const descriptor = openSync(log, 'r');
   try {

@@ -10,11 +10,11 @@ import {
 import { identifyFile, type Access, type Connection } from '../connect/connection.js';
 import { isLocked } from '../errors.js';
 import { Handle, type Call } from '../connect/handle.js';
-import { fileState } from './position.js';
+import { readFileState } from './position.js';
 
 /** Attempts without a lock stop at whichever limit comes first. */
-const MOST_ATTEMPTS = 200;
-const PATIENCE_MILLISECONDS = 500;
+const MAX_ATTEMPTS = 200;
+const TIME_LIMIT_MILLISECONDS = 500;
 /** How long `begin` waits for a file that has just been written, in order to give a position. */
 const LONGEST_SETTLING_MILLISECONDS = 50;
 /** Has a reader begin at once or not at all, and give a `Mark` in place of a position. */
@@ -83,7 +83,7 @@ async function begin(handle: Handle, call: Call): Promise<string | undefined> {
   const inWalMode = await call.whenUnlocked(() => isInWalMode(handle));
   // The state of the files at the path says nothing of a file that has been replaced.
   const isAtPath = (): boolean => handle.fileId !== undefined && handle.fileId === identifyFile(handle.connection);
-  const before = isAtPath() ? await call.whenUnlocked(() => fileState(handle, inWalMode)) : undefined;
+  const before = isAtPath() ? await call.whenUnlocked(() => readFileState(handle, inWalMode)) : undefined;
   const settles = before !== undefined && before.settlesIn <= LONGEST_SETTLING_MILLISECONDS;
   if (settles && before.settlesIn > 0) await sleep(before.settlesIn).then(() => call.pause());
   handle.db.exec('BEGIN');
@@ -92,8 +92,10 @@ async function begin(handle: Handle, call: Call): Promise<string | undefined> {
     await call.whenUnlocked(() => handle.value('SELECT 1 FROM sqlite_schema'));
     if (!settles || isInWalMode(handle) !== inWalMode) return undefined;
     const after = inWalMode
-      ? await aside(handle.connection, 'read', (other) => other.ask(() => fileState(other, isInWalMode(other))))
-      : fileState(handle, false);
+      ? await withNewConnection(handle.connection, 'read', (other) =>
+          other.ask(() => readFileState(other, isInWalMode(other))),
+        )
+      : readFileState(handle, false);
     return after.text === before.text && isAtPath() ? before.text : undefined;
   } catch (error) {
     if (handle.db.open) handle.rollBack();
@@ -121,7 +123,7 @@ function isInWalMode(handle: Handle): boolean {
 }
 
 /** Works on a second connection, which sees the present whatever transaction the first is in. */
-async function aside<Result>(
+async function withNewConnection<Result>(
   connection: Connection,
   access: Access,
   work: (other: Handle) => Promise<Result>,
@@ -146,7 +148,7 @@ async function unlessBlocked<Result>(work: Promise<Result>): Promise<Result | un
 
 function startTogether(connection: Connection, request: StartTogether): Promise<StartOutcome> {
   // The watcher never waits, for the same reason as the readers.
-  return aside({ ...connection, timeout: 0 }, 'read', async (watcher) => {
+  return withNewConnection({ ...connection, timeout: 0 }, 'read', async (watcher) => {
     const readVersion = (): Promise<unknown> => unlessBlocked(watcher.ask(() => watcher.value('PRAGMA data_version')));
     let replaced = false;
 
@@ -164,8 +166,8 @@ function startTogether(connection: Connection, request: StartTogether): Promise<
       return { proof, position: (await agree()) ? position : undefined };
     }
 
-    const deadline = performance.now() + PATIENCE_MILLISECONDS;
-    for (let count = 0; count < MOST_ATTEMPTS && !replaced && performance.now() < deadline; count++) {
+    const deadline = performance.now() + TIME_LIMIT_MILLISECONDS;
+    for (let count = 0; count < MAX_ATTEMPTS && !replaced && performance.now() < deadline; count++) {
       const outcome = await attempt('nothing was committed while the readers began');
       if (outcome) return outcome;
       await sleep(1);
@@ -177,7 +179,7 @@ function startTogether(connection: Connection, request: StartTogether): Promise<
           "To read on several connections while the database is this busy, use consistency: 'snapshot', which holds up writers briefly and needs write access to the file.",
       };
     }
-    const locked = await aside(connection, 'write', async (locker) =>
+    const locked = await withNewConnection(connection, 'write', async (locker) =>
       // On a file that this user cannot write, BEGIN IMMEDIATE succeeds and locks nothing, so the proof is still needed.
       (await unlessBlocked(locker.ask(() => locker.db.exec('BEGIN IMMEDIATE'))))
         ? attempt('writers were held up while the readers began')

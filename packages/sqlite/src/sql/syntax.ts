@@ -13,7 +13,7 @@ import {
   type Syntax,
 } from '@querybasket/core/dialect-kit';
 import { decodeText, encodeText, type Encoding } from '../values/encoding.js';
-import { affinityOf, MIXED, textOfStored, toStored, type Stored } from '../values/types.js';
+import { parseAffinity, MIXED, formatStored, toStored, type Stored } from '../values/types.js';
 
 export const lexicon: Lexicon = {
   strings: [SINGLE_QUOTED, /x'[\da-f]*'/iy],
@@ -61,7 +61,7 @@ function asDriverBinds(parameter: PlainParameter): Parameter {
 
 function literal(value: Stored, encoding: Encoding): string {
   if (value === null) return 'NULL';
-  if (typeof value === 'object') return textOfStored(value);
+  if (typeof value === 'object') return formatStored(value);
   if (typeof value === 'string') {
     return UNQUOTABLE.test(value) ? textFromBytes(encodeText(value, encoding)) : enclose(value, "'");
   }
@@ -72,7 +72,7 @@ function literal(value: Stored, encoding: Encoding): string {
 
 /** The concatenation sheds the cast's affinity, which would turn the numbers that it is compared with into text. */
 function textFromBytes(bytes: Uint8Array): string {
-  return `(CAST(${textOfStored(bytes)} AS TEXT) || '')`;
+  return `(CAST(${formatStored(bytes)} AS TEXT) || '')`;
 }
 
 /** Versions of SQLite round decimal fractions differently. An integer scaled by powers of two is exact in all. */
@@ -82,7 +82,7 @@ function realLiteral(value: number): string {
   let exponent = 0;
   for (; !Number.isInteger(mantissa); exponent--) mantissa *= 2;
   for (; !Number.isSafeInteger(mantissa); exponent++) mantissa /= 2;
-  let sql = textOfStored(mantissa);
+  let sql = formatStored(mantissa);
   for (let left = Math.abs(exponent); left > 0; left -= LARGEST_SHIFT) {
     sql += ` ${exponent < 0 ? '/' : '*'} ${1n << BigInt(Math.min(left, LARGEST_SHIFT))}`;
   }
@@ -110,7 +110,7 @@ function keyCodec(encoding: Encoding): KeyCodec {
 /** A boundary is one of the column's own values, so the affinity that a comparison applies to it changes nothing. */
 function compare({ native }: DescribedColumn, key: KeyCodec): Comparison {
   if (native === MIXED) return { sortable: false };
-  const affinity = native === 'ANY' ? 'BLOB' : affinityOf(native);
+  const affinity = native === 'ANY' ? 'BLOB' : parseAffinity(native);
   return {
     sortable: true,
     key,

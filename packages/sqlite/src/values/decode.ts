@@ -1,6 +1,6 @@
 import { BatchBuilder, setText, type Column, type VectorBuilder } from '@querybasket/core/dialect-kit';
 import { doubtfulText, type Encoding } from './encoding.js';
-import { textOfStored, type Stored } from './types.js';
+import { formatStored, type Stored } from './types.js';
 
 /** Up to here, copying ASCII in a loop is faster than a call to the encoder. */
 const SHORT_TEXT = 48;
@@ -62,6 +62,6 @@ function addInteger(vector: VectorBuilder, row: number, value: bigint): void {
 const STORAGE_TYPES = new Set(['int64', 'float64', 'text', 'bytes']);
 
 function addOther(vector: VectorBuilder, row: number, value: NonNullable<Stored>): void {
-  if (STORAGE_TYPES.has(vector.type)) vector.setUnrepresentable(row, textOfStored(value));
-  else setText(vector, row, textOfStored(value));
+  if (STORAGE_TYPES.has(vector.type)) vector.setUnrepresentable(row, formatStored(value));
+  else setText(vector, row, formatStored(value));
 }

@@ -10,7 +10,7 @@ export type Affinity = 'INTEGER' | 'TEXT' | 'BLOB' | 'REAL' | 'NUMERIC';
 export const MIXED = '(mixed)';
 
 /** SQLite's own rules, in their order. */
-export function affinityOf(declared: string): Affinity {
+export function parseAffinity(declared: string): Affinity {
   if (/INT/i.test(declared)) return 'INTEGER';
   if (/CHAR|CLOB|TEXT/i.test(declared)) return 'TEXT';
   if (/BLOB|^$/i.test(declared)) return 'BLOB';
@@ -20,9 +20,9 @@ export function affinityOf(declared: string): Affinity {
 const AFFINITY_TYPES = { INTEGER: 'int64', TEXT: 'text', BLOB: 'bytes', REAL: 'float64' } as const;
 
 /** Undefined where only the values can tell: a DATE may be stored as text, seconds or days. */
-export function typeOfDeclared(declared: string): ScalarType | undefined {
+export function mapDeclaredType(declared: string): ScalarType | undefined {
   if (declared === '' || declared === MIXED) return undefined;
-  const affinity = affinityOf(declared);
+  const affinity = parseAffinity(declared);
   if (affinity !== 'NUMERIC') return AFFINITY_TYPES[affinity];
   // CREATE TABLE AS writes NUM for a DATE as for a DECIMAL.
   return isDecimal(declared) && declared !== 'NUM' ? 'float64' : undefined;
@@ -30,11 +30,11 @@ export function typeOfDeclared(declared: string): ScalarType | undefined {
 
 /** Such a column stores 2.00 as an integer, though other rows hold fractions. */
 export function isDecimal(declared: string): boolean {
-  return /^(?:NUM|DEC)/i.test(declared) && affinityOf(declared) === 'NUMERIC';
+  return /^(?:NUM|DEC)/i.test(declared) && parseAffinity(declared) === 'NUMERIC';
 }
 
 /** The type for a sample of values. Undefined where all are NULL. */
-export function typeOfValues(values: readonly (Stored | undefined)[], declared: string): ScalarType | undefined {
+export function inferType(values: readonly (Stored | undefined)[], declared: string): ScalarType | undefined {
   const classes = new Set(values.filter((value) => value !== null).map((value) => typeof value));
   if (classes.size === 0) return undefined;
   if (classes.has('object')) return classes.size === 1 ? 'bytes' : 'text';
@@ -43,7 +43,7 @@ export function typeOfValues(values: readonly (Stored | undefined)[], declared: 
 }
 
 /** What a new column is declared as. Decimals and times are text, which keeps every digit. */
-export function affinityFor(type: string): Affinity {
+export function chooseAffinity(type: string): Affinity {
   if (/^(?:bool|u?int\d+)$/.test(type)) return 'INTEGER';
   if (type.startsWith('float')) return 'REAL';
   return type === 'bytes' ? 'BLOB' : 'TEXT';
@@ -54,7 +54,7 @@ export function isInt64(value: bigint): boolean {
 }
 
 /** Text that keeps a value's storage class in sight: 2.0 is not 2, and a blob is not its bytes read as text. */
-export function textOfStored(value: NonNullable<Stored>): string {
+export function formatStored(value: NonNullable<Stored>): string {
   if (typeof value === 'object') return `X'${Buffer.from(value).toString('hex').toUpperCase()}'`;
   if (typeof value !== 'number') return String(value);
   return Object.is(value, -0) ? '-0.0' : String(value).replace(/^-?\d+$/, '$&.0');
@@ -67,7 +67,7 @@ export function toStored({ type, text }: Parameter): Stored {
   if (text === null) return null;
   if (type === 'bool') return BigInt(checked(text, /^(?:true|false)$/, type) === 'true');
   if (type === 'bytes') return Buffer.from(checked(text, /^(?:[\da-f]{2})*$/i, type), 'hex');
-  const affinity = affinityFor(type);
+  const affinity = chooseAffinity(type);
   const decimal = type.startsWith('decimal');
   if (affinity === 'INTEGER' || (decimal && WHOLE_NUMBER.test(text))) {
     const integer = BigInt(checked(text, WHOLE_NUMBER, type));

@@ -12,13 +12,13 @@ import { doesNotFit } from '../errors.js';
 import type { Call, Handle } from '../connect/handle.js';
 import { quoteName } from '../sql/syntax.js';
 import { declaredColumns } from '../catalog/tables.js';
-import { affinityFor, affinityOf, isInt64, MIXED, textOfStored, type Stored } from '../values/types.js';
+import { chooseAffinity, parseAffinity, isInt64, MIXED, formatStored, type Stored } from '../values/types.js';
 
 export function createWriting(handle: Handle): Writing {
   const execute = (sql: string): Promise<void> => handle.ask(() => void handle.db.prepare(sql).run());
   return {
     execute,
-    createTable: (table, columns) => execute(`CREATE TABLE ${quoted(table)} (${columns.map(definitionOf).join(', ')})`),
+    createTable: (table, columns) => execute(`CREATE TABLE ${quoted(table)} (${columns.map(defineColumn).join(', ')})`),
     load: (table, columns, batches) => handle.call((call) => load(handle, call, { table, columns, batches })),
     async prepareForJoin(table, key) {
       const name = table.at(-1)!;
@@ -54,8 +54,8 @@ function rename({ db }: Handle, table: TableName, name: string): void {
   }
 }
 
-function definitionOf({ name, type, like }: NewColumn): string {
-  if (!like) return `${quoteName(name)} ${affinityFor(type)}`;
+function defineColumn({ name, type, like }: NewColumn): string {
+  if (!like) return `${quoteName(name)} ${chooseAffinity(type)}`;
   // ANY converts nothing only in a STRICT table. No type at all does the same in any table.
   const declared = ['', 'ANY', MIXED].includes(like.native) ? '' : ` ${quoteName(like.native)}`;
   return `${quoteName(name)}${declared} COLLATE ${quoteName(like.collation?.name ?? 'BINARY')}`;
@@ -93,7 +93,7 @@ function inserter(handle: Handle, table: TableName, columns: readonly Column[]):
   const declared = declaredColumns(handle, table.at(-1)!);
   const mayConvert = columns.some(({ name, type }) => {
     const target = declared.find((column) => column.name.toLowerCase() === name.toLowerCase());
-    return !['BLOB', affinityFor(type)].includes(affinityOf(target?.type ?? ''));
+    return !['BLOB', chooseAffinity(type)].includes(parseAffinity(target?.type ?? ''));
   });
   if (!mayConvert) {
     const statement = handle.db.prepare(sql);
@@ -110,12 +110,12 @@ function inserter(handle: Handle, table: TableName, columns: readonly Column[]):
 
 function isSame(given: Stored, kept: Stored): boolean {
   if (typeof given === 'object' || typeof kept === 'object') return (given === null) === (kept === null);
-  if (typeof given === 'string' || typeof kept === 'string') return textOfStored(given) === textOfStored(kept);
+  if (typeof given === 'string' || typeof kept === 'string') return formatStored(given) === formatStored(kept);
   return given <= kept && given >= kept;
 }
 
 function storedReader(vector: Vector, { name, type }: Column): (row: number) => Stored {
-  const affinity = affinityFor(type);
+  const affinity = chooseAffinity(type);
   const [rawText] = vector.unrepresentable?.values() ?? [];
   // Times and decimals are stored as their text, representable or not. Any other unrepresentable value would lose its storage class.
   if (rawText !== undefined && (affinity !== 'TEXT' || type === 'text')) {

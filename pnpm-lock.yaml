@@ -331,7 +331,7 @@ importers:
         specifier: workspace:*
         version: link:../../tooling/servers
       mysql2:
-        specifier: ~3.27.0
+        specifier: 3.27.0
         version: 3.27.0(@types/node@25.9.13)
 
   packages/mssql:
@@ -343,7 +343,7 @@ importers:
         specifier: ^0.7.0
         version: 0.7.3
       tedious:
-        specifier: ~19.2.2
+        specifier: 19.2.2
         version: 19.2.2
     devDependencies:
       '@querybasket/conformance':
@@ -365,7 +365,7 @@ importers:
         specifier: workspace:*
         version: link:../core
       mysql2:
-        specifier: ~3.27.0
+        specifier: 3.27.0
         version: 3.27.0(@types/node@25.9.13)
     devDependencies:
       '@querybasket/conformance':
@@ -384,7 +384,7 @@ importers:
         specifier: ^26.0.1
         version: 26.0.1
       oracledb:
-        specifier: ~26.0.0
+        specifier: 26.0.0
         version: 26.0.0
     devDependencies:
       '@querybasket/conformance':
@@ -425,13 +425,13 @@ importers:
         specifier: ^8.15.0
         version: 8.23.1
       pg:
-        specifier: ~8.23.1
+        specifier: 8.23.1
         version: 8.23.1
       pg-protocol:
-        specifier: ~1.16.1
+        specifier: 1.16.1
         version: 1.16.1
       pgpass:
-        specifier: ^1.0.5
+        specifier: 1.0.5
         version: 1.0.5
     devDependencies:
       '@querybasket/conformance':
@@ -453,7 +453,7 @@ importers:
         specifier: ^8.15.0
         version: 8.23.1
       pg:
-        specifier: ~8.23.1
+        specifier: 8.23.1
         version: 8.23.1
     devDependencies:
       '@guanmingchiu/sqlparser-ts':

@@ -1,4 +1,4 @@
-import { getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
+import { diagnosed, DIAGNOSES, getMessage, QueryBasketError, type Diagnosis } from '@querybasket/core/dialect-kit';
 
 /** An ERROR token. Messages are translated, so only numbers are matched. */
 export interface ServerMessage {
@@ -7,16 +7,12 @@ export interface ServerMessage {
   class: number;
 }
 
-interface Rule {
+interface Rule extends Diagnosis {
   numbers: readonly number[];
-  code: ErrorCode;
-  remedy: string;
-  transient?: true;
 }
 
 /** From this severity on, the server ends the connection. */
 const FATAL_CLASS = 20;
-const LOST_REMEDY = "Try again. If it keeps happening, look in the server's log.";
 
 /** The first rule that matches any of a statement's errors wins. */
 const RULES: readonly Rule[] = [
@@ -35,20 +31,15 @@ const RULES: readonly Rule[] = [
     code: 'PERMISSION_DENIED',
     remedy: 'Grant the permission, or use a user that has it.',
   },
-  {
-    numbers: [10928, 10929, 10936, 17809, 40501, 49918, 49919, 49920],
-    code: 'CONNECTIONS_BUSY',
-    remedy: 'Lower the concurrency or maxConnections.',
-    transient: true,
-  },
+  { numbers: [10928, 10929, 10936, 17809, 40501, 49918, 49919, 49920], ...DIAGNOSES.busy },
   {
     numbers: [921, 922, 4221, 18401, 40613],
     code: 'CONNECTION_FAILED',
     remedy: 'Try again once the database is ready.',
     transient: true,
   },
-  { numbers: [233, 596, 6005, 40143, 40197], code: 'CONNECTION_LOST', remedy: LOST_REMEDY, transient: true },
-  { numbers: [601, 1204, 1205, 3960, 8645], code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  { numbers: [233, 596, 6005, 40143, 40197], ...DIAGNOSES.lost },
+  { numbers: [601, 1204, 1205, 3960, 8645], ...DIAGNOSES.conflict },
   {
     numbers: [1222],
     code: 'TIMEOUT',
@@ -73,12 +64,10 @@ export function serverError(messages: readonly ServerMessage[], address: string)
     messages.find(({ number }) => rule.numbers.includes(number));
   const rule = RULES.find(matches);
   const { message, number } = (rule && matches(rule)) ?? messages[0]!;
-  const fallback: Omit<Rule, 'numbers'> = messages.some((each) => each.class >= FATAL_CLASS)
-    ? { code: 'CONNECTION_LOST', remedy: LOST_REMEDY, transient: true }
-    : { code: 'QUERY_FAILED', remedy: 'Correct the SQL.' };
-  const { code, remedy, transient } = rule ?? fallback;
-  const who = /^(CONNECTION|AUTH)/.test(code) ? `The server at ${address}` : 'The server';
-  return new QueryBasketError(code, `${who} said: ${message.replace(/\.$/, '')} (${number}).`, { remedy, transient });
+  const isFatal = messages.some((each) => each.class >= FATAL_CLASS);
+  const diagnosis = rule ?? (isFatal ? DIAGNOSES.lost : DIAGNOSES.badSql);
+  const who = /^(CONNECTION|AUTH)/.test(diagnosis.code) ? `The server at ${address}` : 'The server';
+  return diagnosed(diagnosis, `${who} said: ${message.replace(/\.$/, '')} (${number}).`);
 }
 
 const TRANSIENT_FAILURE = /ECONNRE|ETIME|EPIPE|UNREACH|EAI_AGAIN/;
@@ -89,7 +78,7 @@ export function loginError(error: unknown, messages: readonly ServerMessage[], a
     const known = serverError(messages, address);
     if (known.code !== 'QUERY_FAILED') return known;
     return new QueryBasketError('CONNECTION_FAILED', `Could not connect to ${address}. ${known.message}`, {
-      remedy: LOST_REMEDY,
+      remedy: DIAGNOSES.lost.remedy,
     });
   }
   const causes = listCauses(error);
@@ -111,23 +100,10 @@ function listCauses(error: unknown): unknown[] {
   return inner instanceof Error ? [error, ...listCauses(inner)] : [error];
 }
 
-export function connectionLost(address: string, cause?: unknown): QueryBasketError {
-  const why = cause === undefined ? '' : `: ${getMessage(cause).replace(/\.$/, '')}`;
-  return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
-    remedy: LOST_REMEDY,
-    transient: true,
-    cause,
-  });
-}
-
 export function unreadableReply(cause: unknown): QueryBasketError {
   if (cause instanceof QueryBasketError) return cause;
   return new QueryBasketError('QUERY_FAILED', `The server's reply cannot be read: ${getMessage(cause)}.`, {
     remedy: 'Remove any FOR BROWSE or COMPUTE clause, and check any proxy between here and the server.',
     cause,
   });
-}
-
-export function unrepresentable(fault: string, remedy: string): QueryBasketError {
-  return new QueryBasketError('VALUE_UNREPRESENTABLE', `${fault}.`, { remedy });
 }

@@ -1,5 +1,6 @@
 import {
   QueryBasketError,
+  schemaChanged,
   type Batch,
   type DescribedColumn,
   type Executor,
@@ -75,7 +76,5 @@ function assertFits(found: readonly DescribedColumn[], planned: readonly SourceC
   const change = changed
     ? `column ${found.indexOf(changed) + 1} is now "${changed.name}" ${changed.native}`
     : `it has ${found.length} columns, not ${planned.length}`;
-  throw new QueryBasketError('SCHEMA_CHANGED', `The query's result has changed since it was described: ${change}.`, {
-    remedy: 'Start again, so that the query is planned anew.',
-  });
+  throw schemaChanged(change);
 }

@@ -1,4 +1,4 @@
-import { getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
+import { diagnosed, DIAGNOSES, getMessage, QueryBasketError, type Diagnosis } from '@querybasket/core/dialect-kit';
 
 /** An error packet. */
 export class ServerFault extends Error {
@@ -10,15 +10,10 @@ export class ServerFault extends Error {
   }
 }
 
-interface Rule {
+interface Rule extends Diagnosis {
   /** Messages are translated, so only numbers are matched. */
   numbers: readonly number[];
-  code: ErrorCode;
-  remedy: string;
-  transient?: true;
 }
-
-const LOST_REMEDY = "Try again. If it keeps happening, look in the server's log.";
 
 const RULES: readonly Rule[] = [
   {
@@ -31,19 +26,9 @@ const RULES: readonly Rule[] = [
     code: 'PERMISSION_DENIED',
     remedy: 'Grant the privilege, or use an account or role that has it.',
   },
-  {
-    numbers: [1040, 1203, 1226, 1461],
-    code: 'CONNECTIONS_BUSY',
-    remedy: 'Lower the concurrency or maxConnections.',
-    transient: true,
-  },
-  {
-    numbers: [1053, 1152, 1158, 1159, 1160, 1161, 1927],
-    code: 'CONNECTION_LOST',
-    remedy: LOST_REMEDY,
-    transient: true,
-  },
-  { numbers: [1213, 1615], code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  { numbers: [1040, 1203, 1226, 1461], ...DIAGNOSES.busy },
+  { numbers: [1053, 1152, 1158, 1159, 1160, 1161, 1927], ...DIAGNOSES.lost },
+  { numbers: [1213, 1615], ...DIAGNOSES.conflict },
   { numbers: [1317], code: 'QUERY_FAILED', remedy: 'Find out who stopped it on the server, and run it again.' },
   {
     numbers: [1205],
@@ -62,16 +47,14 @@ const RULES: readonly Rule[] = [
     code: 'SNAPSHOT_LOST',
     remedy: 'Start again. Name the queries when the snapshot begins, so that their tables are guarded from the start.',
   },
-  { numbers: [1792], code: 'QUERY_FAILED', remedy: 'The connection is read-only. Remove what writes or locks rows.' },
+  { numbers: [1792], ...DIAGNOSES.readOnly },
   { numbers: [1153], code: 'LIMIT_EXCEEDED', remedy: "Raise the server's max_allowed_packet." },
   { numbers: [1038], code: 'QUERY_FAILED', remedy: 'Raise sort_buffer_size in the session settings.' },
 ];
 
 export function serverError(fault: ServerFault): QueryBasketError {
-  const fallback: Omit<Rule, 'numbers'> = { code: 'QUERY_FAILED', remedy: 'Correct the SQL.' };
-  const { code, remedy, transient } = RULES.find(({ numbers }) => numbers.includes(fault.errno)) ?? fallback;
-  const message = `The server said: ${fault.message.replace(/\.$/, '')} (${fault.errno}).`;
-  return new QueryBasketError(code, message, { remedy, transient, cause: fault });
+  const diagnosis = RULES.find(({ numbers }) => numbers.includes(fault.errno)) ?? DIAGNOSES.badSql;
+  return diagnosed(diagnosis, `The server said: ${fault.message.replace(/\.$/, '')} (${fault.errno}).`, fault);
 }
 
 export function getErrno(error: unknown): number | undefined {
@@ -95,29 +78,6 @@ export function loginError(error: unknown, address: string): QueryBasketError {
     : 'Check the host and port, and that the server is running and can be reached.';
   const transient = TRANSIENT_FAILURE.test(code);
   return new QueryBasketError('CONNECTION_FAILED', message, { remedy, transient, cause: error });
-}
-
-export function connectionLost(address: string, cause?: unknown): QueryBasketError {
-  const why = cause === undefined ? '' : `: ${getMessage(cause)}`;
-  return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
-    remedy: LOST_REMEDY,
-    transient: true,
-    cause,
-  });
-}
-
-export function cancelled(): QueryBasketError {
-  return new QueryBasketError('CANCELLED', 'The statement was cancelled.', { remedy: 'Run it again.' });
-}
-
-export function timedOut(milliseconds: number): QueryBasketError {
-  return new QueryBasketError('TIMEOUT', `The statement passed its limit of ${milliseconds} ms.`, {
-    remedy: 'Raise statementTimeout, or lower the split size.',
-  });
-}
-
-export function unrepresentable(message: string, remedy: string): QueryBasketError {
-  return new QueryBasketError('VALUE_UNREPRESENTABLE', message, { remedy });
 }
 
 export function malformedReply(): QueryBasketError {

@@ -1,14 +1,17 @@
-import { hasCode, isTransient, getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
+import {
+  connectionLost,
+  diagnosed,
+  DIAGNOSES,
+  getMessage,
+  QueryBasketError,
+  unrepresentable,
+  type Diagnosis,
+} from '@querybasket/core/dialect-kit';
 
-interface Rule {
+interface Rule extends Diagnosis {
   /** Matches the driver's code. Messages are translated, so they are not matched. */
   codes: RegExp;
-  code: ErrorCode;
-  remedy: string;
-  transient?: true;
 }
-
-const LOST_REMEDY = "Try again. If it keeps happening, look in the server's alert log.";
 
 const RULES: readonly Rule[] = [
   {
@@ -21,12 +24,7 @@ const RULES: readonly Rule[] = [
     code: 'PERMISSION_DENIED',
     remedy: 'Grant the privilege, or use a role that has it.',
   },
-  {
-    codes: /^ORA-(00018|00020|02391|12516|12519|12520)$/,
-    code: 'CONNECTIONS_BUSY',
-    remedy: 'Lower the concurrency or maxConnections.',
-    transient: true,
-  },
+  { codes: /^ORA-(00018|00020|02391|12516|12519|12520)$/, ...DIAGNOSES.busy },
   {
     codes: /^ORA-(01555|08180|08181|22924)$/,
     code: 'SNAPSHOT_LOST',
@@ -38,21 +36,17 @@ const RULES: readonly Rule[] = [
     remedy:
       'A table was created, altered or truncated around the time of the snapshot. Wait a few seconds, and start over.',
   },
-  { codes: /^ORA-(00060|04068|08177)$/, code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  { codes: /^ORA-(00060|04068|08177)$/, ...DIAGNOSES.conflict },
   { codes: /^ORA-(00054|04021)$/, code: 'TIMEOUT', remedy: 'Let the holder of the lock finish.', transient: true },
   { codes: /^ORA-(00040|01013)$/, code: 'TIMEOUT', remedy: "Lower the split size, or raise the server's limit." },
-  {
-    codes: /^ORA-01456$/,
-    code: 'QUERY_FAILED',
-    remedy: 'The connection is read-only. Remove what writes or locks rows.',
-  },
+  { codes: /^ORA-01456$/, ...DIAGNOSES.readOnly },
   {
     // Thin mode lacks the national character set, the password's verifier, the version, or native encryption.
     codes: /^NJS-(100|116|138|533)$/,
     code: 'UNSUPPORTED',
     remedy: "Install Oracle's client libraries, and add thick=true to the URL.",
   },
-  { codes: /^NJS-(003|500|501|513|521)$/, code: 'CONNECTION_LOST', remedy: LOST_REMEDY, transient: true },
+  { codes: /^NJS-(003|500|501|513|521)$/, ...DIAGNOSES.lost },
 ];
 
 /** Refused, timed out, cut off, or not yet open. */
@@ -75,11 +69,6 @@ export function getDriverCode(error: unknown): string {
   return quoted.find((inner) => !WRAPPER.test(inner)) ?? code;
 }
 
-/** The server will not do it, however often it is asked. */
-export function isRefusal(error: unknown): boolean {
-  return hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED') && !isTransient(error);
-}
-
 function findRule(error: unknown): Rule | undefined {
   return RULES.find(({ codes }) => codes.test(getDriverCode(error)));
 }
@@ -95,17 +84,15 @@ export function serverError(error: unknown, address: string): QueryBasketError {
   if (error instanceof QueryBasketError) return error;
   const rule = findRule(error);
   if (rule?.code === 'CONNECTION_LOST' || (!rule && (error as DriverError | undefined)?.isRecoverable)) {
-    return connectionLost(address, error);
+    return connectionLost(address, error, cleanMessage);
   }
-  const { code = 'QUERY_FAILED', remedy = 'Correct the SQL.', transient } = rule ?? {};
-  return new QueryBasketError(code, `The server said: ${cleanMessage(error)}.`, { remedy, transient, cause: error });
+  return diagnosed(rule ?? DIAGNOSES.badSql, `The server said: ${cleanMessage(error)}.`, error);
 }
 
 export function loginError(error: unknown, address: string): QueryBasketError {
   const rule = findRule(error);
   const message = `Could not connect to ${address}: ${cleanMessage(error)}.`;
-  if (rule && rule.code !== 'CONNECTION_LOST')
-    return new QueryBasketError(rule.code, message, { ...rule, cause: error });
+  if (rule && rule.code !== 'CONNECTION_LOST') return diagnosed(rule, message, error);
   return new QueryBasketError('CONNECTION_FAILED', message, {
     remedy: /^(DPI-1047|NJS-(045|118))$/.test(getDriverCode(error))
       ? "Thick mode needs Oracle's client libraries on the library path, and must be chosen before the first connection."
@@ -115,17 +102,6 @@ export function loginError(error: unknown, address: string): QueryBasketError {
   });
 }
 
-export function connectionLost(address: string, cause?: unknown): QueryBasketError {
-  const why = cause === undefined ? '' : `: ${cleanMessage(cause)}`;
-  return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
-    remedy: LOST_REMEDY,
-    transient: true,
-    cause,
-  });
-}
-
-export function unrepresentable(fault: string): QueryBasketError {
-  return new QueryBasketError('VALUE_UNREPRESENTABLE', `${fault}.`, {
-    remedy: 'Change the value first, or use a wider type or text.',
-  });
+export function valueDoesNotFit(problem: string): QueryBasketError {
+  return unrepresentable(`${problem}.`, 'Change the value first, or use a wider type or text.');
 }

@@ -1,21 +1,16 @@
-import { getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
+import { diagnosed, DIAGNOSES, getMessage, QueryBasketError, type Diagnosis } from '@querybasket/core/dialect-kit';
 import { DatabaseError } from 'pg-protocol';
 
-interface Rule {
+interface Rule extends Diagnosis {
   /** Matches the SQLSTATE, a space and the server's routine. Messages are translated, so they are not matched. */
   state: RegExp;
-  code: ErrorCode;
-  remedy: string;
-  transient?: true;
 }
-
-const LOST_REMEDY = "Try again. If it keeps happening, look in the server's log.";
 
 const RULES: readonly Rule[] = [
   { state: /^28/, code: 'AUTHENTICATION_FAILED', remedy: 'Check the user, the password, sslmode and pg_hba.conf.' },
   { state: /^3D000/, code: 'CONNECTION_FAILED', remedy: 'Check the name of the database.' },
   { state: /^42501/, code: 'PERMISSION_DENIED', remedy: 'Grant the privilege, or use a role that has it.' },
-  { state: /^53300/, code: 'CONNECTIONS_BUSY', remedy: 'Lower the concurrency or maxConnections.', transient: true },
+  { state: /^53300/, ...DIAGNOSES.busy },
   { state: /^57P03/, code: 'CONNECTION_FAILED', remedy: 'Try again once the server has started.', transient: true },
   {
     state: /^(40001|40P01|57P04) (ProcessInterrupts|ProcessRecoveryConflictInterrupt)/,
@@ -23,10 +18,10 @@ const RULES: readonly Rule[] = [
     remedy: 'On the standby, raise max_standby_streaming_delay or turn on hot_standby_feedback. Or read the primary.',
     transient: true,
   },
-  { state: /^(40001|40P01)/, code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  { state: /^(40001|40P01)/, ...DIAGNOSES.conflict },
   // A real server names its routine for a malformed message. A pooler uses that state for its own troubles.
   { state: /^08P01 \w/, code: 'QUERY_FAILED', remedy: 'Check the statement and its parameters.' },
-  { state: /^(08|57P0|25P0[34])/, code: 'CONNECTION_LOST', remedy: LOST_REMEDY, transient: true },
+  { state: /^(08|57P0|25P0[34])/, ...DIAGNOSES.lost },
   {
     state: /^55P03/,
     code: 'TIMEOUT',
@@ -39,7 +34,7 @@ const RULES: readonly Rule[] = [
     remedy: "Raise statementTimeout or the server's statement_timeout, or lower the split size.",
   },
   { state: /^72000/, code: 'SNAPSHOT_TOO_OLD', remedy: "Raise the server's old_snapshot_threshold." },
-  { state: /^25006/, code: 'QUERY_FAILED', remedy: 'The connection is read-only. Remove what writes or locks rows.' },
+  { state: /^25006/, ...DIAGNOSES.readOnly },
   {
     state: /^(22021|22P05)/,
     code: 'QUERY_FAILED',
@@ -50,14 +45,12 @@ const RULES: readonly Rule[] = [
 
 export function serverError(error: DatabaseError, address: string): QueryBasketError {
   const state = `${error.code} ${error.routine ?? ''}`;
-  const fallback: Omit<Rule, 'state'> = { code: 'QUERY_FAILED', remedy: error.hint ?? 'Correct the SQL.' };
-  const { code, remedy, transient } = RULES.find((rule) => rule.state.test(state)) ?? fallback;
-  const who = code.startsWith('CONNECTION') ? `The server at ${address}` : 'The server';
-  return new QueryBasketError(code, `${who} said: ${error.message} (${error.code}).`, {
-    remedy,
-    transient,
-    cause: error,
-  });
+  const diagnosis = RULES.find((rule) => rule.state.test(state)) ?? {
+    ...DIAGNOSES.badSql,
+    remedy: error.hint ?? DIAGNOSES.badSql.remedy,
+  };
+  const who = diagnosis.code.startsWith('CONNECTION') ? `The server at ${address}` : 'The server';
+  return diagnosed(diagnosis, `${who} said: ${error.message} (${error.code}).`, error);
 }
 
 export function getSqlState(error: unknown): string | undefined {
@@ -78,32 +71,17 @@ export function loginError(error: unknown, address: string): QueryBasketError {
     if (known.code !== 'QUERY_FAILED' && known.code !== 'CONNECTION_LOST') {
       return new QueryBasketError(known.code, message, known);
     }
-    return new QueryBasketError('CONNECTION_FAILED', message, { ...known, remedy: LOST_REMEDY, cause: error });
+    return new QueryBasketError('CONNECTION_FAILED', message, {
+      ...known,
+      remedy: DIAGNOSES.lost.remedy,
+      cause: error,
+    });
   }
   const remedy = /certificate|SSL|TLS/i.test(message)
     ? "Check sslmode, that sslrootcert names the server's authority, and that its certificate names this host."
     : 'Check the host and port, and that the server is running and can be reached.';
   const transient = TRANSIENT_FAILURE.test(`${code} ${message}`);
   return new QueryBasketError('CONNECTION_FAILED', message, { remedy, transient, cause: error });
-}
-
-export function connectionLost(address: string, cause?: unknown): QueryBasketError {
-  const why = cause === undefined ? '' : `: ${getMessage(cause)}`;
-  return new QueryBasketError('CONNECTION_LOST', `The connection to ${address} was lost${why}.`, {
-    remedy: LOST_REMEDY,
-    transient: true,
-    cause,
-  });
-}
-
-export function cancelled(): QueryBasketError {
-  return new QueryBasketError('CANCELLED', 'The statement was cancelled.', { remedy: 'Run it again.' });
-}
-
-export function schemaChanged(change: string): QueryBasketError {
-  return new QueryBasketError('SCHEMA_CHANGED', `The query's result has changed since it was described: ${change}.`, {
-    remedy: 'Start again, so that the query is planned anew.',
-  });
 }
 
 export function malformedRow(): QueryBasketError {

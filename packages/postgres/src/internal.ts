@@ -3,7 +3,7 @@ export { Channel } from './protocol/channel.js';
 export { parseConnection, type Connection, type Engine } from './connect/connection.js';
 export { cellText } from './write/copy-text.js';
 export { default as dialect } from './dialect.js';
-export { schemaChanged, serverError, getSqlState } from './errors.js';
+export { serverError, getSqlState } from './errors.js';
 export { catalogChanged, outsideSnapshot } from './snapshots/errors.js';
 export { logIn } from './connect/login.js';
 export { describeMessages, executeMessages, statementMessages, type TextRow } from './protocol/messages.js';

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { QueryBasketError, type Batch } from '@querybasket/core/dialect-kit';
+import { statementCancelled, type Batch } from '@querybasket/core/dialect-kit';
 import type { Channel } from '@querybasket/postgres/internal';
 
 const GRACE_MS = 2_000;
@@ -28,7 +28,7 @@ export function createCancelling(channel: Channel): Cancelling {
         stream.ended.abort();
       }
       if (stream.stopped) {
-        throw new QueryBasketError('CANCELLED', 'The statement was cancelled.', { remedy: 'Run it again.' });
+        throw statementCancelled();
       }
     },
     async cancel(): Promise<void> {

@@ -1,10 +1,10 @@
 import {
   hasCode,
   isName,
-  isTransient,
-  readName,
   outlineQuery,
+  readName,
   tokenise,
+  unlessRefused,
   type Inspection,
   type Lexicon,
 } from '@querybasket/core/dialect-kit';
@@ -107,11 +107,7 @@ async function examineView(
 /** Not in a snapshot, which a refusal would end. */
 async function estimateRows(channel: Channel, sql: string): Promise<number | undefined> {
   if (channel.inTransaction) return undefined;
-  try {
-    const rows = /\brows=(\d+)/.exec((await channel.query(`EXPLAIN ${sql}`))[0]?.[0] ?? '')?.[1];
-    return rows === undefined ? undefined : Number(rows);
-  } catch (error) {
-    if (hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED') && !isTransient(error)) return undefined;
-    throw error;
-  }
+  const plan = await unlessRefused(channel.query(`EXPLAIN ${sql}`));
+  const rows = /\brows=(\d+)/.exec(plan?.[0]?.[0] ?? '')?.[1];
+  return rows === undefined ? undefined : Number(rows);
 }

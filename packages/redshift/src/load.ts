@@ -1,4 +1,4 @@
-import { QueryBasketError, type Batch, type DescribedColumn, type Vector } from '@querybasket/core/dialect-kit';
+import { unrepresentable, type Batch, type DescribedColumn, type Vector } from '@querybasket/core/dialect-kit';
 import { cellText } from '@querybasket/postgres/internal';
 import type { Server } from './server.js';
 import { bytesLiteral, quoteText } from './syntax.js';
@@ -35,9 +35,7 @@ function createLiteralWriter(
     if (text === null) return 'NULL';
     if (vector.type === 'bytes') return bytesLiteral(text, server);
     if (text.endsWith(' ') && Buffer.byteLength(text) > length) {
-      throw new QueryBasketError('VALUE_UNREPRESENTABLE', `Column "${name}" holds a value that ${native} would cut.`, {
-        remedy: 'Load it into a wider type.',
-      });
+      throw unrepresentable(`Column "${name}" holds a value that ${native} would cut.`, 'Load it into a wider type.');
     }
     // Unparsed, a document would be stored as one string.
     const isDocument = native === 'super' && vector.type === 'json';

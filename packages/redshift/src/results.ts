@@ -1,5 +1,6 @@
 import {
   LIMITS,
+  schemaChanged,
   type Batch,
   type DescribedColumn,
   type Lexicon,
@@ -9,7 +10,6 @@ import {
   describeMessages,
   executeMessages,
   RowDecoder,
-  schemaChanged,
   unterminated,
   type Channel,
   type Field,

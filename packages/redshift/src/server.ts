@@ -1,4 +1,4 @@
-import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
+import { unsupported, type OpenOptions } from '@querybasket/core/dialect-kit';
 import { sessionSettings, type Channel } from '@querybasket/postgres/internal';
 
 const CASE_SETTING = 'enable_case_sensitive_identifier';
@@ -17,9 +17,10 @@ export interface Server {
 /** Learns what the server is, and gives the channel its settings. */
 export async function startSession(channel: Channel, options: OpenOptions): Promise<Server> {
   if (options.session.role !== undefined) {
-    throw new QueryBasketError('UNSUPPORTED', 'A Redshift session cannot take on a role.', {
-      remedy: 'Remove the role from the session, and connect as a user who has it.',
-    });
+    throw unsupported(
+      'A Redshift session cannot take on a role.',
+      'Remove the role from the session, and connect as a user who has it.',
+    );
   }
   // Floats are read in binary. This is for those that a query turns into text, and is the most that Redshift takes.
   channel.settings = sessionSettings(options).set('extra_float_digits', '2');

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { QueryBasketError, type Batch, type Snapshots } from '@querybasket/core/dialect-kit';
+import { cannotJoinSnapshot, type Batch, type Snapshots } from '@querybasket/core/dialect-kit';
 import { catalogChanged, outsideSnapshot } from '@querybasket/postgres/internal';
 import type { Inspector } from './inspect.js';
 import { findSources } from './sources.js';
@@ -35,9 +35,7 @@ export function createSnapshots(inspector: Inspector): GuardedSnapshots {
     perStatement: true,
     async begin(token?: string): Promise<undefined> {
       if (token !== undefined) {
-        throw new QueryBasketError('SNAPSHOT_LOST', 'A snapshot cannot be joined on Redshift.', {
-          remedy: 'Start over.',
-        });
+        throw cannotJoinSnapshot('Redshift');
       }
       await end();
       await channel.begin('ISOLATION LEVEL REPEATABLE READ');

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Statements } from '@querybasket/core/dialect-kit';
+import { unsupported, type Statements } from '@querybasket/core/dialect-kit';
 import { createStatements as createPostgresStatements, type Channel } from '@querybasket/postgres/internal';
 import { createResults } from './results.js';
 import type { Server } from './server.js';
@@ -11,9 +11,10 @@ export function createStatements(channel: Channel, { isRedshift }: Server): Stat
     async *run(sql, parameters): ReturnType<Statements['run']> {
       // Parameters travel as text, which a VARBYTE may take for its bytes.
       if (isRedshift && parameters.some(({ type, text }) => type === 'bytes' && text !== null)) {
-        throw new QueryBasketError('UNSUPPORTED', 'Bytes cannot be bound to a statement on Redshift.', {
-          remedy: 'Pass their hex as text, and put FROM_HEX around the placeholder.',
-        });
+        throw unsupported(
+          'Bytes cannot be bound to a statement on Redshift.',
+          'Pass their hex as text, and put FROM_HEX around the placeholder.',
+        );
       }
       const results = statements.run(sql, parameters)[Symbol.asyncIterator]();
       const inSnapshot = channel.inTransaction;

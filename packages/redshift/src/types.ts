@@ -1,4 +1,4 @@
-import { QueryBasketError, type DescribedColumn, type NewColumn } from '@querybasket/core/dialect-kit';
+import { unsupported, type DescribedColumn, type NewColumn } from '@querybasket/core/dialect-kit';
 import {
   BUILT_IN_TYPES,
   toColumnType,
@@ -57,9 +57,10 @@ export function toColumn(field: Field): DescribedColumn {
 /** The type of a new column. Redshift's `text` is only 256 bytes long, and its bare `numeric` has no fraction. */
 export function chooseSqlType({ name, type, like }: NewColumn, { isRedshift }: Server): string {
   if (type.startsWith('list<')) {
-    throw new QueryBasketError('UNSUPPORTED', `Column "${name}" is a list, which a Redshift table cannot hold.`, {
-      remedy: 'Convert it to JSON text first.',
-    });
+    throw unsupported(
+      `Column "${name}" is a list, which a Redshift table cannot hold.`,
+      'Convert it to JSON text first.',
+    );
   }
   if (like && /^(varchar|bpchar)\(\d+\)$/.test(like.native)) return like.native.replace('bpchar', 'char');
   if (type === 'text' || type === 'json') return WIDEST_TEXT;

@@ -1,4 +1,5 @@
 import {
+  nameTooLong,
   QueryBasketError,
   quoteTable,
   type Batch,
@@ -40,9 +41,7 @@ export function createWriting(channel: Channel, server: Server, aborted: () => b
   function checked(name: string): string {
     const limit = server.isRedshift ? 127 : 63;
     if (Buffer.byteLength(name) <= limit) return quoteName(name);
-    throw new QueryBasketError('LIMIT_EXCEEDED', `The name "${name}" is over the server's limit of ${limit} bytes.`, {
-      remedy: 'Use a shorter name.',
-    });
+    throw nameTooLong(name, `${limit} bytes`);
   }
 
   /** Redshift's COPY reads only from other services, so rows go as literals. */

@@ -1,4 +1,4 @@
-import { getMessage, QueryBasketError, type ErrorCode } from '@querybasket/core/dialect-kit';
+import { getMessage, QueryBasketError, unrepresentable, type ErrorCode } from '@querybasket/core/dialect-kit';
 import Driver from 'better-sqlite3';
 
 type Meaning = readonly [code: ErrorCode, remedy: string];
@@ -56,7 +56,5 @@ export function translateError(cause: unknown, filename: string): QueryBasketErr
 }
 
 export function doesNotFit(what: string): QueryBasketError {
-  return new QueryBasketError('VALUE_UNREPRESENTABLE', `SQLite cannot hold ${what} exactly.`, {
-    remedy: 'Convert the value to text first.',
-  });
+  return unrepresentable(`SQLite cannot hold ${what} exactly.`, 'Convert the value to text first.');
 }

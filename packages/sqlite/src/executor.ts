@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { QueryBasketError, type Executor, type OpenOptions } from '@querybasket/core/dialect-kit';
+import { unsupported, type Executor, type OpenOptions } from '@querybasket/core/dialect-kit';
 import { createCatalog } from './catalog/catalog.js';
 import type { Connection } from './connect/connection.js';
 import type { Encoding } from './values/encoding.js';
@@ -13,9 +13,7 @@ import { createWriting } from './write/writing.js';
 export async function openExecutor(connection: Connection, options: OpenOptions): Promise<Executor> {
   const { session, statementTimeout, writable } = options;
   if (session.role !== undefined || Object.keys(session.settings ?? {}).length > 0) {
-    throw new QueryBasketError('UNSUPPORTED', 'SQLite has no roles or session settings.', {
-      remedy: 'Leave the session option out.',
-    });
+    throw unsupported('SQLite has no roles or session settings.', 'Leave the session option out.');
   }
   const handle = new Handle(connection, writable ? 'create' : 'read', statementTimeout);
   try {

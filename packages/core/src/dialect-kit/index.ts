@@ -2,6 +2,7 @@
 export type * from '../contracts/index.js';
 export * from '../errors.js';
 export { LIMITS } from '../limits.js';
+export * from './errors.js';
 
 // Connecting.
 export * from './options.js';

@@ -49,7 +49,7 @@ export const standardSyntax: Syntax = {
   derivedColumnList: true,
   remainder: (dividend, divisor) => `MOD(${dividend}, ${divisor})`,
   slice: (select, { offset, limit }) =>
-    `${select} OFFSET ${offset} ROWS${limit ? ` FETCH NEXT ${limit} ROWS ONLY` : ''}`,
+    `${select} OFFSET ${offset} ROWS${limit === undefined ? '' : ` FETCH NEXT ${limit} ROWS ONLY`}`,
   placeholder: () => '?',
   maxParameters: 999,
 };

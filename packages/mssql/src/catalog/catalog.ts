@@ -1,5 +1,5 @@
 import {
-  hasCode,
+  unlessRefused,
   type Catalog,
   type Executor,
   type Index,
@@ -55,16 +55,6 @@ export function createCatalog(link: Link): Catalog & Pick<Executor, 'describe'> 
     table: (name) => readTable(link, name),
     sampleKeys: (sample) => unlessRefused(sampleKeys(link.channel, sample)),
   };
-}
-
-/** For questions whose answer only improves a plan. */
-export async function unlessRefused<Answer>(asking: Promise<Answer>): Promise<Answer | undefined> {
-  try {
-    return await asking;
-  } catch (error) {
-    if (hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED') && !error.transient) return undefined;
-    throw error;
-  }
 }
 
 async function estimateRows(channel: Channel, sql: string): Promise<number | undefined> {

@@ -1,4 +1,4 @@
-import { QueryBasketError, type Session } from '@querybasket/core/dialect-kit';
+import { invalidOption, type Session } from '@querybasket/core/dialect-kit';
 import type { Channel } from '../protocol/channel.js';
 import { quoteText } from '../sql/syntax.js';
 
@@ -98,9 +98,10 @@ function settingStatements(settings: Record<string, string>): string[] {
     (name) => !name.startsWith(CONTEXT) && !SETTINGS.get(name)?.test(settings[name]!),
   );
   if (wrong !== undefined) {
-    throw new QueryBasketError('INVALID_OPTION', `The session setting "${wrong}" is unknown, or has a wrong value.`, {
-      remedy: `Use ${[...SETTINGS.keys()].join(', ')} or ${CONTEXT}KEY, as docs/mssql.md describes them.`,
-    });
+    throw invalidOption(
+      `The session setting "${wrong}" is unknown, or has a wrong value.`,
+      `Use ${[...SETTINGS.keys()].join(', ')} or ${CONTEXT}KEY, as docs/mssql.md describes them.`,
+    );
   }
   const options = [...SETTINGS.keys()]
     .filter((name) => name in settings)

@@ -1,9 +1,18 @@
-import { getMessage, QueryBasketError, textReader, type Parameter } from '@querybasket/core/dialect-kit';
+import {
+  connectionLost,
+  getMessage,
+  invalidOption,
+  QueryBasketError,
+  statementCancelled,
+  statementTimedOut,
+  textReader,
+  type Parameter,
+} from '@querybasket/core/dialect-kit';
 import { ISOLATION_LEVEL, Request, type Connection as Driver, type ConnectionOptions } from 'tedious';
 import { formatAddress, type Connection } from '../connect/connection.js';
 import { createDriver } from './driver.js';
 import { bind } from '../values/encode.js';
-import { connectionLost, loginError, serverError, type ServerMessage } from '../errors.js';
+import { loginError, serverError, type ServerMessage } from '../errors.js';
 import { Reply, type ReplyOptions, type Result } from './reply.js';
 
 /** Starts a request, which calls `done` when the server has finished with it. */
@@ -64,7 +73,7 @@ export class Channel {
       this.driver = createDriver({ ...connection, options }, () => this.reply);
     } catch (error) {
       if (error instanceof QueryBasketError) throw error;
-      throw new QueryBasketError('INVALID_OPTION', getMessage(error), { remedy: "Correct tedious's options." });
+      throw invalidOption(getMessage(error), "Correct tedious's options.");
     }
     this.driver.on('error', (error) => this.close(connectionLost(this.address, error)));
     this.driver.on('end', () => this.close(connectionLost(this.address)));
@@ -101,7 +110,8 @@ export class Channel {
       });
     }
     const reply = new Reply(options, (failure, connection) => (connection ? this.close(failure) : this.stop(failure)));
-    const timer = this.statementTimeout && setTimeout(() => this.stop(timedOut()), this.statementTimeout);
+    const limit = this.statementTimeout;
+    const timer = limit && setTimeout(() => this.stop(statementTimedOut(limit)), limit);
     this.reply = reply;
     try {
       send(this.driver, (error) => {
@@ -113,7 +123,7 @@ export class Channel {
     } finally {
       clearTimeout(timer);
       if (this.reply === reply) {
-        this.stop(cancelled());
+        this.stop(statementCancelled());
         await reply.next().catch(() => undefined);
       }
     }
@@ -144,10 +154,10 @@ export class Channel {
   }
 
   cancel(): void {
-    this.stop(cancelled());
+    this.stop(statementCancelled());
   }
 
-  close(failure: QueryBasketError = cancelled()): void {
+  close(failure: QueryBasketError = statementCancelled()): void {
     const { reply } = this;
     this.closed = true;
     this.reply = undefined;
@@ -175,14 +185,4 @@ export class Channel {
     }
     return said ?? new QueryBasketError('QUERY_FAILED', error.message, { remedy: "Look in the server's log." });
   }
-}
-
-function cancelled(): QueryBasketError {
-  return new QueryBasketError('CANCELLED', 'The statement was cancelled.', { remedy: 'Run it again.' });
-}
-
-function timedOut(): QueryBasketError {
-  return new QueryBasketError('TIMEOUT', 'The statement ran for longer than statementTimeout.', {
-    remedy: 'Raise statementTimeout, or lower the split size.',
-  });
 }

@@ -3,7 +3,7 @@
 // query's order. So tedious keeps the socket, the login and every token but rows, whose bytes go to a RowSink.
 import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
-import { LIMITS, QueryBasketError } from '@querybasket/core/dialect-kit';
+import { LIMITS, QueryBasketError, unsupported } from '@querybasket/core/dialect-kit';
 import { Connection } from 'tedious';
 import type { ColumnMetadata } from 'tedious/lib/token/colmetadata-token-parser.js';
 
@@ -57,9 +57,10 @@ export function createDriver(
 ): Connection {
   const { version } = require('tedious/package.json') as { version: string };
   if (!KNOWN_VERSIONS.test(version)) {
-    throw new QueryBasketError('UNSUPPORTED', `Rows cannot be read exactly through tedious ${version}.`, {
-      remedy: 'Install tedious 19.2, and remove any override of its version.',
-    });
+    throw unsupported(
+      `Rows cannot be read exactly through tedious ${version}.`,
+      'Install tedious 19.2, and remove any override of its version.',
+    );
   }
   const Parser = require('tedious/lib/token/stream-parser.js') as new (...settings: unknown[]) => StreamParser;
   const connection = new Connection(config);

@@ -1,6 +1,7 @@
 import {
   QueryBasketError,
   tokenise,
+  unlessRefused,
   type CheckedStatement,
   type DescribedColumn,
   type OperandType,
@@ -8,7 +9,6 @@ import {
   type ScalarType,
   type Statements,
 } from '@querybasket/core/dialect-kit';
-import { unlessRefused } from '../catalog/catalog.js';
 import { statement } from '../protocol/channel.js';
 import { describeStatement, type Link } from './describe.js';
 import type { Result } from '../protocol/reply.js';

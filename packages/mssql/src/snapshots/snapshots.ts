@@ -1,4 +1,5 @@
 import {
+  cannotJoinSnapshot,
   hasCode,
   QueryBasketError,
   type Snapshots,
@@ -61,9 +62,7 @@ export function createSnapshots(link: Link): ServerSnapshots {
     },
     async begin(token, queries = []): Promise<string | undefined> {
       if (token !== undefined && token !== TOGETHER) {
-        throw new QueryBasketError('SNAPSHOT_LOST', "SQL Server cannot join another connection's snapshot.", {
-          remedy: "Start over, or pass consistency: 'page'.",
-        });
+        throw cannotJoinSnapshot('SQL Server');
       }
       await end();
       perStatement = await isEachVersioned(queries);

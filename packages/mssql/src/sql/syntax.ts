@@ -3,6 +3,7 @@ import {
   enclose,
   quoteTable,
   SINGLE_QUOTED,
+  standardSyntax,
   type Lexicon,
   type Parameter,
   type Syntax,
@@ -73,8 +74,7 @@ export const syntax: Omit<Syntax, 'compare'> = {
   rowComparison: false,
   derivedColumnList: true,
   remainder: (dividend, divisor) => `(${dividend} % ${divisor})`,
-  slice: (select, { offset, limit }) =>
-    `${select} OFFSET ${offset} ROWS${limit === undefined ? '' : ` FETCH NEXT ${limit} ROWS ONLY`}`,
+  slice: standardSyntax.slice,
   placeholder: (position) => `@p${position}`,
   // sp_executesql takes two of the server's 2,100 for itself.
   maxParameters: 2_098,

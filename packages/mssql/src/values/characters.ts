@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import type { QueryBasketError, VectorBuilder } from '@querybasket/core/dialect-kit';
+import { unrepresentable, type QueryBasketError, type VectorBuilder } from '@querybasket/core/dialect-kit';
 import iconv from 'iconv-lite';
 import type { CellSetter } from './cells.js';
-import { unrepresentable } from '../errors.js';
 
 const LONE_SURROGATE = /\p{Surrogate}/u;
 const REPLACEMENT = '\ufffd';
@@ -54,7 +53,7 @@ export function fitsCodePage(text: string, codePage: string | undefined): boolea
 
 function notText(name: string, encoding: string): QueryBasketError {
   return unrepresentable(
-    `Column "${name}" holds bytes that are not text in ${encoding}`,
+    `Column "${name}" holds bytes that are not text in ${encoding}.`,
     'Select it as varbinary(max) to read it as it is.',
   );
 }

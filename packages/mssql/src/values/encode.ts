@@ -5,11 +5,11 @@ import {
   isCivilDate,
   plainDecimal,
   SECONDS_A_DAY,
+  unrepresentable,
   type Parameter,
 } from '@querybasket/core/dialect-kit';
 import { TYPES } from 'tedious';
 import { fitsCodePage } from './characters.js';
-import { unrepresentable } from '../errors.js';
 import { DATE_BYTES, YEAR_1 } from './times.js';
 import { chooseSqlType, parseNative, toColumnType } from './types.js';
 
@@ -48,7 +48,7 @@ export function bind({ type, text }: Parameter): Bound {
   const encoder = createEncoder(native);
   const value = text === null ? null : encoder.encode(text);
   if (value === undefined) {
-    throw unrepresentable(`SQL Server's ${native} cannot hold ${text} exactly`, 'Round it first, or pass it as text.');
+    throw unrepresentable(`SQL Server's ${native} cannot hold ${text} exactly.`, 'Round it first, or pass it as text.');
   }
   return { ...encoder, native, value };
 }

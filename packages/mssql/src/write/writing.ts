@@ -1,8 +1,10 @@
 import {
   convertBatch,
+  nameTooLong,
   plainDecimal,
-  QueryBasketError,
   textReader,
+  unrepresentable,
+  unsupported,
   type Batch,
   type Column,
   type NewColumn,
@@ -13,7 +15,6 @@ import {
 } from '@querybasket/core/dialect-kit';
 import { statement, type Channel, type Send } from '../protocol/channel.js';
 import { createEncoder, type Encoder } from '../values/encode.js';
-import { unrepresentable } from '../errors.js';
 import { quoted, quoteName, quoteText } from '../sql/syntax.js';
 import { chooseSqlType } from '../values/types.js';
 
@@ -60,9 +61,7 @@ export function createWriting(channel: Channel): Writing {
     prepareForJoin: (table) => execute(`UPDATE STATISTICS ${quoted(table)}`),
     async renameTable(table, name): Promise<void> {
       if (name.length > NAME_CHARACTERS) {
-        throw new QueryBasketError('LIMIT_EXCEEDED', `The name "${name}" is over ${NAME_CHARACTERS} characters long.`, {
-          remedy: 'Use a shorter name.',
-        });
+        throw nameTooLong(name, `${NAME_CHARACTERS} characters`);
       }
       await channel.ask(statement("EXEC sp_rename @p1, @p2, 'OBJECT'", [quoted(table), name]));
     },
@@ -77,9 +76,10 @@ export function createWriting(channel: Channel): Writing {
 
 function definition({ name, type, like, key }: NewColumn): string {
   if (type.startsWith('list')) {
-    throw new QueryBasketError('UNSUPPORTED', `Column "${name}" is a list, and SQL Server has no such type.`, {
-      remedy: `Pass --type ${name}=json.`,
-    });
+    throw unsupported(
+      `Column "${name}" is a list, and SQL Server has no such type.`,
+      `Pass types: { ${name}: 'json' }.`,
+    );
   }
   // The old large types and xml have no equality.
   const own = like && !/^(n?text|image|xml|udt|sql_variant)$/.test(like.native) ? like.native : undefined;
@@ -117,7 +117,7 @@ function encodeRows(targets: readonly Target[], batch: Batch): unknown[][] {
       const value = vectors[at]!.unrepresentable?.has(row) || rounded[at]?.(row) ? undefined : encoder.encode(text);
       if (value !== undefined) return value;
       throw unrepresentable(
-        `Column "${name}" is ${native}, which cannot hold ${textReader(batch.vectors[at]!)(row)!.slice(0, 100)} exactly`,
+        `Column "${name}" is ${native}, which cannot hold ${textReader(batch.vectors[at]!)(row)!.slice(0, 100)} exactly.`,
         'Give the column a wider type, or load it as text.',
       );
     }),

@@ -1,4 +1,4 @@
-import { hasCode, isTransient } from '@querybasket/core/dialect-kit';
+import { unlessRefused } from '@querybasket/core/dialect-kit';
 import type { Server } from '../connect/server.js';
 
 export interface Step {
@@ -10,11 +10,6 @@ export interface Step {
 
 /** Undefined where the server will not say, as for a view without SHOW VIEW. */
 export async function explain({ channel }: Server, sql: string): Promise<Step[] | undefined> {
-  try {
-    const steps = await channel.records(`EXPLAIN FORMAT=TRADITIONAL ${sql}`);
-    return steps.map(({ id = null, select_type, rows }) => ({ id, kind: select_type ?? '', rows: Number(rows) }));
-  } catch (error) {
-    if (hasCode(error, 'PERMISSION_DENIED', 'QUERY_FAILED') && !isTransient(error)) return undefined;
-    throw error;
-  }
+  const steps = await unlessRefused(channel.records(`EXPLAIN FORMAT=TRADITIONAL ${sql}`));
+  return steps?.map(({ id = null, select_type, rows }) => ({ id, kind: select_type ?? '', rows: Number(rows) }));
 }

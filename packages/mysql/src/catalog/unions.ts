@@ -1,11 +1,10 @@
 // The server tests a page's range inside each branch of a union, in that branch's own type. So a range over the text
 // of `SELECT id … UNION ALL SELECT name …` compares the ids as numbers, and loses some.
 import {
-  hasCode,
-  isTransient,
   outlineQuery,
   sliceText,
   tokenise,
+  unlessRefused,
   type Lexicon,
   type Token,
 } from '@querybasket/core/dialect-kit';
@@ -80,10 +79,5 @@ function splitBranches(tokens: readonly Token[]): Token[][] {
 
 /** Undefined where a branch cannot stand alone, as when it names a table outside it. */
 async function describeBranch({ channel }: Server, branch: string): Promise<Field[] | undefined> {
-  try {
-    return (await channel.describe(branch)).fields;
-  } catch (error) {
-    if (hasCode(error, 'PERMISSION_DENIED', 'QUERY_FAILED') && !isTransient(error)) return undefined;
-    throw error;
-  }
+  return (await unlessRefused(channel.describe(branch)))?.fields;
 }

@@ -1,4 +1,4 @@
-import { invalidOption, QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
+import { invalidOption, unsupported, type OpenOptions } from '@querybasket/core/dialect-kit';
 import { Channel } from '../protocol/channel.js';
 import type { Connection } from './connection.js';
 import type { Flavour } from '../flavour.js';
@@ -47,9 +47,10 @@ export async function startSession(connection: Connection, options: OpenOptions,
     )[0]!;
     const refusal = flavour.refusal(version);
     if (refusal) {
-      throw new QueryBasketError('UNSUPPORTED', `The server reports version ${version}, and ${refusal}.`, {
-        remedy: 'Use mysql:// for MySQL 8.0.17 or later, and mariadb:// for MariaDB 10.6 or later.',
-      });
+      throw unsupported(
+        `The server reports version ${version}, and ${refusal}.`,
+        'Use mysql:// for MySQL 8.0.17 or later, and mariadb:// for MariaDB 10.6 or later.',
+      );
     }
     channel.kill = () => killQuery(connection, Number(id), place);
     channel.statementTimeout = options.statementTimeout;

@@ -1,5 +1,11 @@
-import { hasCode, QueryBasketError } from '@querybasket/core/dialect-kit';
-import { cancelled, connectionLost, getErrno, malformedReply, timedOut } from '../errors.js';
+import {
+  connectionLost,
+  hasCode,
+  QueryBasketError,
+  statementCancelled,
+  statementTimedOut,
+} from '@querybasket/core/dialect-kit';
+import { getErrno, malformedReply } from '../errors.js';
 import type { Login } from '../connect/login.js';
 import { closeCommand, COMMAND, textCommand, parseTextRow, type Outcome, type TextRow } from './packets.js';
 import { Reply, type Prepared } from './reply.js';
@@ -40,7 +46,7 @@ export class Channel {
   async *exchange<T>(command: Buffer, read: (reply: Reply) => AsyncIterable<T>): AsyncGenerator<T, void> {
     const call = this.begin(command);
     const limit = this.statementTimeout;
-    const timer = limit ? setTimeout(() => void this.stop(call, timedOut(limit)), limit) : undefined;
+    const timer = limit ? setTimeout(() => void this.stop(call, statementTimedOut(limit)), limit) : undefined;
     let failure: unknown;
     try {
       for await (const item of read(call.reply)) {
@@ -92,7 +98,7 @@ export class Channel {
   }
 
   async cancel(): Promise<void> {
-    if (this.call) await this.stop(this.call, cancelled());
+    if (this.call) await this.stop(this.call, statementCancelled());
   }
 
   usable(): boolean {
@@ -102,7 +108,8 @@ export class Channel {
   async close(): Promise<void> {
     const { call } = this;
     // The server notices a closed socket only when it next writes to it.
-    const killing = call && !call.reply.complete && !this.wire.failure ? this.stop(call, cancelled()) : undefined;
+    const killing =
+      call && !call.reply.complete && !this.wire.failure ? this.stop(call, statementCancelled()) : undefined;
     this.wire.close(connectionLost(this.wire.address), call ? undefined : Buffer.from([COMMAND.quit]));
     await killing;
     clearTimeout(call?.deadline);
@@ -148,7 +155,7 @@ export class Channel {
     const { reply } = call;
     if (hasCode(failure, 'CONNECTION_LOST')) this.wire.close(failure);
     if (!reply.complete && !this.wire.failure) {
-      const timer = setTimeout(() => void this.stop(call, cancelled()), SKIP_TIMEOUT_MS);
+      const timer = setTimeout(() => void this.stop(call, statementCancelled()), SKIP_TIMEOUT_MS);
       await reply.drain().catch(() => undefined);
       clearTimeout(timer);
     }

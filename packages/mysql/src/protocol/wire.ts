@@ -1,6 +1,5 @@
 import type { Socket } from 'node:net';
-import { giveBack, type QueryBasketError } from '@querybasket/core/dialect-kit';
-import { connectionLost } from '../errors.js';
+import { connectionLost, giveBack, type QueryBasketError } from '@querybasket/core/dialect-kit';
 
 const HEADER_BYTES = 4;
 /** A packet of this length goes on in the next. */

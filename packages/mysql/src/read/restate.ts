@@ -5,18 +5,18 @@ import {
   hasCode,
   inPlaceOfBody,
   isName,
-  readName,
-  qualified,
-  QueryBasketError,
   outlineQuery,
+  qualified,
+  readName,
   tokenise,
+  unrepresentable,
+  unsupported,
   withColumns,
   wrap,
   type Lexicon,
   type Shape,
   type Vector,
 } from '@querybasket/core/dialect-kit';
-import { unrepresentable } from '../errors.js';
 import { FLAG, TYPE, type Field } from '../protocol/packets.js';
 import type { Result } from './results.js';
 import type { Server } from '../connect/server.js';
@@ -170,10 +170,9 @@ function orderByPosition({ order }: Shape, fields: readonly Field[], lexicon: Le
     const named = plain ? fields.findIndex((field) => spelt(field).toLowerCase() === names.join('.')) + 1 : 0;
     const position = /^\d+$/.test(expression) ? Number(expression) : named;
     if (position > 0) return `${position}${descending ? ' DESC' : ''}`;
-    throw new QueryBasketError(
-      'UNSUPPORTED',
+    throw unsupported(
       `A computed TIMESTAMP or BIT cannot be read exactly from a query that is ordered by ${expression}.`,
-      { remedy: "Order by columns of the result, or cast the computed column, or set time_zone to '+00:00'." },
+      "Order by columns of the result, or cast the computed column, or set time_zone to '+00:00'.",
     );
   });
   return terms.length > 0 ? ` ORDER BY ${terms.join(', ')}` : '';

@@ -1,6 +1,6 @@
 import {
   convertBatch,
-  QueryBasketError,
+  schemaChanged,
   type Batch,
   type Column,
   type Parameter,
@@ -106,7 +106,5 @@ function assertTypes(planned: readonly Column[], found: readonly Column[]): void
   );
   if (at < 0) return;
   const change = `column ${at + 1} was ${planned[at]?.type ?? 'absent'}, and is now ${found[at]?.type ?? 'absent'}`;
-  throw new QueryBasketError('SCHEMA_CHANGED', `The query's result has changed since it was described: ${change}.`, {
-    remedy: 'Start again, so that the query is planned anew.',
-  });
+  throw schemaChanged(change);
 }

@@ -1,8 +1,9 @@
 import {
   LIMITS,
-  readName,
   QueryBasketError,
+  readName,
   tokenise,
+  unrepresentable,
   type BoundParameter,
   type CheckedStatement,
   type Lexicon,
@@ -11,7 +12,6 @@ import {
   type Statements,
 } from '@querybasket/core/dialect-kit';
 import type { Describer } from './describe.js';
-import { unrepresentable } from '../errors.js';
 import { assertNoneMisread, describeArguments, describeOperand } from './operands.js';
 import { epochText, localText } from '../sql/parameters.js';
 import { prepareQuery, type Query, type Result } from './results.js';

@@ -1,7 +1,6 @@
 // Under some SQL modes, a date such as 1990-00-12 becomes 0000-00-00 when the server copies it to a temporary table,
 // which a page may need where its query does not.
-import { outlineQuery } from '@querybasket/core/dialect-kit';
-import { unrepresentable } from '../errors.js';
+import { outlineQuery, unrepresentable } from '@querybasket/core/dialect-kit';
 import { TYPE, type Field } from '../protocol/packets.js';
 import type { Server } from '../connect/server.js';
 import type { Sources } from '../catalog/sources.js';

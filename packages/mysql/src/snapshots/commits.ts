@@ -5,7 +5,7 @@
 //   out, and a replica that does not log what it applies all commit without moving them.
 // - Handler_commit, Com_commit, a log sequence number, or the transaction counter alone. Each moves a little before or
 //   after a commit becomes visible, so a commit that is under way at both looks is missed.
-import { hasCode, isTransient } from '@querybasket/core/dialect-kit';
+import { unlessRefused } from '@querybasket/core/dialect-kit';
 import { parseTransactions } from './report.js';
 import type { Server } from '../connect/server.js';
 import { findTopology, type Topology } from './topology.js';
@@ -93,14 +93,4 @@ function observeReport(report: string): Observation {
     name: writers.length === 0 ? counter : undefined,
     report,
   };
-}
-
-/** Undefined where the account may not ask, or the server does not know how to answer. */
-export async function unlessRefused<Answer>(asking: Promise<Answer>): Promise<Answer | undefined> {
-  try {
-    return await asking;
-  } catch (error) {
-    if (hasCode(error, 'PERMISSION_DENIED', 'QUERY_FAILED') && !isTransient(error)) return undefined;
-    throw error;
-  }
 }

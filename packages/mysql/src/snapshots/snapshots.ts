@@ -1,4 +1,4 @@
-import { QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
+import { cannotJoinSnapshot, QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
 import { markCatalog } from './catalog-changes.js';
 import { CommitWatch, nothingCommitted } from './commits.js';
 import { findDependencies, lockingExpression } from './dependencies.js';
@@ -47,9 +47,7 @@ export function createSnapshots(server: Server): Snapshots {
   async function beginInvited(token: string): Promise<string | undefined> {
     const invitation = parseInvitation(token);
     if (!invitation) {
-      throw new QueryBasketError('SNAPSHOT_LOST', "The server cannot join another connection's snapshot.", {
-        remedy: "Start over, or pass consistency: 'page'.",
-      });
+      throw cannotJoinSnapshot('The server');
     }
     await startTransaction();
     guard = new Guard(server, invitation.mark, invitation.locked);

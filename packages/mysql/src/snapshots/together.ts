@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { hasCode, type StartOutcome, type StartTogether } from '@querybasket/core/dialect-kit';
+import { hasCode, unlessRefused, type StartOutcome, type StartTogether } from '@querybasket/core/dialect-kit';
 import { markCatalog, type CatalogMark } from './catalog-changes.js';
-import { nothingCommitted, unlessRefused, type CommitWatch } from './commits.js';
+import { nothingCommitted, type CommitWatch } from './commits.js';
 import { findDependencies, lockingExpression, type Dependencies } from './dependencies.js';
 import { assertInSnapshots, listLabels } from './guard.js';
 import { startUnderLock } from './locks.js';

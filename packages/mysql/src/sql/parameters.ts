@@ -1,5 +1,5 @@
 // The text of a parameter as the server takes it. What the server would round or turn to NULL is refused.
-import { unrepresentable } from '../errors.js';
+import { unrepresentable } from '@querybasket/core/dialect-kit';
 
 /** The last second that FROM_UNIXTIME takes on every version. */
 const LAST_SECOND = 2 ** 31 - 1;

@@ -3,6 +3,7 @@ import {
   enclose,
   QueryBasketError,
   SINGLE_QUOTED,
+  unrepresentable,
   type Lexicon,
   type Parameter,
   type Syntax,
@@ -76,9 +77,7 @@ export function writeLiteral({ type, text }: Parameter, zoneOffset: number | und
 export function checkedDecimal(text: string): string {
   const [, whole, fraction = ''] = /^-?(\d+)(?:\.(\d+))?$/.exec(text) ?? [];
   if (whole && whole.replace(/^0$/, '').length + fraction.length <= 65) return text;
-  throw new QueryBasketError('VALUE_UNREPRESENTABLE', 'A decimal is not a number of at most 65 digits.', {
-    remedy: 'Round it first, or pass it as text.',
-  });
+  throw unrepresentable('A decimal is not a number of at most 65 digits.', 'Round it first, or pass it as text.');
 }
 
 /** It proves no order. The executor replaces `compare` with one that knows collations. */

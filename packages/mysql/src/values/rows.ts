@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { RowGroups, type Batch, type Column, type Vector } from '@querybasket/core/dialect-kit';
+import { RowGroups, unrepresentable, type Batch, type Column, type Vector } from '@querybasket/core/dialect-kit';
 import { columnDecoder } from './columns.js';
-import { malformedReply, unrepresentable } from '../errors.js';
+import { malformedReply } from '../errors.js';
 import type { Field } from '../protocol/packets.js';
 import type { RowHandler } from '../protocol/reply.js';
 

@@ -1,7 +1,7 @@
 import {
   decimalType,
   parseLayout,
-  QueryBasketError,
+  unsupported,
   type ColumnType,
   type SourceColumn,
 } from '@querybasket/core/dialect-kit';
@@ -86,9 +86,7 @@ const SQL_TYPES: Partial<Record<ColumnType, string>> = {
 /** The type of a new column that holds such values. */
 export function chooseSqlType(type: ColumnType): string {
   if (parseLayout(type).kind === 'list') {
-    throw new QueryBasketError('UNSUPPORTED', `The server has no type for ${type}.`, {
-      remedy: 'Convert the column to json or text.',
-    });
+    throw unsupported(`The server has no type for ${type}.`, 'Convert the column to json or text.');
   }
   return SQL_TYPES[type.replace(/_ns$/, '') as ColumnType] ?? type;
 }

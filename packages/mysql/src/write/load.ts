@@ -1,14 +1,14 @@
 import {
-  QueryBasketError,
   quoteTable,
   textReader,
+  unrepresentable,
+  unsupported,
   type Batch,
   type Column,
   type ScalarType,
   type TableName,
   type Vector,
 } from '@querybasket/core/dialect-kit';
-import { unrepresentable } from '../errors.js';
 import { TYPE, type Field } from '../protocol/packets.js';
 import { checkedTime, localText } from '../sql/parameters.js';
 import type { Server } from '../connect/server.js';
@@ -34,9 +34,10 @@ export async function load(
   const target = await channel.describe(`SELECT ${names} FROM ${into}`);
   const engine = (await readRelation(server, table))?.engine ?? 'InnoDB';
   if (engine !== 'InnoDB') {
-    throw new QueryBasketError('UNSUPPORTED', `A failed load into the ${engine} table ${into} could not be undone.`, {
-      remedy: 'Convert the table to InnoDB.',
-    });
+    throw unsupported(
+      `A failed load into the ${engine} table ${into} could not be undone.`,
+      'Convert the table to InnoDB.',
+    );
   }
 
   const [[mode = '', zone = '', notes] = []] = await channel.query('SELECT @@sql_mode, @@time_zone, @@sql_notes + 0');

@@ -1,5 +1,4 @@
-import { quoteTable, type KeySample, type Table } from '@querybasket/core/dialect-kit';
-import { isRefusal } from '../errors.js';
+import { isRefusal, quoteTable, type KeySample, type Table } from '@querybasket/core/dialect-kit';
 import type { Link } from '../protocol/link.js';
 import { quoteName, quoteText } from '../sql/syntax.js';
 

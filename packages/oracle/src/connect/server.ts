@@ -1,4 +1,4 @@
-import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
+import { invalidOption, unsupported, type OpenOptions } from '@querybasket/core/dialect-kit';
 import type { Link } from '../protocol/link.js';
 import { quoteName, quoteText } from '../sql/syntax.js';
 
@@ -42,9 +42,7 @@ export interface Server {
 /** Applies the session's role and settings, and learns what the server is. */
 export async function startSession(link: Link, { session, writable }: OpenOptions): Promise<Server> {
   if (link.version < OLDEST_VERSION) {
-    throw new QueryBasketError('UNSUPPORTED', 'The server is older than Oracle 11.2.', {
-      remedy: 'Use Oracle 11.2 or later.',
-    });
+    throw unsupported('The server is older than Oracle 11.2.', 'Use Oracle 11.2 or later.');
   }
   if (session.role !== undefined) await link.query(`SET ROLE ${quoteName(session.role)}`);
   const settings = new Map(Object.entries(session.settings ?? {}).map(([name, value]) => [name.toUpperCase(), value]));
@@ -78,9 +76,10 @@ export async function readIdentity(link: Link, { from12c }: Server): Promise<str
 
 function alterSession(name: string, value: string): string {
   if (!/^[A-Z]\w*$/.test(name)) {
-    throw new QueryBasketError('INVALID_OPTION', `"${name}" is not the name of an Oracle setting.`, {
-      remedy: 'Use a name that ALTER SESSION SET takes, such as TIME_ZONE.',
-    });
+    throw invalidOption(
+      `"${name}" is not the name of an Oracle setting.`,
+      'Use a name that ALTER SESSION SET takes, such as TIME_ZONE.',
+    );
   }
   const isName = name === 'CURRENT_SCHEMA' || name === 'CONTAINER';
   const bare = !name.startsWith('NLS_') && /^(\d+|TRUE|FALSE)$/i.test(value);

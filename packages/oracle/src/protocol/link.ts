@@ -1,7 +1,13 @@
-import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
+import {
+  connectionLost,
+  statementCancelled,
+  statementTimedOut,
+  type OpenOptions,
+  type QueryBasketError,
+} from '@querybasket/core/dialect-kit';
 import oracledb, { type BindParameters, type Connection as Driver } from 'oracledb';
 import { NETWORK_DEFAULTS, type Connection } from '../connect/connection.js';
-import { connectionLost, getDriverCode, loginError, serverError } from '../errors.js';
+import { getDriverCode, loginError, serverError } from '../errors.js';
 import { assertSqlnetFollowed } from '../connect/sqlnet.js';
 import { dropSocket, readTimesAsText } from './thin.js';
 
@@ -54,7 +60,9 @@ export class Link {
   beginStatement(): () => void {
     if (this.statement) return () => {};
     const { statementTimeout } = this.options;
-    const timer = statementTimeout ? setTimeout(() => void this.stop(timedOut()), statementTimeout).unref() : undefined;
+    const timer = statementTimeout
+      ? setTimeout(() => void this.stop(statementTimedOut(statementTimeout)), statementTimeout).unref()
+      : undefined;
     this.statement = { timer };
     return () => {
       clearTimeout(timer);
@@ -85,7 +93,7 @@ export class Link {
   }
 
   cancel(): Promise<void> {
-    return this.stop(cancelled());
+    return this.stop(statementCancelled());
   }
 
   close(): Promise<void> {
@@ -96,7 +104,7 @@ export class Link {
   }
 
   private throwIfStopped(): void {
-    const reason = this.statement?.stopped ?? (this.closing && cancelled());
+    const reason = this.statement?.stopped ?? (this.closing && statementCancelled());
     if (reason) throw reason;
   }
 
@@ -141,14 +149,4 @@ export class Link {
       void answer.catch(() => {}).then(() => (clearTimeout(timer), resolve()));
     });
   }
-}
-
-function cancelled(): QueryBasketError {
-  return new QueryBasketError('CANCELLED', 'The statement was stopped before it ended.', { remedy: 'Run it again.' });
-}
-
-function timedOut(): QueryBasketError {
-  return new QueryBasketError('TIMEOUT', 'The statement ran for longer than statementTimeout.', {
-    remedy: 'Raise statementTimeout, or lower the split size.',
-  });
 }

@@ -1,8 +1,8 @@
 import {
   BatchBuilder,
   LIMITS,
-  QueryBasketError,
   outlineQuery,
+  schemaChanged,
   type Batch,
   type DescribedColumn,
   type SourceColumn,
@@ -128,9 +128,7 @@ export async function* stream(
     const [was, is] = [planned, rows.columns].map((columns) => columns.map(({ type }) => type).join(', '));
     if (was !== is) {
       await link.tidy(() => rows.cursor.close());
-      throw new QueryBasketError('SCHEMA_CHANGED', `The query's columns were (${was}), and are now (${is}).`, {
-        remedy: 'Start again, so that the query is planned anew.',
-      });
+      throw schemaChanged(`its columns were (${was}) and are (${is})`);
     }
     yield* readBatches(link, rows, batchRows);
   } finally {

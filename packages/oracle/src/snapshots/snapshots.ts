@@ -1,7 +1,6 @@
-import { QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
+import { isRefusal, QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
 import { assertDefinitionsHold, readDefinitions, type Definitions } from './catalog-changes.js';
 import { findDependencies } from './dependencies.js';
-import { isRefusal } from '../errors.js';
 import { PLAIN_CALL } from '../protocol/link.js';
 import type { Reading } from '../read/results.js';
 import { readIdentity } from '../connect/server.js';

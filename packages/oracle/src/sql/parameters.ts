@@ -1,6 +1,6 @@
 import { parseLayout, type Parameter, type ScalarType } from '@querybasket/core/dialect-kit';
 import oracledb, { type DbType } from 'oracledb';
-import { unrepresentable } from '../errors.js';
+import { valueDoesNotFit } from '../errors.js';
 
 /** NUMBER holds a digit or two more of some values, but promises only these. */
 const NUMBER_DIGITS = 38;
@@ -34,10 +34,10 @@ export function toStorableText({ type, text }: Parameter, family: Family = class
   if (text === null) return null;
   if (type === 'bool') return text === 'true' ? '1' : '0';
   if (family === 'number' && !fitsNumber(text)) {
-    throw unrepresentable(`A number is beyond the ${NUMBER_DIGITS} digits, or the range, of Oracle's NUMBER`);
+    throw valueDoesNotFit(`A number is beyond the ${NUMBER_DIGITS} digits, or the range, of Oracle's NUMBER`);
   }
   if ((family === 'date' || family === 'timestamp' || family === 'timestamptz') && !isStorableDate(text)) {
-    throw unrepresentable(`Oracle's calendar cannot be given ${text}`);
+    throw valueDoesNotFit(`Oracle's calendar cannot be given ${text}`);
   }
   return text;
 }

@@ -5,6 +5,7 @@ import {
   plainDecimal,
   QueryBasketError,
   SINGLE_QUOTED,
+  standardSyntax,
   wallClockText,
   withOwnType,
   type Lexicon,
@@ -84,9 +85,6 @@ function plainLiteral(parameter: PlainParameter, unicode: boolean): string {
   return plain === 'string' ? `SUBSTR(${own}, 1)` : own;
 }
 
-const sliceByOffset: Syntax['slice'] = (select, { offset, limit }) =>
-  `${select} OFFSET ${offset} ROWS${limit === undefined ? '' : ` FETCH NEXT ${limit} ROWS ONLY`}`;
-
 /** ROWNUM counts rows as they pass the filter, so the lower limit must be tested a level further out. */
 const sliceByRownum: Syntax['slice'] = (select, { offset, limit }, outputs) => {
   const upTo = limit === undefined ? '' : ` WHERE ROWNUM <= ${offset + limit}`;
@@ -103,8 +101,8 @@ export function createSyntax(server: Pick<Server, 'from12c' | 'unicode'>): Omit<
     nullsSortLow: false,
     rowComparison: false,
     derivedColumnList: false,
-    remainder: (dividend, divisor) => `MOD(${dividend}, ${divisor})`,
-    slice: server.from12c ? sliceByOffset : sliceByRownum,
+    remainder: standardSyntax.remainder,
+    slice: server.from12c ? standardSyntax.slice : sliceByRownum,
     placeholder: (position) => `:${position}`,
     maxParameters: 32_767,
     lateral: server.from12c ? 'CROSS APPLY' : undefined,

@@ -3,6 +3,7 @@ import {
   QueryBasketError,
   setText,
   setValue,
+  unsupported,
   type Value,
   type VectorBuilder,
 } from '@querybasket/core/dialect-kit';
@@ -60,9 +61,10 @@ export function cellSetter(builder: VectorBuilder, name: string, native: string)
 }
 
 export function inexactTime(name: string): QueryBasketError {
-  return new QueryBasketError('UNSUPPORTED', `In this mode the driver would round the times in column "${name}".`, {
-    remedy: "Use the driver's Thin mode, or have the cursor give the column as text, with TO_CHAR.",
-  });
+  return unsupported(
+    `In this mode the driver would round the times in column "${name}".`,
+    "Use the driver's Thin mode, or have the cursor give the column as text, with TO_CHAR.",
+  );
 }
 
 /** Oracle's year -1 is 1 BC, which ISO 8601 calls year 0. */

@@ -1,7 +1,7 @@
 import {
   decimalType,
   parseLayout,
-  QueryBasketError,
+  unsupported,
   type DescribedColumn,
   type NewColumn,
   type ScalarType,
@@ -62,9 +62,10 @@ function classifyField({ name, dbType, precision = 0, scale = 0, byteSize }: Fie
 } {
   const native = dbType!.columnTypeName;
   if (UNREADABLE.includes(native)) {
-    throw new QueryBasketError('UNSUPPORTED', `Column "${name}" is of the kind ${native}, which cannot be read.`, {
-      remedy: 'Select its attributes, or convert it in the query to text, a CLOB or a BLOB.',
-    });
+    throw unsupported(
+      `Column "${name}" is of the kind ${native}, which cannot be read.`,
+      'Select its attributes, or convert it in the query to text, a CLOB or a BLOB.',
+    );
   }
   if (native === 'NUMBER') return numberType(precision, scale);
   if (native.startsWith('TIMESTAMP')) {
@@ -120,9 +121,10 @@ export function chooseSqlType({ name, type, like, key }: NewColumn, { unicode, h
   if (like?.native.endsWith('LOB') && !key) return like.native;
   const { kind, precision, scale } = parseLayout(type);
   if (kind === 'list') {
-    throw new QueryBasketError('UNSUPPORTED', `Column "${name}" is a list, which an Oracle table cannot hold.`, {
-      remedy: 'Convert it to JSON text first.',
-    });
+    throw unsupported(
+      `Column "${name}" is a list, which an Oracle table cannot hold.`,
+      'Convert it to JSON text first.',
+    );
   }
   if (kind === 'decimal128') return `NUMBER(${precision},${scale})`;
   if (kind === 'bool') return hasBoolean ? 'BOOLEAN' : 'NUMBER(1)';

@@ -9,7 +9,7 @@ import {
   type Vector,
 } from '@querybasket/core/dialect-kit';
 import oracledb, { type BindDefinition } from 'oracledb';
-import { unrepresentable } from '../errors.js';
+import { valueDoesNotFit } from '../errors.js';
 import { createBinding, classifyType, significantDigits, type Binding, type BoundValue } from '../sql/parameters.js';
 import type { Reading } from '../read/results.js';
 import { quoteName } from '../sql/syntax.js';
@@ -48,7 +48,7 @@ function exactTexts(
   vector: Vector,
   { name, type, native }: DescribedColumn,
 ): { type: ScalarType; texts: (string | null)[] } {
-  const refusal = (why: string): Error => unrepresentable(`Column "${name}" holds ${why}`);
+  const refusal = (why: string): Error => valueDoesNotFit(`Column "${name}" holds ${why}`);
   const [from, to] = [vector.type, type].map((each) => classifyType(each as ScalarType));
   // Days and booleans have no type of their own here, and TIMESTAMP(9) has more years than a type of nanoseconds.
   const widens =

@@ -1,4 +1,4 @@
-import { QueryBasketError, type OpenOptions } from '@querybasket/core/dialect-kit';
+import { invalidOption, unsupported, type OpenOptions } from '@querybasket/core/dialect-kit';
 import type { Channel } from '../protocol/channel.js';
 import { checkedText } from '../sql/syntax.js';
 
@@ -49,9 +49,7 @@ export function sessionSettings({ session, statementTimeout }: OpenOptions): Map
   const settings = new Map<string, string>();
   for (const [name, value] of Object.entries(session.settings ?? {})) {
     if (RESERVED_SETTING.test(name)) {
-      throw new QueryBasketError('INVALID_OPTION', `The setting ${name} is querybasket's own.`, {
-        remedy: 'Remove it from the session settings.',
-      });
+      throw invalidOption(`The setting ${name} is querybasket's own.`, 'Remove it from the session settings.');
     }
     settings.set(checkedText(name.toLowerCase()), checkedText(String(value)));
   }
@@ -65,9 +63,10 @@ export async function startSession(channel: Channel, options: OpenOptions): Prom
   const settings = sessionSettings(options);
   const banner = (await channel.query('SELECT version()'))[0]![0]!;
   if (/Redshift/i.test(banner)) {
-    throw new QueryBasketError('UNSUPPORTED', 'This server is Amazon Redshift, which reads differently.', {
-      remedy: 'Use @querybasket/redshift, or a redshift:// URL on the command line.',
-    });
+    throw unsupported(
+      'This server is Amazon Redshift, which reads differently.',
+      'Use @querybasket/redshift, or a redshift:// URL on the command line.',
+    );
   }
   channel.settings = settings;
   if (COMPATIBLE_SERVER.test(banner) || !banner.startsWith('PostgreSQL ')) {
@@ -77,9 +76,10 @@ export async function startSession(channel: Channel, options: OpenOptions): Prom
   }
   const [version, standardStrings, arrayNulls, lockTimeout, showsIdentifier] = (await channel.query(FACTS))[0]!;
   if (Number(version) < OLDEST_VERSION) {
-    throw new QueryBasketError('UNSUPPORTED', `The server is ${banner.split(' ', 2).join(' ')}, which is too old.`, {
-      remedy: 'Use PostgreSQL 13 or later.',
-    });
+    throw unsupported(
+      `The server is ${banner.split(' ', 2).join(' ')}, which is too old.`,
+      'Use PostgreSQL 13 or later.',
+    );
   }
   // Below 1, floats lose digits as text. Compiling is wasted on pages, each of which would compile anew.
   settings.set('extra_float_digits', '3');

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ConnectionOptions, SecureVersion } from 'node:tls';
-import { getMessage, QueryBasketError } from '@querybasket/core/dialect-kit';
+import { getMessage, invalidOption } from '@querybasket/core/dialect-kit';
 import type { Connection } from './connection.js';
 
 export type TlsChoice = boolean | ConnectionOptions;
@@ -20,16 +20,16 @@ export function listTlsAttempts(connection: Connection, overUnixSocket: boolean)
   // pg's own option decides what is checked. It takes only the files that were named, and none of the usual ones.
   if (ssl !== undefined && libpq.sslmode === undefined) return [ssl && tlsOptions(connection, false)];
   const mode = libpq.sslmode ?? (systemRoots ? 'verify-full' : 'prefer');
-  if (!MODES.includes(mode)) throw invalid(`There is no sslmode "${mode}".`, `Use one of ${MODES.join(', ')}.`);
+  if (!MODES.includes(mode)) throw invalidOption(`There is no sslmode "${mode}".`, `Use one of ${MODES.join(', ')}.`);
   if (systemRoots && mode !== 'verify-full') {
-    throw invalid(`With public authorities, sslmode=${mode} proves nothing.`, 'Use sslmode=verify-full.');
+    throw invalidOption(`With public authorities, sslmode=${mode} proves nothing.`, 'Use sslmode=verify-full.');
   }
   if (mode === 'disable' || overUnixSocket) return [false];
 
   const options = tlsOptions(connection, true);
   const { ca } = options;
   if (mode === 'verify-ca' && !ca) {
-    throw invalid('sslmode=verify-ca needs the certificate of an authority.', 'Add sslrootcert=FILE to the URL.');
+    throw invalidOption('sslmode=verify-ca needs the certificate of an authority.', 'Add sslrootcert=FILE to the URL.');
   }
   const secure: ConnectionOptions = {
     ...options,
@@ -68,10 +68,6 @@ function readFile(name: FileKeyword, path: string | undefined): string | undefin
   try {
     return path && readFileSync(path, 'utf8');
   } catch (error) {
-    throw invalid(`The ${name} file cannot be read: ${getMessage(error)}.`, 'Check its path and permissions.');
+    throw invalidOption(`The ${name} file cannot be read: ${getMessage(error)}.`, 'Check its path and permissions.');
   }
-}
-
-function invalid(message: string, remedy: string): QueryBasketError {
-  return new QueryBasketError('INVALID_OPTION', message, { remedy });
 }

@@ -1,6 +1,5 @@
-import { QueryBasketError } from '@querybasket/core/dialect-kit';
+import { QueryBasketError, statementCancelled } from '@querybasket/core/dialect-kit';
 import { serialize } from 'pg-protocol';
-import { cancelled } from '../errors.js';
 import type { RowHandler } from './frames.js';
 import { describeMessages, statementMessages, textRow, type TextRow } from './messages.js';
 import { ignoreRows, type Field, type Message, type Wire } from './wire.js';
@@ -128,7 +127,7 @@ export class Channel {
     undo: readonly string[],
     open = false,
   ): AsyncGenerator<Message, void> {
-    if (this.closing) throw cancelled();
+    if (this.closing) throw statementCancelled();
     if (this.call) {
       throw new QueryBasketError('INTERNAL', 'A connection was given a call while it was busy with another.', {
         remedy: 'This is a fault in querybasket. Please report it.',
@@ -139,11 +138,11 @@ export class Channel {
     try {
       for (let unanswered = opening.length; ;) {
         const message = await this.wire.next(unanswered > 0 ? ignoreRows : onRow);
-        if (call.cancelled) throw cancelled();
+        if (call.cancelled) throw statementCancelled();
         if (!message) break;
         if (unanswered === 0) yield message;
         else if (message.name === 'commandComplete') unanswered--;
-        if (call.cancelled) throw cancelled();
+        if (call.cancelled) throw statementCancelled();
       }
       this.call = undefined;
     } finally {

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import type { Duplex } from 'node:stream';
-import { QueryBasketError } from '@querybasket/core/dialect-kit';
+import { connectionLost, statementCancelled, unsupported, type QueryBasketError } from '@querybasket/core/dialect-kit';
 import { parse, serialize, type DatabaseError } from 'pg-protocol';
-import { cancelled, connectionLost, serverError } from '../errors.js';
+import { serverError } from '../errors.js';
 import { Frames, type RowHandler } from './frames.js';
 import type { Login } from '../connect/login.js';
 
@@ -53,9 +53,10 @@ export class Wire {
     this.socket = login.socket;
     if (this.socket.listenerCount('data') !== 1) {
       this.socket.destroy();
-      throw new QueryBasketError('UNSUPPORTED', 'This version of pg reads its socket in an unknown way.', {
-        remedy: 'Install the version of pg that @querybasket/postgres asks for.',
-      });
+      throw unsupported(
+        'This version of pg reads its socket in an unknown way.',
+        'Install the version of pg that @querybasket/postgres asks for.',
+      );
     }
     void parse(this.parser as Duplex, (message) => (this.parsed = message as Message));
     this.socket.removeAllListeners('data');
@@ -98,7 +99,7 @@ export class Wire {
       this.check();
       await this.change();
     }
-    if (this.abandoned) throw cancelled();
+    if (this.abandoned) throw statementCancelled();
     if (this.failure) throw this.failure;
     return undefined;
   }
@@ -141,7 +142,7 @@ export class Wire {
   }
 
   private check(): void {
-    if (this.abandoned) throw cancelled();
+    if (this.abandoned) throw statementCancelled();
     if (this.lost) throw this.failure ?? this.lost;
   }
 

@@ -1,6 +1,12 @@
-import { sliceText, tokenise, type Batch, type Lexicon, type SourceColumn } from '@querybasket/core/dialect-kit';
+import {
+  schemaChanged,
+  sliceText,
+  tokenise,
+  type Batch,
+  type Lexicon,
+  type SourceColumn,
+} from '@querybasket/core/dialect-kit';
 import type { Channel } from '../protocol/channel.js';
-import { schemaChanged } from '../errors.js';
 import type { Guard } from '../snapshots/guard.js';
 import { describeMessages, executeMessages, statementMessages, type TextRow } from '../protocol/messages.js';
 import { RowDecoder } from '../values/rows.js';

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { hasCode, isTransient, QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
+import { hasCode, isRefusal, QueryBasketError, type Snapshots } from '@querybasket/core/dialect-kit';
 import { getSqlState } from '../errors.js';
 import { SEARCH_PATH } from './catalog-sql.js';
 import { catalogChanged } from './errors.js';
@@ -53,7 +53,7 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
       token = `${row[4]} ${row[0]} ${digest(row[2]!)}:${digest(row[3]!)}`;
       return row;
     } catch (error) {
-      if (isTransient(error) || !hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED')) throw error;
+      if (!isRefusal(error)) throw error;
       return begin([], false);
     }
   }

@@ -3,6 +3,7 @@ import {
   enclose,
   QueryBasketError,
   SINGLE_QUOTED,
+  unrepresentable,
   type Lexicon,
   type Parameter,
   type Syntax,
@@ -47,9 +48,7 @@ export function checkedText(text: string): string {
 export function parameterText({ type, text }: Parameter): string | null {
   if (text === null) return null;
   if (type.endsWith('_ns') && /\.\d{6}0*[1-9]/.test(text)) {
-    throw new QueryBasketError('VALUE_UNREPRESENTABLE', `PostgreSQL would round ${text} to microseconds.`, {
-      remedy: 'Round it first, or pass it as text.',
-    });
+    throw unrepresentable(`PostgreSQL would round ${text} to microseconds.`, 'Round it first, or pass it as text.');
   }
   return checkedText(inputText(type, text));
 }

@@ -1,8 +1,8 @@
 import {
   isNullAt,
   parseLayout,
-  QueryBasketError,
   textReader,
+  unrepresentable,
   type Batch,
   type Column,
   type ScalarType,
@@ -44,14 +44,14 @@ function escaped(text: string | null): string {
 
 /** A vector's values as the server reads them. It throws for one that a column of type `native` would alter. */
 export function cellText(vector: Vector, name: string, native: string): CellText {
-  const { child, offsets, unrepresentable } = vector;
+  const { child, offsets, unrepresentable: rawTexts } = vector;
   if (child) {
     const element = cellText(child, name, native.replace(/\[\]$/, ''));
     return (row) => {
       if (isNullAt(vector, row)) return null;
       const start = offsets![row]!;
       const elements = Array.from({ length: offsets![row + 1]! - start }, (_, at) => elementText(element(start + at)));
-      return unrepresentable?.get(row) ?? `{${elements.join(',')}}`;
+      return rawTexts?.get(row) ?? `{${elements.join(',')}}`;
     };
   }
   const read = textReader(vector);
@@ -60,15 +60,12 @@ export function cellText(vector: Vector, name: string, native: string): CellText
     const text = read(row);
     if (text === null) return null;
     if (wouldChange?.(text)) {
-      throw new QueryBasketError(
-        'VALUE_UNREPRESENTABLE',
+      throw unrepresentable(
         `Column "${name}" holds a value that ${native} would alter.`,
-        {
-          remedy: 'Load it into a wider type, or as text.',
-        },
+        'Load it into a wider type, or as text.',
       );
     }
-    return unrepresentable?.has(row) ? text : inputText(vector.type as ScalarType, text);
+    return rawTexts?.has(row) ? text : inputText(vector.type as ScalarType, text);
   };
 }
 

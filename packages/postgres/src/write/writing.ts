@@ -1,10 +1,4 @@
-import {
-  QueryBasketError,
-  quoteTable,
-  type NewColumn,
-  type TableName,
-  type Writing,
-} from '@querybasket/core/dialect-kit';
+import { nameTooLong, quoteTable, type NewColumn, type TableName, type Writing } from '@querybasket/core/dialect-kit';
 import { copyText } from './copy-text.js';
 import { describeColumns } from '../read/describe.js';
 import type { Reading } from '../read/results.js';
@@ -68,11 +62,5 @@ function definition({ name, type, like, key }: NewColumn): string {
 function checkNames(names: readonly string[]): void {
   const long = names.find((name) => Buffer.byteLength(name) > NAME_BYTES);
   if (long === undefined) return;
-  throw new QueryBasketError(
-    'LIMIT_EXCEEDED',
-    `The name "${long}" is over PostgreSQL's limit of ${NAME_BYTES} bytes.`,
-    {
-      remedy: 'Use a shorter name.',
-    },
-  );
+  throw nameTooLong(long, `${NAME_BYTES} bytes`);
 }

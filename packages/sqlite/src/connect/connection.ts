@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { checkConnectionOptions, getMessage, QueryBasketError } from '@querybasket/core/dialect-kit';
+import { checkConnectionOptions, getMessage, invalidOption, QueryBasketError } from '@querybasket/core/dialect-kit';
 import Driver from 'better-sqlite3';
 
 export interface SqliteOptions {
@@ -28,9 +28,7 @@ export function parseConnection(source: string | URL | SqliteOptions): Connectio
   checkConnectionOptions(options, { any: 'filename timeout nativeBinding' });
   const { filename, timeout = DEFAULT_TIMEOUT, nativeBinding }: SqliteOptions = options;
   if (!Number.isInteger(timeout) || timeout < 0) {
-    throw new QueryBasketError('INVALID_OPTION', `A timeout of ${timeout} is not possible.`, {
-      remedy: 'Give a whole number of milliseconds, from 0.',
-    });
+    throw invalidOption(`A timeout of ${timeout} is not possible.`, 'Give a whole number of milliseconds, from 0.');
   }
   return { filename: resolve(parsePath(filename)), timeout, nativeBinding };
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { QueryBasketError } from '@querybasket/core/dialect-kit';
+import { QueryBasketError, statementCancelled, statementTimedOut } from '@querybasket/core/dialect-kit';
 import type Driver from 'better-sqlite3';
 import { identifyFile, openFile, type Access, type Connection } from './connection.js';
 import { isLocked, translateError } from '../errors.js';
@@ -115,12 +115,10 @@ export class Handle {
     const { cancellations } = this;
     const check = (): void => {
       if (this.cancellations !== cancellations) {
-        throw new QueryBasketError('CANCELLED', 'The query was cancelled.', { remedy: 'Run it again.' });
+        throw statementCancelled();
       }
       if (performance.now() - clock.since > this.statementTimeout) {
-        throw new QueryBasketError('TIMEOUT', `A statement ran for over ${this.statementTimeout} ms.`, {
-          remedy: 'Raise statementTimeout, or use a smaller split size.',
-        });
+        throw statementTimedOut(this.statementTimeout);
       }
     };
     return {

@@ -3,8 +3,8 @@
 import {
   findHazards,
   plainDecimal,
-  QueryBasketError,
   tokenise,
+  unrepresentable,
   type OperandType,
   type Parameter,
 } from '@querybasket/core/dialect-kit';
@@ -138,7 +138,8 @@ function exactNumber(parameter: Parameter): Parameter {
       ?.replace(/(\.\d*?)0+$/, '$1')
       .replace(/\.$|^-/g, '');
   if (trimmed(String(Number(near.text))) === trimmed(near.text!)) return near;
-  throw new QueryBasketError('VALUE_UNREPRESENTABLE', 'The number has more digits than SQLite can store or compare.', {
-    remedy: 'Round it to 15 significant digits.',
-  });
+  throw unrepresentable(
+    'The number has more digits than SQLite can store or compare.',
+    'Round it to 15 significant digits.',
+  );
 }

@@ -1,4 +1,11 @@
-import { QueryBasketError, type Batch, type Column, type SourceColumn } from '@querybasket/core/dialect-kit';
+import {
+  QueryBasketError,
+  schemaChanged,
+  unrepresentable,
+  type Batch,
+  type Column,
+  type SourceColumn,
+} from '@querybasket/core/dialect-kit';
 import type Driver from 'better-sqlite3';
 import { mixesAffinities } from '../catalog/compounds.js';
 import { RowDecoder } from '../values/decode.js';
@@ -131,9 +138,10 @@ function storedBytes(names: readonly string[]): string {
 }
 
 function invalidText({ name }: Column, fault: string): QueryBasketError {
-  return new QueryBasketError('VALUE_UNREPRESENTABLE', `Column "${name}" holds text that ${fault}.`, {
-    remedy: 'Select that column with CAST(… AS BLOB) to get its bytes unchanged.',
-  });
+  return unrepresentable(
+    `Column "${name}" holds text that ${fault}.`,
+    'Select that column with CAST(… AS BLOB) to get its bytes unchanged.',
+  );
 }
 
 function checkColumns(statement: Driver.Statement, expected: readonly SourceColumn[]): void {
@@ -146,7 +154,5 @@ function checkColumns(statement: Driver.Statement, expected: readonly SourceColu
   const fits = ({ native }: SourceColumn, at: number): boolean =>
     native === '' || native === MIXED || (found[at]!.type?.toUpperCase() ?? native) === native;
   if (found.length === expected.length && expected.every(fits)) return;
-  throw new QueryBasketError('SCHEMA_CHANGED', "The query's columns are no longer those that it was planned with.", {
-    remedy: 'Start again, so that the query is planned for the tables as they are now.',
-  });
+  throw schemaChanged('its columns differ in number or in declared type');
 }

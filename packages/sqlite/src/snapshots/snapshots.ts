@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  cannotJoinSnapshot,
   hasCode,
   QueryBasketError,
   type Snapshots,
@@ -46,9 +47,7 @@ export function createSnapshots(handle: Handle): SqliteSnapshots {
     begin: (token) =>
       handle.call(async (call) => {
         if (token !== undefined && token !== TOGETHER) {
-          throw new QueryBasketError('SNAPSHOT_LOST', "SQLite cannot join another connection's snapshot.", {
-            remedy: "Start over, or pass consistency: 'page'.",
-          });
+          throw cannotJoinSnapshot('SQLite');
         }
         end();
         const answer = token === TOGETHER ? beginAtOnce(handle) : await begin(handle, call);

@@ -1,0 +1,85 @@
+import { getMessage, hasCode, QueryBasketError, type ErrorCode } from '../errors.js';
+
+/** What a server's error means. A dialect keeps a table of these, by the server's own error numbers. */
+export interface Diagnosis {
+  code: ErrorCode;
+  remedy: string;
+  transient?: boolean;
+}
+
+/** The diagnoses that are the same on every engine. */
+export const DIAGNOSES = {
+  badSql: { code: 'QUERY_FAILED', remedy: 'Correct the SQL.' },
+  busy: { code: 'CONNECTIONS_BUSY', remedy: 'Lower the concurrency or maxConnections.', transient: true },
+  conflict: { code: 'QUERY_FAILED', remedy: 'Try again.', transient: true },
+  lost: {
+    code: 'CONNECTION_LOST',
+    remedy: "Try again. If it keeps happening, look in the server's log.",
+    transient: true,
+  },
+  readOnly: { code: 'QUERY_FAILED', remedy: 'The connection is read-only. Remove what writes or locks rows.' },
+} as const satisfies Record<string, Diagnosis>;
+
+export function diagnosed(diagnosis: Diagnosis, message: string, cause?: unknown): QueryBasketError {
+  return new QueryBasketError(diagnosis.code, message, { ...diagnosis, cause });
+}
+
+/** `describe` gives the text of the cause, for a driver whose messages need cleaning. */
+export function connectionLost(address: string, cause?: unknown, describe = getMessage): QueryBasketError {
+  const reason = cause === undefined ? '' : `: ${describe(cause).replace(/\.$/, '')}`;
+  return diagnosed(DIAGNOSES.lost, `The connection to ${address} was lost${reason}.`, cause);
+}
+
+export function statementCancelled(): QueryBasketError {
+  return new QueryBasketError('CANCELLED', 'The statement was cancelled.', { remedy: 'Run it again.' });
+}
+
+export function statementTimedOut(milliseconds: number): QueryBasketError {
+  return new QueryBasketError('TIMEOUT', `The statement ran for longer than statementTimeout (${milliseconds} ms).`, {
+    remedy: 'Raise statementTimeout, or lower the split size.',
+  });
+}
+
+/** `change` is a clause, such as "it has 3 columns, not 2". */
+export function schemaChanged(change: string): QueryBasketError {
+  return new QueryBasketError('SCHEMA_CHANGED', `The query's result has changed since it was described: ${change}.`, {
+    remedy: 'Start again, so that the query is planned for the tables as they are now.',
+  });
+}
+
+/** For an engine that cannot share a snapshot between connections, when it is given a token. */
+export function cannotJoinSnapshot(engine: string): QueryBasketError {
+  return new QueryBasketError('SNAPSHOT_LOST', `${engine} cannot join another connection's snapshot.`, {
+    remedy: "Start over, or pass consistency: 'page'.",
+  });
+}
+
+/** `limit` has its unit, such as "63 bytes". */
+export function nameTooLong(name: string, limit: string): QueryBasketError {
+  return new QueryBasketError('LIMIT_EXCEEDED', `The name "${name}" is over the server's limit of ${limit}.`, {
+    remedy: 'Use a shorter name.',
+  });
+}
+
+export function unrepresentable(message: string, remedy: string): QueryBasketError {
+  return new QueryBasketError('VALUE_UNREPRESENTABLE', message, { remedy });
+}
+
+export function unsupported(message: string, remedy: string): QueryBasketError {
+  return new QueryBasketError('UNSUPPORTED', message, { remedy });
+}
+
+/** Whether the server refused a statement, and would refuse it again. */
+export function isRefusal(error: unknown): boolean {
+  return hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED') && !error.transient;
+}
+
+/** For an optional query, such as an estimate: gives undefined if the server refuses it. */
+export async function unlessRefused<Answer>(query: Promise<Answer>): Promise<Answer | undefined> {
+  try {
+    return await query;
+  } catch (error) {
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
+}

@@ -66,6 +66,8 @@ export interface Syntax {
   compare(column: DescribedColumn): Comparison;
   /** NULL sorts before every value in ascending order. */
   nullsSortLow: boolean;
+  /** NULL sorts after every value in descending order too. */
+  nullsAlwaysLast?: boolean;
   /** `(a, b) >= (1, 2)` is understood and seeks an index. */
   rowComparison: boolean;
   /** `(…) q (a, b)` renames columns. Without it a common table expression does. */

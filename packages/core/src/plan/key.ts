@@ -157,7 +157,8 @@ function describeBasis(subject: Subject, source: Source, key: readonly KeyField[
 
 function rangeTerm(subject: Subject, field: KeyField): RangeTerm {
   const { expression, codec, descending, nulls } = field;
-  const nullsFirst = nulls ? nulls === 'FIRST' : subject.executor.syntax.nullsSortLow !== descending;
+  const { nullsSortLow, nullsAlwaysLast } = subject.executor.syntax;
+  const nullsFirst = nulls ? nulls === 'FIRST' : !nullsAlwaysLast && nullsSortLow !== descending;
   return {
     expression,
     descending,

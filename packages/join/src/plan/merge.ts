@@ -115,7 +115,7 @@ function sortSql(
   const renderer = rendererOf(part);
   const { args, under } = operators.comparable([expression], 'sort');
   const term = `${renderer.operands(args, under)[0]}${descending ? ' DESC' : ''}`;
-  const firstHere = part.site.syntax.nullsSortLow !== descending;
+  const firstHere = !part.site.syntax.nullsAlwaysLast && part.site.syntax.nullsSortLow !== descending;
   const first = nullsFirst ?? nullsLow !== descending;
   if (first === firstHere) return term;
   return `CASE WHEN ${renderer.shown(expression)} IS NULL THEN 1 ELSE 0 END${first ? ' DESC' : ''}, ${term}`;

@@ -4,12 +4,12 @@ import type { Snapshots } from '../contracts/snapshots.js';
 import type { Statements } from '../contracts/statements.js';
 import { QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { isName, tokenise } from '../sql/tokenise.js';
+import { isName, tokenise, type Token } from '../sql/tokenise.js';
 
 /** Standard SQL's words before a bracket that are no call, or one whose result its arguments decide. */
 const REPEATABLE = new Set(
   `SELECT FROM WHERE JOIN ON USING AND OR NOT IN EXISTS AS BY ALL ANY UNION INTERSECT EXCEPT VALUES WHEN THEN ELSE BETWEEN
-   LIKE CAST COALESCE NULLIF COUNT SUM MIN MAX ABS LOWER UPPER`.split(/\s+/),
+   DISTINCT HAVING LIKE CAST COALESCE NULLIF COUNT SUM MIN MAX ABS LOWER UPPER`.split(/\s+/),
 );
 const CLOCK = /^(CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME|LOCALTIMESTAMP)$/;
 
@@ -47,15 +47,19 @@ function catalogFromTokens({ syntax }: Executor): Catalog {
     table: async () => undefined,
     async inspect(sql) {
       const doubtful = tokenise(sql, syntax.lexicon).find((token, at, tokens) => {
-        // A name with brackets after it also lists the columns of a derived table or a WITH clause.
-        const called = isName(token) && tokens[at + 1]?.keyword === '(' && !token.text.startsWith('qb_');
-        return (
-          CLOCK.test(token.keyword) || (called && tokens[at - 1]?.keyword !== 'AS' && !REPEATABLE.has(token.keyword))
-        );
+        const called = isName(token) && tokens[at + 1]?.keyword === '(' && !listsColumns(tokens, at);
+        return CLOCK.test(token.keyword) || (called && !REPEATABLE.has(token.keyword));
       });
       return { unrepeatable: doubtful && `this dialect cannot tell whether ${doubtful.text} is repeatable` };
     },
   };
+}
+
+/** `AS name (a, b)` and `name (a, b) AS (` call nothing. */
+function listsColumns(tokens: readonly Token[], at: number): boolean {
+  const end = tokens.findIndex(({ keyword }, index) => index > at && keyword === ')');
+  const defines = tokens[end + 1]?.keyword === 'AS' && tokens[end + 2]?.keyword === '(';
+  return defines || tokens[at - 1]?.keyword === 'AS' || tokens[at]!.text === 'qb_source';
 }
 
 function unboundStatements(executor: Executor): Statements {

@@ -98,6 +98,9 @@ importers:
       express:
         specifier: ^5.2.1
         version: 5.3.0
+      import-meta-resolve:
+        specifier: ^4.2.0
+        version: 4.2.0
       lossless-json:
         specifier: ^4.3.0
         version: 4.3.3
@@ -208,6 +211,25 @@ importers:
       vega-datasets:
         specifier: ^3.2.0
         version: 3.3.1
+
+  examples/duckdb-dialect:
+    dependencies:
+      '@duckdb/node-api':
+        specifier: 2.0.0-r.1
+        version: 2.0.0-r.1
+      '@duckdb/node-bindings':
+        specifier: 2.0.0-r.1
+        version: 2.0.0-r.1
+      '@querybasket/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+    devDependencies:
+      '@querybasket/conformance':
+        specifier: workspace:*
+        version: link:../../packages/conformance
+      vitest:
+        specifier: ^4.1.12
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@25.9.13)(vite@8.4.6(@types/node@25.9.13))
 
   packages/conformance:
     dependencies:
@@ -2301,6 +2323,9 @@ packages:
   import-lazy@4.0.0:
     resolution: {integrity: sha512-rKtvo6a868b5Hu3heneU+L4yEQ4jYKLtjpnPeUdK7h0yzXGmyBTypknlkCvHFBqfX9YlorEiMM6Dnq/5atfHkw==}
     engines: {node: '>=8'}
+
+  import-meta-resolve@4.2.0:
+    resolution: {integrity: sha512-Iqv2fzaTQN28s/FwZAoFq0ZSs/7hMAHJVX+w8PZl3cY19Pxk6jFFalxQoIfW2826i/fDLXv8IiEZRIT0lDuWcg==}
 
   imurmurhash@0.1.4:
     resolution: {integrity: sha512-JmXMZ6wuvDmLiHEml9ykzqO6lwFbof0GG4IkcGaENdCRDDmMVnny7s5HsIgHCbaq0w2MyPhDqkhTUgS2LU2PHA==}
@@ -5348,6 +5373,8 @@ snapshots:
       resolve-from: 4.0.0
 
   import-lazy@4.0.0: {}
+
+  import-meta-resolve@4.2.0: {}
 
   imurmurhash@0.1.4: {}
 

@@ -3,6 +3,7 @@ packages:
   - apps/*
   - tooling/*
   - examples
+  - examples/duckdb-dialect
 
 onlyBuiltDependencies:
   - better-sqlite3

@@ -26,18 +26,28 @@ const entrySchema = z
     'expected exactly one of url, urlEnv and urlFile',
   );
 
-const configSchema = z.strictObject({
-  databases: z.record(
-    z.string(),
-    z.preprocess((entry) => (typeof entry === 'string' ? { url: entry } : entry), entrySchema),
-  ),
-});
+const configSchema = z
+  .strictObject({
+    plugins: z.array(z.string().trim().min(1, 'expected a path or the name of a package')).optional(),
+    databases: z
+      .record(
+        z.string(),
+        z.preprocess((entry) => (typeof entry === 'string' ? { url: entry } : entry), entrySchema),
+      )
+      .optional(),
+  })
+  .refine(({ plugins, databases }) => plugins ?? databases, 'expected databases or plugins')
+  .transform(({ plugins = [], databases = {} }) => ({ plugins, databases }));
 
 export type Config = z.output<typeof configSchema> & { file: string };
 
+let cached: Config | undefined;
+
+/** Read only once, as the file may be a pipe. */
 export async function readConfig(file: string): Promise<Config> {
+  if (cached?.file === file) return cached;
   const parsed = configSchema.safeParse(await readJsonFile(file, `the config file ${file}`));
-  if (parsed.success) return { ...parsed.data, file };
+  if (parsed.success) return (cached = { ...parsed.data, file });
   const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'top level'}: ${message}`);
   throw usageError(`${file} is not a valid config file. ${faults.join('; ')}.`, EXAMPLE);
 }

@@ -8,7 +8,7 @@ export interface DatabaseSource {
   options?: DatabaseOptions;
 }
 
-const URL_FORMS = DIALECTS.map(({ schemes }) => schemes[0]).join(', ');
+const listUrlForms = (): string => DIALECTS.map(({ schemes }) => schemes[0]).join(', ');
 
 /** Opens `<db>` for the length of `work`, during which Ctrl-C aborts `interrupted`. */
 export async function withDatabase<Result>(
@@ -34,7 +34,7 @@ export async function findDatabase(nameOrUrl: string, configFile: string | undef
   if (Object.hasOwn(config.databases, nameOrUrl)) return sourceOf(config, nameOrUrl);
   throw usageError(
     `${configFile} has no database of that name.`,
-    `Use one of its names (${Object.keys(config.databases).join(', ')}), or a URL that starts with one of ${URL_FORMS}`,
+    `Use one of its names (${Object.keys(config.databases).join(', ')}), or a URL that starts with one of ${listUrlForms()}`,
   );
 }
 
@@ -45,7 +45,7 @@ export async function openDatabase({ url, options }: DatabaseSource): Promise<Da
   throw new Refusal(
     'INVALID_URL',
     'The database is not a URL that querybasket knows.',
-    `A name needs --config FILE, and a URL starts with one of ${URL_FORMS}`,
+    `A name needs --config FILE, another engine needs --plugin MODULE, and a URL starts with one of ${listUrlForms()}`,
   );
 }
 

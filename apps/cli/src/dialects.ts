@@ -7,7 +7,8 @@ export interface DialectEntry {
   synchronous?: boolean;
 }
 
-export const DIALECTS: readonly DialectEntry[] = [
+/** Plug-ins add theirs before a command runs. */
+export const DIALECTS: DialectEntry[] = [
   { schemes: ['postgres://', 'postgresql://'], load: async () => (await import('@querybasket/postgres')).postgres },
   { schemes: ['mssql://'], load: async () => (await import('@querybasket/mssql')).mssql },
   { schemes: ['mysql://'], load: async () => (await import('@querybasket/mysql')).mysql },

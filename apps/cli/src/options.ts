@@ -1,13 +1,6 @@
-import type {
-  ColumnType,
-  Consistency,
-  Parameter,
-  ReadOptions,
-  ScalarType,
-  SplitOptions,
-  Strategy,
-} from '@querybasket/core';
+import type { ColumnType, Consistency, Parameter, ReadOptions, ScalarType, SplitOptions } from '@querybasket/core';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { findStrategy, loadPlugins, STRATEGIES } from './plugins.js';
 import { interrupted } from './signals.js';
 import { warn } from './terminal.js';
 
@@ -21,7 +14,7 @@ export interface SplitFlags {
   param?: Params;
   splitSize?: number;
   key?: string[];
-  strategy?: Strategy | 'auto';
+  strategy?: SplitOptions['strategy'];
   assumeRepeatable?: boolean;
 }
 
@@ -31,14 +24,20 @@ export interface ReadFlags extends SplitFlags {
   type?: Record<string, ColumnType>;
 }
 
-const STRATEGIES = ['auto', 'key', 'physical', 'offset', 'stream'];
 export const CONSISTENCIES = ['auto', 'snapshot', 'page'];
 
-/** `<db>` and `--config`. */
+/** `<db>`, `--config` and `--plugin`. */
 export function addDatabaseArgument(command: Command): void {
   command
     .argument('<db>', 'a URL such as postgres://user@host/db or sqlite:PATH, or a name from --config')
     .option('--config <file>', 'a JSON file of named databases');
+  addPluginOption(command);
+}
+
+export function addPluginOption(command: Command): void {
+  command
+    .option('--plugin <module>', 'a file or package that adds URL schemes or splitters; may be repeated', collect)
+    .hook('preAction', () => loadPlugins(command.opts()));
 }
 
 export function addParamOption(command: Command): void {
@@ -50,8 +49,13 @@ export function addSplitOptions(command: Command): void {
   command
     .option('--split-size <rows>', 'rows a page (default: 100000)', positiveInteger)
     .option('--key <a,b>', 'result columns to range over', (list) => list.split(',').map((name) => name.trim()))
-    .addOption(new Option('--strategy <name>', 'how to split (default: auto)').choices(STRATEGIES))
-    .option('--assume-repeatable', 'split a query although it might give other rows each time it runs');
+    .option('--strategy <name>', `how to split: ${STRATEGIES.join(', ')}, or a plug-in's splitter (default: auto)`)
+    .option('--assume-repeatable', 'split a query although it might give other rows each time it runs')
+    // Hooks run in the order in which they were added, so the plug-ins are loaded by now.
+    .hook('preAction', () => {
+      const { strategy } = command.opts<{ strategy?: string }>();
+      if (strategy !== undefined) command.setOptionValue('strategy', findStrategy(strategy));
+    });
 }
 
 export function addConcurrencyOption(command: Command): void {

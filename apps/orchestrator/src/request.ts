@@ -68,6 +68,12 @@ export type RequestOf<Kind extends Request['kind']> = Extract<Request, { kind: K
 type Reading = Omit<ExtractRequest, 'runId'> | Omit<MapRequest, 'runId'>;
 
 function toReadingFields(given: Reading): object {
+  if (typeof given.strategy === 'function') {
+    throw invalidOption(
+      'A splitter is a function, and a queued run cannot carry code.',
+      'Call db.split with the splitter, and enqueue the basket as the query.',
+    );
+  }
   const query = isPlan(given.query) ? given.query : toStatement(given.query);
   const particular = 'task' in given ? { kind: 'map', args: packArgs(given.args) } : { kind: 'extract' };
   return { ...given, ...particular, query };

@@ -1,4 +1,13 @@
-import type { Database, ErrorCode, ExtractSummary, Progress, Query, ReadOptions, Task } from '@querybasket/core';
+import type {
+  Database,
+  ErrorCode,
+  ExtractSummary,
+  Progress,
+  Query,
+  ReadOptions,
+  Strategy,
+  Task,
+} from '@querybasket/core';
 import type { ClusterOptions, JoinOptions, JoinQuery, JoinSummary } from '@querybasket/join';
 import type { RedisOptions } from 'ioredis';
 
@@ -14,10 +23,9 @@ export interface ClientOptions extends QueueOptions {
   retention?: number;
 }
 
-interface RunRequest extends Pick<
-  ReadOptions,
-  'splitSize' | 'key' | 'strategy' | 'assumeRepeatable' | 'consistency' | 'types'
-> {
+interface RunRequest extends Pick<ReadOptions, 'splitSize' | 'key' | 'assumeRepeatable' | 'consistency' | 'types'> {
+  /** To use a splitter of your own, enqueue the basket that `split` makes with it. */
+  strategy?: Strategy | 'auto';
   /** The name under which workers know it. */
   database: string;
   query: Query;

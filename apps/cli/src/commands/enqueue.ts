@@ -10,6 +10,7 @@ import { usageError } from '../refusal.js';
 import { print, warn } from '../terminal.js';
 
 interface Flags extends QueueFlags, Omit<ReadFlags, 'concurrency'>, OutputFlags {
+  strategy?: ExtractRequest['strategy'];
   to?: string;
   resume?: boolean;
   task?: string;

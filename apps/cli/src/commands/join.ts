@@ -2,7 +2,7 @@ import type { Explanation, JoinOptions, JoinQuery, JoinSummary } from '@querybas
 import { Option, type Command } from 'commander';
 import { addClusterOption, readCluster, withCluster, type ClusterFlags } from '../cluster.js';
 import { placeOf, PLACES, type Place } from '../destination.js';
-import { addParamOption, CONSISTENCIES, positiveInteger, type Params } from '../options.js';
+import { addParamOption, addPluginOption, CONSISTENCIES, positiveInteger, type Params } from '../options.js';
 import { addOutputOptions, formatNameOf, loadFormat, type OutputFlags } from '../output.js';
 import { count, duration, size } from '../quantities.js';
 import { readQuery } from '../query.js';
@@ -43,6 +43,7 @@ export function addJoin(program: Command): void {
     .option('--to <place>', PLACES, '-');
   addOutputOptions(command);
   addParamOption(command);
+  addPluginOption(command);
   // The variable alone must not send a join to workers, as a shell that enqueues has it set.
   const help = `run it on a worker that serves the nodes' names, and wait (default URL: ${REDIS_VARIABLE})`;
   command.addOption(new Option('--redis [url]', help).conflicts('concurrency'));

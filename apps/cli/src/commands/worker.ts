@@ -2,7 +2,7 @@ import type { Database } from '@querybasket/core';
 import type { Worker } from '@querybasket/orchestrator';
 import { InvalidArgumentError, type Command } from 'commander';
 import { openDatabase, type DatabaseSource } from '../database.js';
-import { addConcurrencyOption, collect, positiveInteger } from '../options.js';
+import { addConcurrencyOption, addPluginOption, collect, positiveInteger } from '../options.js';
 import { addQueueOptions, address, type Address, type QueueFlags } from '../queue/options.js';
 import { loadTasks } from '../queue/tasks.js';
 import { usageError } from '../refusal.js';
@@ -25,6 +25,7 @@ export function addWorker(program: Command): void {
   const command = program.command('worker').description('serve queued runs until SIGTERM, then drain');
   addQueueOptions(command);
   addConcurrencyOption(command);
+  addPluginOption(command);
   command
     .option('--db <name=url>', 'a database to serve; only its name, if it is in --config', collect)
     .option('--config <file>', 'a JSON file of named databases; without --db, all are served')

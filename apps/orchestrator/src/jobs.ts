@@ -11,12 +11,8 @@ export const RETRIES = {
 
 /** Jobs only point into a run's record. Every version has these fields, so that any worker can tell the run of a fault. */
 export const runJobSchema = z.object({ runId: runIdSchema });
-const childSchema = runJobSchema.extend({ execution: z.uuid() });
-export const pageJobSchema = childSchema.extend({ page: z.int().min(0) });
-/** A step is one of a join's moves, or after them the writing of the result. */
-export const stepJobSchema = childSchema.extend({ step: z.int().min(0) });
-
-export type Step = z.output<typeof stepJobSchema>;
+/** Format version 1 also has jobs for a join's steps, with no page. They are dropped, and the join starts again. */
+export const pageJobSchema = runJobSchema.extend({ execution: z.uuid(), page: z.int().min(0).optional() });
 
 const versionSchema = z.object({ version: z.literal(VERSION) });
 
@@ -27,14 +23,13 @@ export function assertKnownVersion({ data }: Job): void {
 /** A child of a run's job. Its id makes adding it twice harmless. */
 export function childJob(
   parent: NonNullable<JobsOptions['parent']>,
-  child: z.output<typeof pageJobSchema> | Step,
-  priority?: number,
+  child: Required<z.output<typeof pageJobSchema>>,
+  priority: number,
 ): { name: string; data: object; opts: JobsOptions } {
-  const [what, index] = 'page' in child ? ['page', child.page] : ['step', child.step];
   const removal = { removeDependencyOnFailure: true, removeOnComplete: true, removeOnFail: true };
   return {
-    name: `${child.runId} ${what} ${index}`,
+    name: `${child.runId} page ${child.page}`,
     data: { version: VERSION, ...child },
-    opts: { ...RETRIES, ...removal, parent, priority, jobId: `${child.execution}-${index}` },
+    opts: { ...RETRIES, ...removal, parent, priority, jobId: `${child.execution}-${child.page}` },
   };
 }

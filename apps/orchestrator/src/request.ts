@@ -12,7 +12,7 @@ import {
 } from '@querybasket/core/engine';
 import { joinRequestSchema } from '@querybasket/join/internal';
 import { z } from 'zod';
-import { toJoinFields } from './join/request.js';
+import { toJoinFields } from './join-request.js';
 import { assertWithin, QUEUE_LIMITS } from './limits.js';
 import { pack, parseStored, unpack, VERSION } from './stored.js';
 import type { ExtractRequest, JoinRequest, MapRequest } from './types.js';

@@ -1,10 +1,9 @@
-import type { Destination, ExtractSummary } from '@querybasket/core';
+import { QueryBasketError, type Destination, type ExtractSummary } from '@querybasket/core';
 import type { Job } from 'bullmq';
 import type { RunRecord, Some } from '../record.js';
 import type { Request } from '../request.js';
 import type { RetryOptions } from '../types.js';
 import type { WorkerContext } from './context.js';
-import { fenced, takenOver } from './fence.js';
 
 /** One kind of run. Each step may be cut short, and done again by another worker. */
 export interface RunKind<Asked extends Request = Request> {
@@ -40,7 +39,21 @@ export class Delivery {
     return ticket === this.own.ticket && delivery === this.own.delivery;
   }
 
+  /** The same destination, except that a worker which wakes to find itself replaced cannot change it. */
   fence(destination: Destination): Destination {
-    return fenced(destination, () => this.isCurrent());
+    const store = { ...destination.store };
+    for (const change of ['write', 'create', 'move', 'remove'] as const) {
+      store[change] = async (...args: unknown[]): Promise<never> => {
+        if (!(await this.isCurrent())) throw takenOver();
+        return Reflect.apply(destination.store[change], destination.store, args) as never;
+      };
+    }
+    return { ...destination, store };
   }
+}
+
+function takenOver(): QueryBasketError {
+  return new QueryBasketError('RUN_CLOSED', 'Another worker has taken over the run.', {
+    remedy: 'If this worker was only slow, raise lockDuration.',
+  });
 }

@@ -1,4 +1,5 @@
 import {
+  LIMITS,
   linkedController,
   pageJob,
   QueryBasketError,
@@ -39,7 +40,8 @@ export class PageJobs {
 
   async process(job: Job): Promise<void> {
     const { redis, prefix, leaving } = this.context;
-    const { runId, execution, page } = pageJobSchema.parse(job.data);
+    const { runId, execution, page: given } = pageJobSchema.parse(job.data);
+    const page = given ?? LIMITS.pages;
     const record = new RunRecord(redis, prefix, runId);
     const wanted = (): Promise<boolean> => record.pageReading(execution, page, 0);
     if (!(await wanted())) return;
@@ -50,6 +52,7 @@ export class PageJobs {
       throwIfAborted(signal);
       assertFewStalls(job);
       assertKnownVersion(job);
+      if (given === undefined) return;
       const { execution: shared, pages, sink } = await this.prepare(record, execution);
       const attempt = {
         ...pageJob({ name: '', basket: shared.plan, columns: shared.columns }, pages.get(page)!),

@@ -1,7 +1,6 @@
 import { QueryBasketError, getScope, type Task } from '@querybasket/core/engine';
 import type { Job } from 'bullmq';
-import { joinKind } from '../join/kind.js';
-import { processStep } from '../join/step-job.js';
+import { joinKind } from '../kinds/join.js';
 import { extractSinks } from '../kinds/extract.js';
 import { taskSinks } from '../kinds/map.js';
 import { pagedKind, type BuildSink } from '../kinds/paged.js';
@@ -38,13 +37,8 @@ export function createRoutes(
       const kinds = { [kind]: pagedKind(readers, buildSink as BuildSink) };
       return { name, kinds, processChild: (job) => pages.process(job) };
     };
-    const { name, kinds, processChild } = paged(nameRoute({ database }), 'extract', extractSinks(context));
-    const own: Route = {
-      name,
-      kinds: { ...kinds, join: joinKind(nodes) },
-      processChild: (job) =>
-        'step' in (job.data as object) ? processStep(context, name, nodes, job) : processChild(job),
-    };
+    const own = paged(nameRoute({ database }), 'extract', extractSinks(context));
+    own.kinds.join = joinKind(nodes);
     const taskRoutes = Object.entries(tasks).map(([task, given]) =>
       paged(nameRoute({ database, task }), 'map', taskSinks(given as Task | URL | string)),
     );

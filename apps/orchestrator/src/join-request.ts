@@ -1,5 +1,5 @@
 import { checkLayout, requestOf } from '@querybasket/join/internal';
-import type { JoinRequest } from '../types.js';
+import type { JoinRequest } from './types.js';
 
 /** A join takes the queues of the node whose name sorts first, so every worker that has that one needs the rest. */
 export function toJoinFields({

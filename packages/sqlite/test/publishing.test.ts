@@ -1,7 +1,7 @@
 // Whatever stops a run, its destination holds the old output or the new, and the next run can go on.
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { resolveDestination } from '@querybasket/core/engine';
+import { createFileSink, resolveDestination } from '@querybasket/core/engine';
 import { sqlite, verify } from '@querybasket/sqlite';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { scratch } from './scratch.js';
@@ -211,6 +211,75 @@ describe('an overwrite', () => {
   });
 });
 
+describe('two runs at once', () => {
+  /** A destination that lets `meanwhile` happen just before its first such request. */
+  async function pausedBefore(to, method, name, meanwhile) {
+    const plain = await resolveDestination(to);
+    let paused;
+    const request = async (...args) => {
+      if (args.includes(name)) await (paused ??= meanwhile());
+      return plain.store[method](...args);
+    };
+    return { ...plain, store: { ...plain.store, [method]: request } };
+  }
+  const LAST_PART = 'part-00001-00000.csv';
+  const failing = { overwrite: true, onProgress: () => expect.fail('fails early') };
+
+  it('both see the switch through when one starts during it', async () => {
+    const { path, extract, nextNight } = await nights();
+    await extract(QUERY);
+    nextNight();
+    const second = () => expect(extract(QUERY)).rejects.toMatchObject({ code: 'OUTPUT_EXISTS' });
+    const to = await pausedBefore(path('out/'), 'move', LAST_PART, second);
+    expect(await extract(QUERY, { to, overwrite: true })).toMatchObject({ rows: 2 });
+    expect(await stateOf(path('out'))).toBe('new');
+  });
+
+  it('do not withdraw a switch that the other has just finished', async () => {
+    const { path, extract, nextNight } = await nights();
+    await extract(QUERY);
+    nextNight();
+    const cut = await pausedBefore(path('out/'), 'move', LAST_PART, () => Promise.reject(new Error('killed')));
+    await expect(extract(QUERY, { to: cut, overwrite: true })).rejects.toThrow('killed');
+    const to = await pausedBefore(path('out/'), 'list', '_querybasket/', () => extract(QUERY, { resume: true }));
+    await expect(extract(QUERY, { to })).rejects.toMatchObject({ code: 'OUTPUT_EXISTS' });
+    expect(await stateOf(path('out'))).toBe('new');
+  });
+
+  it('keep the parts of a switch that began while the second was planning', async () => {
+    const { path, extract, nextNight } = await nights();
+    await extract(QUERY);
+    nextNight();
+    const cut = await pausedBefore(path('out/'), 'move', LAST_PART, () => Promise.reject(new Error('killed')));
+    const second = await createFileSink({ to: path('out/'), datasets: [''], overwrite: true });
+    await second.findEarlier();
+    await expect(extract(QUERY, { to: cut, overwrite: true })).rejects.toThrow('killed');
+    await second.open({ datasets: [{ columns: [] }], consistency: { mode: 'page', reason: '' } });
+    await second.abort();
+    expect(await stateOf(path('out'))).toBe('new');
+  });
+
+  it.each([
+    ['one query', QUERY, ''],
+    ['several', QUERIES, 'a'],
+  ])('keep the old output when the second takes the parts of %s at the last moment', async (_, what, folder) => {
+    const { path, extract, nextNight } = await nights();
+    await extract(what);
+    nextNight();
+    const plain = await resolveDestination(path('out/'));
+    let second;
+    const write = async (name, chunks) => {
+      // The first manifest that lists parts is written once the run is sealed.
+      if (Array.isArray(chunks) && String(chunks[0]).includes(LAST_PART))
+        await (second ??= expect(extract(what, failing)).rejects.toThrow('fails early'));
+      return plain.store.write(name, chunks);
+    };
+    const to = { ...plain, store: { ...plain.store, write } };
+    await expect(extract(what, { to, overwrite: true })).rejects.toMatchObject({ code: 'OUTPUT_DAMAGED' });
+    expect([await passes(path('out')), await stateOf(path('out', folder))]).toEqual([true, 'old']);
+  });
+});
+
 it('records when the data was read, which a resume of finished output keeps', async () => {
   const { path, extract, nextNight } = await nights();
   const before = new Date().toISOString();
@@ -244,6 +313,22 @@ describe('several queries', () => {
     await extract(QUERY);
     await expect(extract(QUERIES, { overwrite: true })).rejects.toMatchObject({ code: 'OUTPUT_EXISTS' });
     expect(await stateOf(path('out'))).toBe('old');
+  });
+
+  it.each([
+    ['one query', QUERY],
+    ['fewer queries', { queries: { a: QUERY } }],
+    ['other queries', { queries: { c: QUERY } }],
+  ])('are not left beside the newer rows of %s', async (_, what) => {
+    const { path, extract, nextNight } = await nights();
+    await extract(QUERIES);
+    nextNight();
+    const refusal = { code: 'OUTPUT_EXISTS', message: expect.stringContaining('b/') };
+    await expect(extract(what, { overwrite: true })).rejects.toMatchObject(refusal);
+    expect(await verify(path('out'))).toMatchObject({ rows: 6 });
+    for (const name of 'ab') rmSync(path('out', name), { recursive: true });
+    await extract(what, { overwrite: true });
+    expect(await verify(path('out'))).toMatchObject({ rows: 2 });
   });
 
   it('replace a top manifest that is damaged', async () => {

@@ -17,7 +17,7 @@ import {
   type Manifest,
   type TopManifest,
 } from './manifest.js';
-import { findMissing, readLatestManifest } from './output.js';
+import { findMissing, intactParts, readLatestManifest } from './output.js';
 
 /** Most readers ignore manifests. This part is valid in no format, so they fail rather than read half of a switch. */
 const UNFINISHED_PART = 'part-unfinished';
@@ -35,6 +35,7 @@ export async function publishOutput(output: SealedOutput, format: Format, signal
   const { destination, manifest } = output;
   if (destination.file !== undefined) return publishFile(output, destination.file, format, signal);
   await writeManifest(destination, runLayout(destination).pending, { ...manifest, complete: true });
+  await assertNotTaken(output);
   await switchIn([output]);
   return total(manifest.parts, 'bytes');
 }
@@ -50,6 +51,7 @@ export async function publishDatasets(
   // Unlike writing, creating makes the folder. Writing then flushes the manifest to the disk.
   await destination.store.create(pending, manifestBytes({ ...top, complete: false }));
   await writeManifest(destination, pending, top);
+  for (const output of outputs) await assertNotTaken(output);
   await switchInDatasets(destination, top, outputs);
 }
 
@@ -60,8 +62,11 @@ export async function finishEarlierSwitch(destination: Destination): Promise<voi
   // One that cannot be read is no complete one. A resume reports it, and an overwrite replaces it.
   const decided = await readManifest(destination, pending).catch(unlessDamaged);
   if (!decided) return;
+  // Checking the parts takes a while, in which a run that was only slow may finish its own switch.
+  const stillPending = async (): Promise<boolean> =>
+    (await readManifest(destination, pending))?.runId === decided.runId;
   if (!('datasets' in decided)) {
-    if (decided.complete && (await findMissing(destination, decided)).length === 0)
+    if (decided.complete && (await findMissing(destination, decided)).length === 0 && (await stillPending()))
       await switchIn([{ destination, manifest: decided }]);
     return;
   }
@@ -72,6 +77,7 @@ export async function finishEarlierSwitch(destination: Destination): Promise<voi
     if (manifest?.runId === decided.runId && 'parts' in manifest && (await findMissing(own, manifest)).length === 0)
       outputs.push({ destination: own, manifest });
   }
+  if (!(await stillPending())) return;
   if (outputs.length === decided.datasets.length)
     await switchInDatasets(
       destination,
@@ -84,6 +90,15 @@ export async function finishEarlierSwitch(destination: Destination): Promise<voi
 export function unlessDamaged(error: unknown): undefined {
   if (hasCode(error, 'OUTPUT_DAMAGED')) return undefined;
   throw error;
+}
+
+/** Another run that begins here clears the staged parts. The old output must not be withdrawn then. */
+async function assertNotTaken({ destination, manifest }: SealedOutput): Promise<void> {
+  if ((await findMissing(destination, manifest)).length > 0) throw partsTaken(destination);
+}
+
+function partsTaken({ store }: Destination): Error {
+  return outputDamaged(store.locate(''), ['another run has taken its parts'], RESUME);
 }
 
 async function switchInDatasets(
@@ -115,17 +130,17 @@ async function replaceParts({ destination, manifest }: SealedOutput): Promise<vo
   const { staging } = runLayout(destination);
   const listed = new Set(manifest.parts.map(({ name }) => name));
   const present = await store.list('');
-  const staged = (await store.list(staging)).filter((name) => listed.has(name));
-  const inPlace = new Set([...present, ...staged]);
   const old = present.filter((name) => ANY_PART.test(name) && !listed.has(name));
   await mapInGroups(old, (name) => store.remove(name));
-  const moved = await mapInGroups(staged, (name) => store.move(staging + name, name));
-  // Another run may have begun here meanwhile, and an old part must not be left under a new one's name.
-  const stillOurs = (await readLatestManifest(destination))?.runId === manifest.runId;
-  if (!stillOurs || moved.includes(false) || [...listed].some((name) => !inPlace.has(name)))
-    throw outputDamaged(store.locate(''), ['another run has taken its parts'], RESUME);
+  const moved = await mapInGroups(manifest.parts, ({ name }) => store.move(staging + name, name));
+  // Another run may have moved a part or cleared it away, and an old part must not be left under a new one's name.
+  const unmoved = manifest.parts.filter((_, at) => !moved[at]);
+  const whole = (await intactParts(destination, unmoved)).length === unmoved.length;
+  const latest = await readLatestManifest(destination);
+  if (!whole || latest?.runId !== manifest.runId) throw partsTaken(destination);
   for (const name of present) if (name.startsWith(UNFINISHED_PART)) await store.remove(name);
-  await writeManifest(destination, MANIFEST, { ...manifest, complete: true, overwrite: undefined });
+  if (!latest.complete)
+    await writeManifest(destination, MANIFEST, { ...manifest, complete: true, overwrite: undefined });
 }
 
 async function publishFile(

@@ -7,10 +7,11 @@ import { invalidOption, QueryBasketError, resumeMismatch } from '../../errors.js
 import { LIMITS } from '../../limits.js';
 import { rebuild } from '../../source/recipe.js';
 import { summarise } from '../summary.js';
-import { datasetDestination, isDatasetName } from './layout.js';
-import { formatRecord, total, withParts, type Manifest, type TopManifest } from './manifest.js';
+import { datasetDestination, isDatasetName, MANIFEST } from './layout.js';
+import { formatRecord, readManifest, total, withParts, type Manifest, type TopManifest } from './manifest.js';
 import {
   assertVacant,
+  hasPublished,
   intactParts,
   openOutput,
   readLatestManifest,
@@ -63,10 +64,15 @@ export async function createFileSink(options: FileSinkOptions): Promise<FileSink
   // A failure shows again where the format is used.
   format.preload?.().catch(() => undefined);
 
-  async function findEarlier(): Promise<(EarlierDataset | undefined)[]> {
+  async function finishEarlierSwitches(): Promise<void> {
     for (const each of new Set([destination, ...destinations])) await finishEarlierSwitch(each);
+  }
+
+  async function findEarlier(): Promise<(EarlierDataset | undefined)[]> {
+    await finishEarlierSwitches();
     if (several) await assertHoldsNoDataset(destination);
-    const found = await Promise.all(destinations.map((each) => (resume ? readResumable(each, format) : undefined)));
+    await assertLeavesNoDataset(destination, names);
+    const found = resume ? await Promise.all(destinations.map((each) => readResumable(each, format))) : [];
     // Beside an unfinished overwrite, finished output is what it was about to replace.
     overwrite ||= found.some((manifest) => manifest?.overwrite && !manifest.complete);
     earlier = [];
@@ -80,6 +86,8 @@ export async function createFileSink(options: FileSinkOptions): Promise<FileSink
 
   async function open({ datasets, consistency, readAt }: Parameters<FileSink['open']>[0]): Promise<void> {
     if (isPublished()) return;
+    // One may have begun while this run planned, and opening would clear its parts away.
+    await finishEarlierSwitches();
     for (const [at, { basket, columns }] of datasets.entries()) {
       const run = { version: 1, runId, complete: false, overwrite: overwrite || undefined } as const;
       const manifest = {
@@ -197,4 +205,16 @@ async function assertHoldsNoDataset(destination: Destination): Promise<void> {
   throw new QueryBasketError('OUTPUT_EXISTS', `${destination.store.locate('')} holds the output of a single query.`, {
     remedy: 'Write several queries to a directory of their own.',
   });
+}
+
+/** A reader of the directory would take an earlier run's other datasets along with the new rows. */
+async function assertLeavesNoDataset(destination: Destination, names: readonly string[]): Promise<void> {
+  if (destination.file !== undefined) return;
+  const manifest = await readManifest(destination, MANIFEST).catch(unlessDamaged);
+  const left: string[] = [];
+  for (const { name } of manifest && 'datasets' in manifest ? manifest.datasets : [])
+    if (!names.includes(name) && (await hasPublished(datasetDestination(destination, name)))) left.push(`${name}/`);
+  if (left.length === 0) return;
+  const message = `${destination.store.locate('')} holds output that this run would not replace: ${left.join(', ')}.`;
+  throw new QueryBasketError('OUTPUT_EXISTS', message, { remedy: 'Remove that output, or choose another directory.' });
 }

@@ -1,9 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import type { Database } from '@querybasket/core';
+import type { Database, QueryBasketError } from '@querybasket/core';
 import type { Cluster } from '@querybasket/join';
 import type { Layout } from '@querybasket/join/internal';
 import type { Command } from 'commander';
 import { findDatabase, openDatabase } from './database.js';
+import { errorWithFlags } from './flag-names.js';
 import { Refusal, usageError } from './refusal.js';
 import { catchSignals } from './signals.js';
 import { readJsonFile } from './text-file.js';
@@ -55,8 +56,10 @@ function besideFile(url: string, file: string): string {
   return path === undefined ? url : `sqlite:${resolve(dirname(file), path)}`;
 }
 
-function atNode(name: string): (error: Refusal) => never {
+function atNode(name: string): (error: QueryBasketError) => never {
   return (error) => {
-    throw error.remedy ? new Refusal(error.code, `The node ${name}: ${error.message}`, error.remedy) : error;
+    if (!error.remedy) throw error;
+    const { message, remedy } = error instanceof Refusal ? error : errorWithFlags(error);
+    throw new Refusal(error.code, `The node ${name}: ${message}`, remedy);
   };
 }

@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { withFlags } from './flag-names.js';
+import { errorWithFlags } from './flag-names.js';
 import { Refusal, usageError } from './refusal.js';
 import { say } from './terminal.js';
 
@@ -13,9 +13,11 @@ export function reportFailure(error: unknown): number {
     if (error.code === 'commander.help') return EXIT.usage;
     return reportFailure(fromCommander(error));
   }
-  const { code, message, remedy, page, cause } = isExplained(error) ? error : unexplained(error);
+  const explained = isExplained(error) ? error : unexplained(error);
+  const { code, page, cause } = explained;
+  const { message, remedy } = explained instanceof Refusal ? explained : errorWithFlags(explained);
   if (code === 'OUTPUT_FAILED' && (cause as NodeJS.ErrnoException | undefined)?.code === 'EPIPE') return EXIT.done;
-  say(`error ${code}${page === undefined ? '' : ` in page ${page}`}: ${message}\n  ${withFlags(remedy)}`);
+  say(`error ${code}${page === undefined ? '' : ` in page ${page}`}: ${message}\n  ${remedy}`);
   return USAGE_CODES.includes(code) ? EXIT.usage : EXIT.failed;
 }
 

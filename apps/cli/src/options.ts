@@ -2,7 +2,7 @@ import type { ColumnType, Consistency, Parameter, ReadOptions, ScalarType, Split
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { findStrategy, loadPlugins, STRATEGIES } from './plugins.js';
 import { interrupted } from './signals.js';
-import { warn } from './terminal.js';
+import { relayWarning } from './terminal.js';
 
 export type Params = Record<string, string | Parameter>;
 
@@ -70,7 +70,7 @@ export function addReadOptions(command: Command): void {
 }
 
 export function splitOptionsOf({ splitSize, key, strategy, assumeRepeatable }: SplitFlags): SplitOptions {
-  return { splitSize, key, strategy, assumeRepeatable, signal: interrupted, onWarning: warn };
+  return { splitSize, key, strategy, assumeRepeatable, signal: interrupted, onWarning: relayWarning };
 }
 
 export function readOptionsOf(flags: ReadFlags): ReadOptions {

@@ -11,7 +11,7 @@ export function describeExtract(summary: ExtractSummary, where: string, millisec
       ? `Read nothing: ${where} has all of its ${amount}. ${describeAge(summary.readAt)}`
       : `Wrote ${amount} to ${where} in ${duration(milliseconds)}.`,
     `  Pages:       ${digits(pages)}${resumed}`,
-    `  Strategy:    ${strategy}. ${reason}`,
+    `  Strategy:    ${strategy}. ${withFlags(reason)}`,
     `  Consistency: ${consistency}. ${withFlags(consistencyReason)}`,
   ].join('\n');
 }

@@ -1,3 +1,4 @@
+import { withFlags } from './flag-names.js';
 import { redact } from './redact.js';
 import { Refusal } from './refusal.js';
 
@@ -17,11 +18,16 @@ export function warn(message: string): void {
   say(`warning: ${message}`);
 }
 
+/** For a warning from the library, which names its own options. */
+export function relayWarning(message: string): void {
+  warn(withFlags(message));
+}
+
 /** For a run's status, which repeats all its warnings at each poll. */
 export function warningOnce(): (message: string) => void {
   const given = new Set<string>();
   return (message) => {
-    if (!given.has(message)) warn(message);
+    if (!given.has(message)) relayWarning(message);
     given.add(message);
   };
 }

@@ -18,7 +18,7 @@ const CANCEL_WAIT_MS = 10_000;
 const CANCELLED: PlainError = {
   code: 'CANCELLED',
   message: 'The run was cancelled.',
-  remedy: 'Retry it to go on from its finished pages.',
+  remedy: 'Retry it to continue from its finished pages.',
 };
 
 export class QueuedRun<Result> implements Run<Result> {

@@ -63,9 +63,14 @@ export function invalidOption(message: string, remedy: string): QueryBasketError
   return new QueryBasketError('INVALID_OPTION', message, { remedy });
 }
 
+/** One entry of an option that is a map, as a remedy spells it: `types: { price: 'text' }`. `value` is code. */
+export function spellEntry(option: string, name: string, value: string): string {
+  return `${option}: { ${/^[a-z_]\w*$/i.test(name) ? name : JSON.stringify(name)}: ${value} }`;
+}
+
 export function resumeMismatch(location: string, what: string): QueryBasketError {
   return new QueryBasketError('RESUME_MISMATCH', `The run at ${location} has another ${what}.`, {
-    remedy: 'Resume with what the first run was given, or start over with overwrite: true.',
+    remedy: 'Resume with the same database, query and options as the first run, or start over with overwrite: true.',
   });
 }
 
@@ -85,7 +90,7 @@ export function getMessage(error: unknown): string {
 export function abortError(signal: AbortSignal): QueryBasketError {
   if (signal.reason instanceof QueryBasketError) return signal.reason;
   return new QueryBasketError('CANCELLED', 'The work was cancelled.', {
-    remedy: 'Run it again. An extract can go on with resume: true.',
+    remedy: 'Run it again. To continue an extract, pass resume: true.',
     cause: signal.reason,
   });
 }

@@ -37,7 +37,7 @@ export async function waitForConnection(
     'CONNECTIONS_BUSY',
     `No connection came free in ${IMPATIENT_WAIT_MS / 1000} seconds.`,
     {
-      remedy: 'Finish one read before starting the next, lower its concurrency, or raise maxConnections.',
+      remedy: 'Finish one read before starting the next, lower concurrency, or raise maxConnections.',
     },
   );
   const timer = setTimeout(() => limited.abort(busy), IMPATIENT_WAIT_MS);

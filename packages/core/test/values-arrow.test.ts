@@ -37,7 +37,7 @@ test.each([
     expect.objectContaining({
       code: 'VALUE_UNREPRESENTABLE',
       message: expect.stringMatching(/"valid to" holds "infinity"/) as string,
-      remedy: expect.stringContaining("--type 'valid to=text'") as string,
+      remedy: expect.stringContaining(`types: { "valid to": 'text' }`) as string,
     }),
   );
 });

@@ -37,7 +37,10 @@ export interface Context {
 
 export function databaseOf({ nodes }: Context, node: string): Database {
   if (Object.hasOwn(nodes, node)) return nodes[node]!;
-  throw invalidOption(`There is no database for the node ${node}.`, `Give one under that name: --db ${node}=URL.`);
+  throw invalidOption(
+    `There is no database for the node ${node}.`,
+    'Give the worker or the cluster a database of that name.',
+  );
 }
 
 /** Lends a connection. It outlasts `Database.close`, so that scratch tables can still be dropped. */

@@ -105,7 +105,7 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))('Post
     expect(await rowsOf(groups)).toEqual([[1n], [2n]]);
     await expect(run(clusterOf(shop, { readOnly: ['SYSB'] }), inner)).rejects.toMatchObject({
       message: expect.stringContaining('utf8mb4_general_ci'),
-      remedy: expect.stringContaining('--exact-text'),
+      remedy: expect.stringContaining('exactText: true'),
     });
     await expect(rowsOf('SELECT 1 FROM notes n JOIN orders o ON n.email = o.email')).rejects.toThrow(
       'collations disagree',

@@ -1,4 +1,4 @@
-import { invalidOption, unlessAborted, type ColumnType } from '@querybasket/core/engine';
+import { invalidOption, spellEntry, unlessAborted, type ColumnType } from '@querybasket/core/engine';
 import { invalidInput } from './errors.js';
 import { indexOfField, type Field } from './fields.js';
 import type { Inputs } from './requests.js';
@@ -50,8 +50,8 @@ export class ObjectSource<Input> {
         if (stranger === undefined)
           return names.map((name) => (Object.hasOwn(input, name) ? (input[name] ?? null) : null));
         throw invalidInput(
-          `It has the field "${stranger}", which the first input has not.`,
-          'Declare it in inputTypes.',
+          `It has the field "${stranger}", which the first input does not have.`,
+          `Declare it with ${spellEntry('inputTypes', stranger, "'TYPE'")}.`,
         );
       },
     };

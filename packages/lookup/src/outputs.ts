@@ -49,7 +49,7 @@ export class Outputs<Input, Output> {
         'INVALID_OPTION',
         'A null row needs fields, and only running this statement shows them.',
         {
-          remedy: 'Declare them with --schema NAME=TYPE (the schema option).',
+          remedy: "Declare them with schema: { NAME: 'TYPE' }.",
         },
       );
     }
@@ -63,7 +63,7 @@ export class Outputs<Input, Output> {
     if (count < least || count > most) {
       throw invalidInput(
         `It has ${count === 0 ? 'no match' : 'several matches'}, and ${expect.replaceAll('-', ' ')} is expected.`,
-        'Correct the input or the statement, or change --expect.',
+        'Correct the input or the statement, or change expect.',
       );
     }
     if (count === 0) return onEmpty === 'null-row' ? [this.makerFor(this.described)(request, undefined)] : [];
@@ -86,7 +86,7 @@ export class Outputs<Input, Output> {
     const names = JSON.stringify(table.fields.map(({ name }) => name));
     if (names !== (this.names ??= names)) {
       throw new QueryBasketError('SCHEMA_CHANGED', `The result has the fields ${names}, and had ${this.names}.`, {
-        remedy: 'Declare those that every result has with --schema NAME=TYPE (the schema option).',
+        remedy: "Declare the fields that every result has with schema: { NAME: 'TYPE' }.",
       });
     }
     const nulls = table.fields.map(() => null);

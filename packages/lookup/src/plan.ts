@@ -103,7 +103,7 @@ function queryOrCall(sql: string, lexicon: Lexicon, inSnapshot: boolean): Shape 
     if (!hasCode(error, 'INVALID_QUERY')) throw error;
     if (inSnapshot) throw notInSnapshot(error.message.replace(/\.$/, ''));
     throw new QueryBasketError(error.code, error.message, {
-      remedy: 'Give one SELECT or CALL, or pass --allow-writes (the allowWrites option).',
+      remedy: 'Give one SELECT or CALL, or pass allowWrites: true.',
     });
   }
 }

@@ -38,7 +38,7 @@ export function numberText(written: string, { decimalMark }: Conventions): strin
   }
   throw invalidInput(
     `The number ${quoted(written)} depends on which mark is the decimal one.`,
-    'Give --decimal-mark comma or point (the decimalMark option), as the input has it, or declare the field with --input-type.',
+    "Pass decimalMark: 'comma' or 'point' to match the input, or declare the field with inputTypes: { NAME: 'TYPE' }.",
   );
 }
 
@@ -54,7 +54,7 @@ export function calendarText(written: string, { dateOrder }: Conventions): strin
   if (!yearFirst && !dateOrder) {
     throw invalidInput(
       `The date ${quoted(written)} depends on the order of day and month.`,
-      'Give --date-order dmy or mdy (the dateOrder option).',
+      "Pass dateOrder: 'dmy' or 'mdy'.",
     );
   }
   const parts = yearFirst

@@ -59,11 +59,11 @@ describe.skipIf(await missing('postgres'))('PostgreSQL', () => {
   });
 
   test.each([
-    ['numeric', '1,5', { decimalMark: 'comma' }, '1.5', /--decimal-mark/],
+    ['numeric', '1,5', { decimalMark: 'comma' }, '1.5', /decimalMark: 'comma' or 'point'/],
     ['int4', '1.234', { decimalMark: 'comma' }, 1234, /fit/],
-    ['numeric', '1,234.5', { decimalMark: 'point' }, '1234.5', /--decimal-mark/],
-    ['date', '01/02/2024', { dateOrder: 'dmy' }, '2024-02-01', /--date-order/],
-    ['date', '1.2.2024', { dateOrder: 'mdy' }, '2024-01-02', /--date-order/],
+    ['numeric', '1,234.5', { decimalMark: 'point' }, '1234.5', /decimalMark: 'comma' or 'point'/],
+    ['date', '01/02/2024', { dateOrder: 'dmy' }, '2024-02-01', /dateOrder: 'dmy' or 'mdy'/],
+    ['date', '1.2.2024', { dateOrder: 'mdy' }, '2024-01-02', /dateOrder: 'dmy' or 'mdy'/],
   ])('the %s %s is never guessed', async (type, n, options, v, advice) => {
     const run = (given) => collect(lookup(db, `SELECT {n}::${type} AS v`, numbers(n), given));
     expect(await run(options)).toEqual([{ n, v }]);

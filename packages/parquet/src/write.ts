@@ -62,7 +62,8 @@ function writeFile(columns: readonly Column[], group: readonly Batch[], compress
     return wasm.writeParquet(table, properties.build());
   } catch (cause) {
     throw new QueryBasketError('OUTPUT_FAILED', `The rows could not be written as Parquet: ${String(cause)}`, {
-      remedy: 'If a text column is not valid UTF-8, read it with --type COLUMN=bytes. Otherwise try another format.',
+      remedy:
+        "If a text column is not valid UTF-8, read it with types: { COLUMN: 'bytes' }. Otherwise try another format.",
       cause,
     });
   }

@@ -7,7 +7,7 @@ import { readQuery } from '../query.js';
 import { addQueueOptions, type QueueFlags } from '../queue/options.js';
 import { clientOf, follow, sharedPath } from '../queue/runs.js';
 import { usageError } from '../refusal.js';
-import { print, warn } from '../terminal.js';
+import { print, relayWarning } from '../terminal.js';
 
 interface Flags extends QueueFlags, Omit<ReadFlags, 'concurrency'>, OutputFlags {
   strategy?: ExtractRequest['strategy'];
@@ -48,7 +48,7 @@ async function enqueue(database: string, sql: string, flags: Flags): Promise<voi
     ? client.enqueue({ ...reading, ...outputOf(flags) })
     : client.enqueue({ ...reading, task, args: flags.args?.value }));
   await print(run.id);
-  if (!flags.wait) return run.status().then(({ warnings }) => warnings.forEach(warn));
+  if (!flags.wait) return run.status().then(({ warnings }) => warnings.forEach(relayWarning));
   const results = await follow(run);
   if (Array.isArray(results)) for (const result of results) await print(resultLine(result));
 }

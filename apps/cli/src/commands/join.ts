@@ -10,7 +10,7 @@ import { addPrefixOption, REDIS_VARIABLE } from '../queue/options.js';
 import { clientOf, sharedPath } from '../queue/runs.js';
 import { usageError } from '../refusal.js';
 import { interrupted } from '../signals.js';
-import { print, say, warn, warningOnce } from '../terminal.js';
+import { print, relayWarning, say, warningOnce } from '../terminal.js';
 
 interface Flags
   extends ClusterFlags, OutputFlags, Pick<JoinOptions, 'strategy' | 'exactText' | 'concurrency' | 'consistency'> {
@@ -55,10 +55,10 @@ async function join(sql: string, flags: Flags): Promise<void> {
   const started = performance.now();
   const { strategy, exactText, concurrency, consistency, overwrite, redis } = flags;
   const query = await readQuery(sql, flags.param);
-  const options = { strategy, exactText, concurrency, consistency, signal: interrupted, onWarning: warn };
+  const options = { strategy, exactText, concurrency, consistency, signal: interrupted, onWarning: relayWarning };
   if (flags.explain) {
     const explanation = await withCluster(flags, (cluster) => cluster.explain(query, options));
-    explanation.warnings.forEach(warn);
+    explanation.warnings.forEach(relayWarning);
     return print(describePlan(explanation));
   }
   const place = placeOf(flags.to);

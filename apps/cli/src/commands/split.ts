@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { withDatabase } from '../database.js';
+import { withFlags } from '../flag-names.js';
 import { addDatabaseArgument, addSplitOptions, splitOptionsOf } from '../options.js';
 import type { DatabaseFlags, SplitFlags } from '../options.js';
 import { count } from '../quantities.js';
@@ -23,7 +24,7 @@ async function split(db: string, sql: string, flags: Flags): Promise<void> {
   const basket = await withDatabase(db, flags.config, (database) => database.split(query, splitOptionsOf(flags)));
   if (flags.json) await print(JSON.stringify(basket, null, 2));
   else for (const page of basket.queries) await print(terminated(page.trimEnd()));
-  say(`${count(basket.pages.length, 'page')}. Strategy: ${basket.strategy}. ${basket.reason}`);
+  say(`${count(basket.pages.length, 'page')}. Strategy: ${basket.strategy}. ${withFlags(basket.reason)}`);
 }
 
 /** An unsplit query is the user's own text, which may end in a semicolon or in a comment that would hide one. */

@@ -2,6 +2,7 @@ import type { Database } from '@querybasket/core';
 import type { Worker } from '@querybasket/orchestrator';
 import { InvalidArgumentError, type Command } from 'commander';
 import { openDatabase, type DatabaseSource } from '../database.js';
+import { logEntryWithFlags } from '../flag-names.js';
 import { addConcurrencyOption, addPluginOption, collect, positiveInteger } from '../options.js';
 import { addQueueOptions, address, type Address, type QueueFlags } from '../queue/options.js';
 import { loadTasks } from '../queue/tasks.js';
@@ -50,7 +51,7 @@ async function serve(flags: Flags): Promise<void> {
   const { drain, hurry } = drainOnSignals(flags.drainTimeout);
   const worker: Worker = createWorker({
     ...{ redis, prefix, databases, tasks, concurrency, pageRate, roots, lockDuration, listen },
-    onLog: (entry) => process.stderr.write(`${JSON.stringify(entry)}\n`),
+    onLog: (entry) => process.stderr.write(`${JSON.stringify(logEntryWithFlags(entry))}\n`),
   });
   try {
     await Promise.race([drain, worker.ready().then(() => drain)]);

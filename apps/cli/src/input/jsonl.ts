@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ColumnType, Value } from '@querybasket/core';
-import { getMessage, plainDecimal } from '@querybasket/core/dialect-kit';
+import { getMessage, plainDecimal, spellEntry } from '@querybasket/core/dialect-kit';
 import { folded, invalidInput, type Field } from '@querybasket/lookup/internal';
 import { LosslessNumber, parse, stringify } from 'lossless-json';
 import type { Entry, InputFile } from './entry.js';
@@ -59,7 +59,11 @@ export async function readJsonl(
     const name = odd?.name ?? stranger;
     if (name === undefined) return { ...entry, cells };
     const fault = `Its field "${name}" is ${odd ? `not ${odd.type!}, as it is in` : 'missing from'} the first lines.`;
-    return { ...entry, cells, fault: invalidInput(fault, `Declare it with --input-type '${name}=TYPE'.`) };
+    return {
+      ...entry,
+      cells,
+      fault: invalidInput(fault, `Declare it with ${spellEntry('inputTypes', name, "'TYPE'")}.`),
+    };
   };
   async function* entries(): AsyncGenerator<Entry> {
     yield* sample.splice(0).map(entryOf);

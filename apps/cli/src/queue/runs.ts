@@ -2,7 +2,7 @@ import { resolve, sep } from 'node:path';
 import type { Client, Run, RunStatus } from '@querybasket/orchestrator';
 import type { Command } from 'commander';
 import type { Place } from '../destination.js';
-import { withFlags } from '../flag-names.js';
+import { statusWithFlags } from '../flag-names.js';
 import { showProgress } from '../progress.js';
 import { count, digits, duration, size } from '../quantities.js';
 import { describeAge } from '../summary.js';
@@ -30,7 +30,8 @@ export function sharedPath({ name, kind }: Place): string {
 }
 
 export function printStatus(status: RunStatus, { json }: RunFlags): Promise<void> {
-  return print(json ? JSON.stringify(status, null, 2) : describeStatus(status));
+  const shown = statusWithFlags(status);
+  return print(json ? JSON.stringify(shown, null, 2) : describeStatus(shown));
 }
 
 /** Shows progress until the run ends. Ctrl-C ends only this process. */
@@ -43,9 +44,8 @@ export async function follow(run: Run): Promise<unknown> {
     if (status.pages > 0) display.update(status);
   };
   const result = await run.wait({ onProgress }).finally(display.stop);
-  say(
-    `${describeStatus({ ...(await run.status()), warnings: [] })}\n  Waited:      ${duration(performance.now() - started)}`,
-  );
+  const status = statusWithFlags({ ...(await run.status()), warnings: [] });
+  say(`${describeStatus(status)}\n  Waited:      ${duration(performance.now() - started)}`);
   return result;
 }
 
@@ -66,14 +66,14 @@ function describeStatus({
     pages > 0 && `  Pages:       ${digits(pagesDone)} of ${digits(pages)}, with ${count(rows, 'row')}${bytes}`,
     !summary && `  Workers:     ${digits(workers)}`,
     summary && `  Strategy:    ${summary.strategy}. ${summary.reason}`,
-    summary && `  Consistency: ${summary.consistency}. ${withFlags(summary.consistencyReason)}`,
+    summary && `  Consistency: ${summary.consistency}. ${summary.consistencyReason}`,
     summary &&
       summary.resumedPages === summary.pages &&
       `  Age:         Nothing was read. ${describeAge(summary.readAt)}`,
     ...warnings.map((warning) => `  Warning:     ${warning}`),
     error &&
       `  Error:       ${error.code}${error.page === undefined ? '' : ` in page ${error.page}`}: ${error.message}`,
-    error && `  Remedy:      ${withFlags(error.remedy)}`,
+    error && `  Remedy:      ${error.remedy}`,
   ];
   // Messages quote names and values from databases, which must not steer the terminal.
   return lines.flatMap((line) => (line ? [line.replace(/\p{Cc}/gu, ' ')] : [])).join('\n');

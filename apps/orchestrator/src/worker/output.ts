@@ -59,6 +59,6 @@ async function realPlace(given: string): Promise<string> {
 function outsideRoots(to: string): QueryBasketError {
   return new QueryBasketError('PERMISSION_DENIED', `${to} is outside the roots that this worker may write under.`, {
     remedy:
-      'By default a worker writes only under its working directory, and not to S3. Choose a destination there, or give the worker another root (roots, or --root).',
+      'By default a worker writes only under its working directory, and not to S3. Choose a destination there, or add it to roots on the worker.',
   });
 }

@@ -12,7 +12,7 @@ import { kindFor, type Route } from './routes.js';
 
 /** Core's remedies name the options of a local extract. */
 const SNAPSHOT_LOST_REMEDY =
-  "Retry with overwrite: true to start over. Where pages are key ranges, consistency: 'page' reads the rest as they are now.";
+  "Retry with overwrite: true to start over. If the pages are key ranges, consistency: 'page' reads the remaining ones as they are now.";
 
 /** A run's job is the parent of its pages. It splits, waits for its children, and comes back as the finaliser. */
 export async function processRun(context: WorkerContext, route: Route, job: Job): Promise<void> {

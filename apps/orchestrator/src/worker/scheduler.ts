@@ -68,7 +68,7 @@ async function recordExecution(delivery: Delivery, run: Run, scheduling: Schedul
   const plan = { ...basket, session: run.operation.scope.connections.sessionWith(basket.session) };
   const resumedPages = keptPages.length;
   const text = JSON.stringify({ plan, columns, held, readAt, outputId, resumedPages } satisfies Execution);
-  assertWithin(text, QUEUE_LIMITS.planBytes, 'The SQL of all pages', 'Use a larger split size.');
+  assertWithin(text, QUEUE_LIMITS.planBytes, 'The SQL of all pages', 'Use a larger splitSize.');
   const execution = randomUUID();
   const forgetPages = !keepsResults || resumedPages === 0;
   await delivery.update(

@@ -69,7 +69,7 @@ export function limitSnapshotAge(operation: Operation): void {
   const { maxSnapshotAge } = operation.scope.connections.options;
   if (maxSnapshotAge === undefined) return;
   const tooOld = new QueryBasketError('SNAPSHOT_TOO_OLD', `The snapshot passed its limit of ${maxSnapshotAge} ms.`, {
-    remedy: "Raise maxSnapshotAge or the concurrency, or pass consistency: 'page'.",
+    remedy: "Raise maxSnapshotAge or concurrency, or pass consistency: 'page'.",
   });
   const timer = setTimeout(() => operation.abort(tooOld), maxSnapshotAge).unref();
   operation.signal.addEventListener('abort', () => clearTimeout(timer));

@@ -1,6 +1,6 @@
 import type { Statement } from '../contracts/basket.js';
 import type { Lexicon, ParameterPlace } from '../contracts/syntax.js';
-import { QueryBasketError } from '../errors.js';
+import { QueryBasketError, spellEntry } from '../errors.js';
 import { tokenise, type Token } from './tokenise.js';
 
 /** The words that open a list of sort keys or of outputs, and those that end one. */
@@ -40,7 +40,7 @@ export function replacePlaceholders(
     if (!Object.hasOwn(params, name)) {
       if (previous?.keyword === '[' && token.text.startsWith(':')) return;
       throw new QueryBasketError('INVALID_OPTION', `The query has the parameter ${token.text}, but no value for it.`, {
-        remedy: `Pass it in params, or with --param ${name}=VALUE.`,
+        remedy: `Pass ${spellEntry('params', name, 'VALUE')}.`,
       });
     }
     const before = touches(previous, token) ? ' ' : '';

@@ -1,6 +1,6 @@
 import * as arrow from 'apache-arrow';
 import type { Batch, Column, ColumnType, Vector } from '../contracts/values.js';
-import { QueryBasketError } from '../errors.js';
+import { QueryBasketError, spellEntry } from '../errors.js';
 import { parseLayout, type Layout } from './types.js';
 import { firstUnrepresentable } from './vector.js';
 
@@ -69,12 +69,9 @@ function toData({ length, nullCount, validity, values, offsets, child }: Vector,
 
 function unrepresentable({ name, type }: Column, text: string): QueryBasketError {
   const shown = JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
-  const option = `${name}=text`;
-  // The remedy gets pasted into a shell.
-  const argument = /^[\w.=-]+$/.test(option) ? option : `'${option.replaceAll("'", `'\\''`)}'`;
   return new QueryBasketError(
     'VALUE_UNREPRESENTABLE',
     `Column ${JSON.stringify(name)} holds ${shown}, which its type, ${type}, cannot hold in Arrow or Parquet.`,
-    { remedy: `Read the column as text with --type ${argument} (the \`types\` option), or write CSV or JSONL.` },
+    { remedy: `Read the column as text with ${spellEntry('types', name, "'text'")}, or write CSV or JSONL.` },
   );
 }

@@ -23,7 +23,7 @@ export function choose(task: JoinTask, widths: ReadonlyMap<Field, number>, asked
   const able = tried.filter((outcome) => !(outcome instanceof Unable)) as Exclude<(typeof tried)[number], Unable>[];
   if (able.length === 0) {
     if (tried.length > 0) throw weightiest(tried as Unable[]);
-    throw invalidOption(`A ${asked} join of ${table} would not give the right rows.`, 'Leave the strategy out.');
+    throw invalidOption(`A ${asked} join of ${table} would not give the right rows.`, "Pass strategy: 'auto'.");
   }
   const usual = able.filter(({ way }) => !way.lastResort);
   const candidates = usual.length > 0 ? usual : able;

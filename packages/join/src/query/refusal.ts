@@ -1,6 +1,6 @@
 import { QueryBasketError } from '@querybasket/core';
 
-export const EXACT_TEXT = 'Pass --exact-text (exactText) to compare all text character for character.';
+export const EXACT_TEXT = 'Pass exactText: true to compare all text character for character.';
 
 export function unsupported(
   what: string,

@@ -4,6 +4,7 @@ import {
   invalidOption,
   QueryBasketError,
   getScope,
+  spellEntry,
   startReading,
   type Column,
   type NewColumn,
@@ -117,7 +118,9 @@ async function spoolRows(
       throw new QueryBasketError(
         'VALUE_UNREPRESENTABLE',
         `No node of ${table.name} has a decimal type, so "${decimal}" would compare and sort as text.`,
-        { remedy: `Pass --type ${decimal}=float64 for a number, or --type ${decimal}=text to keep every digit.` },
+        {
+          remedy: `Pass ${spellEntry('types', decimal, "'float64'")} for a number, or ${spellEntry('types', decimal, "'text'")} to keep every digit.`,
+        },
       );
     }
     const destinations = destinationsOf(table, columns[key[0] ?? 0]!);
@@ -130,7 +133,7 @@ async function spoolRows(
           'VALUE_UNREPRESENTABLE',
           `The key "${columns[odd]!.name}" holds a value that is not ${columns[odd]!.type}.`,
           {
-            remedy: `Pass --type ${columns[odd]!.name}=text, or choose another key.`,
+            remedy: `Pass ${spellEntry('types', columns[odd]!.name, "'text'")}, or choose another key.`,
           },
         );
       }

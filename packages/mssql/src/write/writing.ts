@@ -2,6 +2,7 @@ import {
   convertBatch,
   nameTooLong,
   plainDecimal,
+  spellEntry,
   textReader,
   unrepresentable,
   unsupported,
@@ -78,7 +79,7 @@ function definition({ name, type, like, key }: NewColumn): string {
   if (type.startsWith('list')) {
     throw unsupported(
       `Column "${name}" is a list, and SQL Server has no such type.`,
-      `Pass types: { ${name}: 'json' }.`,
+      `Pass ${spellEntry('types', name, "'json'")}.`,
     );
   }
   // The old large types and xml have no equality.

@@ -9,9 +9,9 @@ import { getMessage, QueryBasketError } from '../../errors.js';
 const WRITE_AHEAD_BYTES = 4 * 1024 * 1024;
 
 const REMEDIES: Record<string, string> = {
-  ENOSPC: 'The disk is full. Free some space, then go on with resume: true.',
-  EDQUOT: 'The disk quota is used up. Free some space, then go on with resume: true.',
-  EFBIG: 'The file is too large for this disk or user. Write to a directory, with a smaller split size.',
+  ENOSPC: 'The disk is full. Free some space, then continue with resume: true.',
+  EDQUOT: 'The disk quota is used up. Free some space, then continue with resume: true.',
+  EFBIG: 'The file is too large for this disk or user. Write to a directory, with a smaller splitSize.',
   EPIPE: 'The reader closed the pipe. Keep it open until the output ends.',
 };
 

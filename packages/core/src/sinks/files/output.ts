@@ -141,6 +141,6 @@ async function removeWork(destination: Destination, except?: string): Promise<vo
 
 function outputExists({ store, file = '' }: Destination, resumable: boolean): QueryBasketError {
   return new QueryBasketError('OUTPUT_EXISTS', `There is already output at ${store.locate(file)}.`, {
-    remedy: `Pass overwrite: true to replace it${resumable ? ', pass resume: true to go on with it' : ''}, or choose another destination.`,
+    remedy: `Pass overwrite: true to replace it${resumable ? ', pass resume: true to continue it' : ''}, or choose another destination.`,
   });
 }

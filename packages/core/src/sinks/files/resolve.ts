@@ -37,7 +37,7 @@ export async function resolveDestination(to: string | Destination): Promise<Dest
   if (/[/\\]$/.test(to) || (found ? found.isDirectory() : extname(path) === ''))
     return fileDestination({ directory: path });
   if (found && !found.isFile())
-    throw invalidOption(`${path} is not a regular file.`, 'Write to a stream instead, as with --to -.');
+    throw invalidOption(`${path} is not a regular file.`, 'Pass a writable stream as `to`.');
   return fileDestination({ directory: dirname(path), file: basename(path) });
 }
 

@@ -38,7 +38,10 @@ export function createClient(options: ClientOptions): Client {
       const route = nameRoute(parseRequest(request));
       await record.create({ request, route, retention: String(retention), state: 'queued', ticket: randomUUID() });
       if (!isSameRequest((await record.read('request')).request, request)) {
-        throw invalidOption(`The run ${runId} exists, with another query or options.`, 'Choose another runId.');
+        throw invalidOption(
+          `The run ${runId} already exists with a different query or options.`,
+          'Choose another runId.',
+        );
       }
       await reconcile(record, linked.queues);
     });

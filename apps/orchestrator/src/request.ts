@@ -84,7 +84,7 @@ export function requestText(given: Reading | Omit<JoinRequest, 'runId'>): string
   const text = JSON.stringify(
     parseOrThrow(requestSchema, request, 'INVALID_OPTION', 'The run', 'Correct it, or leave it out.'),
   );
-  assertWithin(text, QUEUE_LIMITS.requestBytes, 'The query with its arguments', 'Move bulky values into a table.');
+  assertWithin(text, QUEUE_LIMITS.requestBytes, 'The query with its arguments', 'Move large values into a table.');
   return text;
 }
 

@@ -54,7 +54,7 @@ describe.skipIf(absent)('workers', () => {
     const long = `SELECT id, '${'x'.repeat(2 ** 20)}' AS pad FROM items`;
     for (const [request, words] of [
       [{ query: long, splitSize: 30 }, 'The SQL of all pages'],
-      [{ splitSize: 20 }, 'The sum of the results'],
+      [{ splitSize: 20 }, 'The total size of the results'],
     ]) {
       await expect((await client.enqueue({ ...ITEMS, ...request, task: 'bulky' })).wait()).rejects.toMatchObject({
         code: 'LIMIT_EXCEEDED',

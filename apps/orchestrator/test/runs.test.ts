@@ -82,7 +82,7 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       await first.wait();
       expect((await (await client.enqueue(request)).wait()).flat()).toEqual(ALL_IDS);
       expect(starts()).toHaveLength(10);
-      await expect(client.enqueue({ ...request, query: 'SELECT 1' })).rejects.toThrow(/another query/);
+      await expect(client.enqueue({ ...request, query: 'SELECT 1' })).rejects.toThrow(/different query/);
     });
 
     it('takes equal arguments for the same run, however V8 holds them', async () => {
@@ -91,7 +91,7 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       await client.enqueue({ ...request, args: { a: [1, 2], b: 'x' } });
       const again = await client.enqueue({ ...request, args: { b: 'x', a: [1, 2, 0.5].slice(0, 2) } });
       expect(await again.status()).toMatchObject({ state: 'queued' });
-      await expect(client.enqueue({ ...request, args: { a: [1, 3], b: 'x' } })).rejects.toThrow(/another query/);
+      await expect(client.enqueue({ ...request, args: { a: [1, 3], b: 'x' } })).rejects.toThrow(/different query/);
     });
 
     it('waits for a worker that has the database and the task, and says so', async () => {
@@ -308,7 +308,7 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
       worker({ databases: { db: twin } });
       await expect(queued.wait()).rejects.toMatchObject({
         code: 'INVALID_JOB',
-        message: expect.stringMatching(/another database/),
+        message: expect.stringMatching(/different database/),
       });
     });
 

@@ -69,7 +69,7 @@ export function spellEntry(option: string, name: string, value: string): string 
 }
 
 export function resumeMismatch(location: string, what: string): QueryBasketError {
-  return new QueryBasketError('RESUME_MISMATCH', `The run at ${location} has another ${what}.`, {
+  return new QueryBasketError('RESUME_MISMATCH', `The run at ${location} has a different ${what}.`, {
     remedy: 'Resume with the same database, query and options as the first run, or start over with overwrite: true.',
   });
 }

@@ -35,7 +35,7 @@ export async function waitForConnection(
   const limited = linkedController(signal);
   const busy = new QueryBasketError(
     'CONNECTIONS_BUSY',
-    `No connection came free in ${IMPATIENT_WAIT_MS / 1000} seconds.`,
+    `No connection became free in ${IMPATIENT_WAIT_MS / 1000} seconds.`,
     {
       remedy: 'Finish one read before starting the next, lower concurrency, or raise maxConnections.',
     },

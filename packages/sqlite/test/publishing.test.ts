@@ -305,7 +305,7 @@ describe('several queries', () => {
       ],
     });
     await extract(QUERY, { to: path('out/b/'), overwrite: true });
-    await expect(verify(path('out'))).rejects.toThrow(/another run wrote it/);
+    await expect(verify(path('out'))).rejects.toThrow(/written by a different run/);
   });
 
   it("do not take the place of a single query's manifest", async () => {

@@ -100,7 +100,7 @@ describe('resume', () => {
     await stopAfterTwoPages({ consistency: 'page' });
     await driver.backup(join(folder, 'other.db'));
     const other = sqlite(join(folder, 'other.db')).extract(QUERY, { to: out, resume: true });
-    await expect(other).rejects.toThrow(/has another database/);
+    await expect(other).rejects.toThrow(/has a different database/);
     expect(await extract({ resume: true })).toMatchObject({ resumedPages: 2 });
     await expect(extract({ resume: true, consistency: 'snapshot' })).rejects.toMatchObject({ code: 'SNAPSHOT_LOST' });
   });
@@ -109,7 +109,7 @@ describe('resume', () => {
     await extract();
     await driver.backup(join(folder, 'other.db'));
     const other = sqlite(join(folder, 'other.db')).extract(QUERY, { to: out, resume: true });
-    await expect(other).rejects.toThrow(/has another database/);
+    await expect(other).rejects.toThrow(/has a different database/);
     driver.exec('DROP TABLE leg');
     expect(await extract({ resume: true })).toMatchObject({ rows: 40, resumedPages: 4 });
   });

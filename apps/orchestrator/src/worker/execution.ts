@@ -30,5 +30,5 @@ export async function lastExecution(record: RunRecord): Promise<Execution | unde
 export async function finishedExecution(record: RunRecord): Promise<Execution> {
   const { pages, pagesDone, plan } = await record.read('pages', 'pagesDone', 'plan');
   if (pagesDone === pages) return parseExecution(plan);
-  throw workLost(`Only ${pagesDone} of ${pages} page jobs reported back.`);
+  throw workLost(`Only ${pagesDone} of ${pages} page jobs returned a result.`);
 }

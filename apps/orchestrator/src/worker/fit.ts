@@ -7,7 +7,7 @@ export function assertOwnSession({ options }: Connections, { role, settings = {}
   const differing = role === own.role ? Object.entries(own.settings ?? {}).find(differs)?.[0] : 'role';
   if (differing === undefined) return;
   throw new QueryBasketError('INVALID_JOB', `The run and this worker's session differ in ${differing}.`, {
-    remedy: 'Give a database the same session on every worker, and serve each other session under another name.',
+    remedy: 'Give the database the same session on every worker. To use a second session, serve it under another name.',
   });
 }
 
@@ -17,11 +17,11 @@ export function assertSameDialect({ dialect }: Plan, { dialect: own }: Connectio
 
 /** `identity` is as `Reader.check` gives it. */
 export function assertSameDatabase({ database }: Plan, identity: string | undefined): void {
-  if (database !== identity) throw anotherDatabase("was planned on another database than this worker's");
+  if (database !== identity) throw anotherDatabase("was planned on a different database from this worker's");
 }
 
 function anotherDatabase(fault: string): QueryBasketError {
   return new QueryBasketError('INVALID_JOB', `The run ${fault}.`, {
-    remedy: 'Give one name to one database on every worker.',
+    remedy: 'Make sure that the name means the same database on every worker.',
   });
 }

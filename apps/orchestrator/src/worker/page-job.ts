@@ -99,7 +99,7 @@ export class PageJobs {
     const fields = await record.read('execution', 'plan', 'request');
     if (fields.execution !== id) {
       throw new QueryBasketError('RUN_CLOSED', 'The run has been split again.', {
-        remedy: 'Its new jobs do this work.',
+        remedy: 'Nothing is needed: its new jobs will read this page.',
       });
     }
     const execution = parseExecution(fields.plan);

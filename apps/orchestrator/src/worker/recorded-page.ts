@@ -45,7 +45,11 @@ export async function runRecordedPage(
   const resultBytes = await record.pageDone(execution, job.index, rows, packResult(result));
   context.monitor.pageDone(route, rows, (performance.now() - started) / 1000);
   if (resultBytes <= QUEUE_LIMITS.allResultsBytes) return { rows };
-  const error = pastLimit(QUEUE_LIMITS.allResultsBytes, 'The sum of the results', 'Have the task store its output.');
+  const error = pastLimit(
+    QUEUE_LIMITS.allResultsBytes,
+    'The total size of the results',
+    'Have the task store its output.',
+  );
   await record.update({ execution, error: '' }, { error: JSON.stringify(toPlainError(error)) });
   await context.queues.removePages(route, (await record.read('ticket')).ticket);
   throw error;

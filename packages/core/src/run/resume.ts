@@ -64,7 +64,7 @@ export function combineConsistency(
     if (!before || (before.mode === 'snapshot' && (before === now || same('token') || same('position')))) continue;
     if (before.mode === 'page' && asked !== 'snapshot') held = before;
     else if (asked === 'page' && !needsSameSnapshot(dataset))
-      held = { mode: 'page', reason: 'The run was resumed at a later moment, as was asked.' };
+      held = { mode: 'page', reason: 'The run was resumed outside its original snapshot, as requested.' };
     else throw cannotContinue(wanted, dataset.earlier!);
   }
   return held;

@@ -60,7 +60,7 @@ export async function pinSource(operation: Operation, wanted: readonly Wanted[],
       return lead.unpin({ mode: 'snapshot', reason: ['One statement read everything.', ...why(lead)].join(' ') });
     }
     if (consistency === 'page')
-      return lead.unpin({ mode: 'page', reason: 'Each page saw its own moment, as was asked.' });
+      return lead.unpin({ mode: 'page', reason: 'Each page saw its own snapshot, as requested.' });
     if (lead.unavailable) throw noSnapshot(lead.unavailable);
     return lead.share({
       signal,
@@ -126,8 +126,8 @@ function why({ unavailable }: Lead): string[] {
 }
 
 function noSnapshot({ message, remedy }: QueryBasketError): QueryBasketError {
-  const mix = /consistency/.test(remedy) ? '' : " To accept rows from different moments, pass consistency: 'page'.";
-  return new QueryBasketError('SNAPSHOT_UNAVAILABLE', `The rows cannot all be read at one moment. ${message}`, {
+  const mix = /consistency/.test(remedy) ? '' : " To accept rows from different snapshots, pass consistency: 'page'.";
+  return new QueryBasketError('SNAPSHOT_UNAVAILABLE', `The rows cannot all be read in one snapshot. ${message}`, {
     remedy: remedy + mix,
   });
 }

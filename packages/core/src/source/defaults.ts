@@ -36,7 +36,7 @@ const NO_SNAPSHOTS: Snapshots = {
   perStatement: true,
   async begin() {
     throw new QueryBasketError('SNAPSHOT_UNAVAILABLE', 'This dialect has no snapshots.', {
-      remedy: "To read pages at different moments, pass consistency: 'page'.",
+      remedy: "To read pages without a shared snapshot, pass consistency: 'page'.",
     });
   },
   async end() {},

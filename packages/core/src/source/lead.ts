@@ -122,7 +122,7 @@ export class Lead {
         const { position } = outcome;
         return new FixedPool(readers.splice(0), { reason, position }, request.session, { reserved, queries });
       }
-      advice = outcome ? `Several could not be proved to share it. ${outcome.advice}` : undefined;
+      advice = outcome ? `Several connections could not be proved to share it. ${outcome.advice}` : undefined;
     } finally {
       await closeAll(readers);
     }

@@ -67,7 +67,7 @@ function checkStored(stored: PlainParameter): PlainParameter {
   if (same && hasOffset === (plain === 'Date') && (resolved === undefined || typeof resolved === 'string')) {
     return { plain, text, ...(hasOffset && { utcOffset }), ...(resolved !== undefined && { resolved }) };
   }
-  throw new QueryBasketError('INVALID_OPTION', 'A parameter is not as a basket stores it.', {
+  throw new QueryBasketError('INVALID_OPTION', 'A parameter is not in the form that a basket stores.', {
     remedy: 'Give the value itself, or split the query again.',
   });
 }

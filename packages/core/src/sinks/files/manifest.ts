@@ -112,7 +112,7 @@ export function outputDamaged(place: string, faults: readonly string[], remedy: 
   const more = faults.length > 10 ? `; and ${faults.length - 10} more` : '';
   return new QueryBasketError(
     'OUTPUT_DAMAGED',
-    `The output at ${place} is not whole: ${faults.slice(0, 10).join('; ')}${more}.`,
+    `The output at ${place} is incomplete or damaged: ${faults.slice(0, 10).join('; ')}${more}.`,
     { remedy },
   );
 }

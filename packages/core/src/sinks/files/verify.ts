@@ -29,7 +29,8 @@ async function verifyOutput(destination: Destination, runId?: string): Promise<V
     if (manifest || (await store.exists(runLayout(destination).pending))) fail(['its run has not finished']);
     return fail([`it has no ${MANIFEST}`], runId ? REMEDY : 'Name a directory that a finished extract wrote.');
   }
-  if (runId !== undefined && manifest.runId !== runId) fail(['another run wrote it than the datasets beside it']);
+  if (runId !== undefined && manifest.runId !== runId)
+    fail(['it was written by a different run from the other datasets']);
 
   const verified = { parts: 0, rows: manifest.rows, bytes: 0, readAt: manifest.readAt };
   if ('parts' in manifest) {

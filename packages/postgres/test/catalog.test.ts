@@ -23,6 +23,9 @@ CREATE VIEW grouped AS SELECT a, count(*) FROM t GROUP BY a;
 CREATE FUNCTION hidden(int, int) RETURNS int STABLE LANGUAGE plpgsql AS 'BEGIN RETURN $1; END';
 CREATE FUNCTION pure(int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN $1; END';
 CREATE OPERATOR ### (FUNCTION = hidden, LEFTARG = int, RIGHTARG = int);
+CREATE TYPE "Coin" AS ENUM ('heads', 'tails');
+CREATE FUNCTION toss(int) RETURNS "Coin" LANGUAGE plpgsql AS $$ BEGIN RETURN CASE WHEN random() < 0.5 THEN 'heads' ELSE 'tails' END; END $$;
+CREATE CAST (int AS "Coin") WITH FUNCTION toss(int); CREATE VIEW tossed AS SELECT id FROM t WHERE CAST(id AS "Coin") = 'heads';
 CREATE ROLE reader; CREATE TABLE guarded (at timestamptz); GRANT SELECT ON guarded TO reader; GRANT SELECT (id) ON t TO reader;
 ALTER TABLE guarded ENABLE ROW LEVEL SECURITY; CREATE POLICY fresh ON guarded USING (at > CURRENT_DATE);
 CREATE TABLE big AS SELECT g AS id, g::int8 * g * g AS sparse, md5(g::text) AS hash, (g > 100)::int AS tenant
@@ -83,6 +86,8 @@ describe.skipIf(await missing('postgres', { local: true }))('the catalog', () =>
     ['SELECT statement_timestamp() FROM t', /statement_timestamp/],
     ['SELECT hidden(id, 1) FROM t', /hidden/],
     ['SELECT id ### 1 FROM t', /###/],
+    ['SELECT id::"Coin" FROM t', /cast to "Coin"/],
+    ['TABLE tossed', /cast to "Coin"/],
     ['SELECT array_agg(id) FROM t GROUP BY a', /array_agg/],
     ['SELECT sum(f) FROM t GROUP BY a', /sum/],
   ])('finds %s unrepeatable', async (query, why) => {

@@ -14,6 +14,7 @@ import type { Reading } from '../read/results.js';
 const CLOCK_WORD = /^(CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME|LOCALTIMESTAMP)$/;
 const CLOCK_TEXT =
   /^(?:e?'|\$\w*\$)[\s\d:.{[(,"+-]*(now|today|tomorrow|yesterday)\b[\s\d:.,"()+-]*(?:[ap]m\s*)?['$}\])]/i;
+const CAST_TARGET = /(?<=::)(?:"[^"]*"|[\w$.\u0080-\uffff])+/g;
 const LAST_ZONE = /(?<=\s)(?:[A-Z]{1,5}|utc|gmt|\w+\/[\w/+-]+)(?=\s*['$])/;
 
 const WHOLE_WORK: Record<string, string> = {
@@ -27,10 +28,11 @@ const WHOLE_WORK: Record<string, string> = {
 };
 
 /**
- * The first function or operator of these names that cannot be cleared. Names stand for all their overloads. A STABLE
- * function may read the clock, so one is cleared only if it is written in C and is not known to read that or the
- * latest catalog.
- * $3 names the functions that the query calls itself, as the plan keeps no trace of 'now' in one that it expands.
+ * Finds the first function, operator or cast that is not known to be repeatable. A name in $1 stands for all its
+ * overloads. A STABLE function may read the clock, so it passes only if it is written in C and is not known to read the
+ * clock or the latest catalog. $2 says that the result has floats. $3 names the functions that the query calls
+ * directly, because the plan keeps no trace of 'now' in one that it inlines. $4 has the first word of each type that
+ * the query casts to.
  */
 const SUSPECTS = `
 WITH used (label, oid) AS (
@@ -41,6 +43,11 @@ WITH used (label, oid) AS (
   UNION ALL
   SELECT 'the operator ' || oprname, oprcode FROM pg_catalog.pg_operator
   WHERE oid >= 16384 AND oprname::text IN (SELECT pg_catalog.json_array_elements_text($1))
+  UNION ALL
+  SELECT 'the cast to ' || pg_catalog.format_type(casttarget, NULL), castfunc FROM pg_catalog.pg_cast
+  WHERE oid >= 16384 AND EXISTS (
+    SELECT FROM pg_catalog.json_array_elements_text($4) target, pg_catalog.unnest(ARRAY[NULL, -1]) modifier
+    WHERE pg_catalog.starts_with(pg_catalog.format_type(casttarget, modifier), target))
 )
 SELECT label, CASE WHEN p.prokind = 'a' THEN 'aggregate' WHEN p.oid < 16384 THEN 'built in' END
 FROM used JOIN pg_catalog.pg_proc p ON p.oid = used.oid JOIN pg_catalog.pg_language l ON l.oid = p.prolang
@@ -69,7 +76,7 @@ export async function inspect(reading: Reading, sql: string): Promise<Inspection
   return ties ? { ...found, unrepeatable: ties, tiesOnly: true } : found;
 }
 
-/** One in an expression, as opposed to one whose rows flow into the result. */
+/** Whether the node is a subquery in an expression, rather than one whose rows flow into the result. */
 function isSubquery({ 'Subplan Name': name }: PlanNode): boolean {
   return name !== undefined && !name.startsWith('CTE ');
 }
@@ -129,6 +136,7 @@ async function findUnstableValues(
     JSON.stringify([...names]),
     String(floatSums),
     JSON.stringify(findCalls(written, lexicon)),
+    JSON.stringify([...new Set(texts.flatMap((text) => text.match(CAST_TARGET) ?? []))]),
   ]);
   if (label === undefined) return undefined;
   if (kind === 'aggregate') return `it calls ${label}, which may depend on the order of rows`;

@@ -33,7 +33,7 @@ export interface Flavour {
   compare?(column: DescribedColumn): Comparison | undefined;
   /** Keys that may lie between two others, for a type of this engine's own. */
   probes?(native: string, low: string, high: string): string[] | undefined;
-  /** A TIMESTAMP keeps its point in time through a view or a derived table, although the clock shows its time twice. */
+  /** A TIMESTAMP stays exact through a view or a derived table, even in the hour that daylight saving repeats. */
   copiesKeepTimestampsExact: boolean;
   /** A stored derived table gives its rows back in the order of its ORDER BY. */
   derivedTablesKeepOrder: boolean;

@@ -60,7 +60,10 @@ interface DriverError {
   isRecoverable?: boolean;
 }
 
-/** Such as `ORA-00942` or `NJS-500`, of the driver's error or of ours for it. A wrapper gives the code that it wraps. */
+/**
+ * The code, such as `ORA-00942` or `NJS-500`, of a driver error or of our error that it caused. For an error that wraps
+ * another, it is the inner code.
+ */
 export function getDriverCode(error: unknown): string {
   const original = error instanceof QueryBasketError ? error.cause : error;
   const code = (original as DriverError | undefined)?.code ?? '';

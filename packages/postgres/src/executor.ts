@@ -48,7 +48,7 @@ export async function openExecutor(connection: Connection, options: OpenOptions)
     splitRefusal: server.splitRefusal,
     identity: () => readIdentity(channel, server),
     settings: () => readRecordedSettings(channel),
-    // A look-alike is more likely to have portals than binary COPY.
+    // A PostgreSQL-compatible server is more likely to support portals than binary COPY.
     stream: (sql, columns, batchRows) =>
       server.splitRefusal
         ? readBatches(reading, sql, columns, batchRows, [])

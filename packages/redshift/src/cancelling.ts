@@ -10,7 +10,10 @@ interface Cancelling {
   cancel(): Promise<void>;
 }
 
-/** A cancel on the server ends the transaction, so a stream in a snapshot is first given time to stop between fetches. */
+/**
+ * Cancelling on the server aborts the transaction, so a stream in a snapshot is first given time to stop between two
+ * fetches.
+ */
 export function createCancelling(channel: Channel): Cancelling {
   let spared: { stopped: boolean; ended: AbortController } | undefined;
 

@@ -24,7 +24,8 @@ async function readTable({ channel, server }: Inspector, given: TableName): Prom
     LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND a.attnotnull
     WHERE c.relname = ${name} AND ${schema ? `n.nspname = ${schema}` : 'n.nspname = ANY (current_schemas(true))'}
     ORDER BY a.attnum`);
-  // Which of several schemas comes first is not worth knowing for a table with no keys.
+  // If several schemas have a table of this name, give up: with no keys to report, resolving the search path gains
+  // nothing.
   if (rows[0]?.[2] !== 'r' || rows.some(([owner]) => owner !== rows[0]![0])) return undefined;
   const estimate = Number(rows[0][3]);
   return {

@@ -45,7 +45,7 @@ export function compare({ native }: DescribedColumn, server: Server): Comparison
         toText: asText,
         literal: (text) => (ORDER_DEPENDS_ON_PADDING.test(text) ? undefined : quoteText(text, server)),
       },
-      // The length parts values that differ in trailing blanks, and the digest those that differ in case.
+      // The length separates values that differ in trailing blanks, and the digest separates those that differ in case.
       exactOrder: (expression) => [expression, `OCTET_LENGTH(${expression})`, `MD5(${expression})`],
     };
   }

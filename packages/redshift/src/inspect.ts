@@ -13,7 +13,7 @@ import type { Server } from './server.js';
 import { findSources } from './sources.js';
 import { quoteText } from './syntax.js';
 
-/** Clocks, chance, and what differs between sessions. The first few need no brackets. */
+/** Clocks, random values and session state. Those in the first pattern need no brackets. */
 const UNREPEATABLE_WORD =
   /^(SYSDATE|CURRENT_DATE|CURRENT_TIME|CURRENT_TIMESTAMP|LOCALTIME|LOCALTIMESTAMP|APPROXIMATE)$/i;
 const UNREPEATABLE_CALL =
@@ -104,7 +104,7 @@ async function examineView(
   }
 }
 
-/** Not in a snapshot, which a refusal would end. */
+/** Skipped inside a snapshot, because a refused EXPLAIN would abort its transaction. */
 async function estimateRows(channel: Channel, sql: string): Promise<number | undefined> {
   if (channel.inTransaction) return undefined;
   const plan = await unlessRefused(channel.query(`EXPLAIN ${sql}`));

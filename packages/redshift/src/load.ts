@@ -28,7 +28,7 @@ function createLiteralWriter(
   server: Server,
 ): (row: number) => string {
   const cell = cellText(vector, name, native);
-  // Lengths are in bytes here, and blanks past the length are dropped without a word.
+  // Redshift counts lengths in bytes, and silently drops trailing blanks beyond the length.
   const length = Number(/^varchar\((\d+)\)/.exec(native)?.[1] ?? Infinity);
   return (row) => {
     const text = cell(row);

@@ -40,15 +40,18 @@ function checkAlike(was: readonly string[], is: readonly string[]): void {
   if (was.join() !== is.join()) throw schemaChanged(`its columns were (${was.join(', ')}) and are (${is.join(', ')})`);
 }
 
-/** Only what decoding depends on. A value beyond a described scale is kept as an unrepresentable value. */
+/**
+ * Compares only what decoding depends on. A value with more digits than the described scale is kept as an
+ * unrepresentable value.
+ */
 function checkTypes(found: readonly Field[], expected: readonly Field[]): void {
   const getTypeName = (field: Field): string => getSourceType(field).name;
   checkAlike(expected.map(getTypeName), found.map(getTypeName));
 }
 
 /**
- * Reads an open cursor. Each round trip is read to its end before a batch is given, so that leaving early needs no
- * cancel, which would abort the transaction. Trips hold more fetches for as long as their rows prove small.
+ * Reads an open cursor. Each round trip is read to its end before a batch is yielded, so that stopping early needs no
+ * cancel, which would abort the transaction. While the rows are small, the number of fetches per round trip doubles.
  */
 async function* fetchAll(
   channel: Channel,

@@ -2,7 +2,7 @@ import { isName, readName, tokenise } from '@querybasket/core/dialect-kit';
 import type { Inspector } from './inspect.js';
 import { quoteText } from './syntax.js';
 
-/** What a query reads that a transaction does not hold still. */
+/** What a query uses that the snapshot does not cover. */
 export interface Sources {
   /** A schema of Spectrum, federated or other external tables. */
   externalSchema?: string;

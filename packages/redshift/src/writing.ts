@@ -66,7 +66,8 @@ export function createWriting(channel: Channel, server: Server, aborted: () => b
       try {
         await insertAll(table, columns, batches);
       } catch (error) {
-        // With no savepoints, rows that are in already can be kept from a commit only by failing the transaction.
+        // Redshift has no savepoints, so the only way to keep the inserted rows from being committed is to fail the
+        // transaction.
         await (own ? channel.end('ROLLBACK') : channel.query('SELECT 1 / 0')).catch(() => {});
         throw error;
       }

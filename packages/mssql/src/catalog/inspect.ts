@@ -17,7 +17,7 @@ import { lexicon, quoted } from '../sql/syntax.js';
 /** What a query reads. Reasons are clauses. */
 export interface Findings extends Inspection {
   tables: TableName[];
-  /** Columns of those tables whose values may be given under a mask. */
+  /** The columns of those tables that dynamic data masking may hide. */
   masked: string[];
   /** The tables, views, functions and synonyms that it was found to use. */
   objects: TableName[];
@@ -27,7 +27,7 @@ export interface Findings extends Inspection {
   incomplete?: boolean;
   /** It reads an object that this user cannot look into. */
   unseen?: boolean;
-  /** A column may be said to come from a table although it holds other values, or compares otherwise. */
+  /** The server may report a column's origin although the column holds other values, or compares differently. */
   blursOrigins?: boolean;
   /** Why a snapshot would not hold for it. */
   outsideSnapshots?: string;
@@ -39,7 +39,7 @@ const VARYING_CALLS = words(`RAND NEWID NEWSEQUENTIALID CRYPT_GEN_RANDOM GETDATE
   SYSDATETIMEOFFSET ENCRYPTBYKEY ENCRYPTBYPASSPHRASE ENCRYPTBYCERT ENCRYPTBYASYMKEY IDENT_CURRENT
   MIN_ACTIVE_ROWVERSION CURRENT_TRANSACTION_ID CHANGE_TRACKING_CURRENT_VERSION CONNECTIONPROPERTY`);
 const CLOCK_WORDS = words('CURRENT_TIMESTAMP CURRENT_DATE');
-/** Those that core does not know. */
+/** Aggregate functions that core's own list lacks. */
 const AGGREGATES = words('VAR VARP STDEVP CHECKSUM_AGG APPROX_COUNT_DISTINCT APPROX_PERCENTILE_CONT PRODUCT PIVOT');
 const OTHER_SOURCES = words('OPENQUERY OPENROWSET OPENDATASOURCE CONTAINS CONTAINSTABLE FREETEXT FREETEXTTABLE');
 const ISOLATION_HINTS = words(`NOLOCK READUNCOMMITTED READCOMMITTED READCOMMITTEDLOCK READPAST REPEATABLEREAD

@@ -35,7 +35,10 @@ export interface Server {
   allowsSnapshots: boolean;
   /** READ_COMMITTED_SNAPSHOT is on. */
   versionsStatements: boolean;
-  /** A table lock holds up writers. A readable secondary ignores the hint, and so may a look-alike. */
+  /**
+   * A table lock blocks writers. A readable secondary ignores the lock hint, and so may a compatible server such as
+   * Babelfish.
+   */
   honoursLocks: boolean;
   /** It has sys.dm_exec_describe_first_result_set. */
   describesOrigins: boolean;

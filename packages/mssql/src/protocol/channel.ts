@@ -23,7 +23,7 @@ export type TextRow = (string | null)[];
 /** A server that does not acknowledge a cancel in this time is cut off. */
 const CANCEL_MILLISECONDS = 5_000;
 
-/** Null leaves these as the login has them, where tedious would put its own. */
+/** Null keeps the login's own settings, which tedious would otherwise replace with its defaults. */
 const DEFAULTS = { language: null, dateFormat: null, datefirst: null, appName: 'querybasket', packetSize: 8000 };
 
 /** What reading depends on, whatever options are given. */

@@ -1,6 +1,7 @@
-// The one file that reaches under tedious. tedious turns decimals and money into doubles and drops offsets, with no
-// option against it. Converting in SQL is impossible for a procedure, and would need a wrapper that may lose a
-// query's order. So tedious keeps the socket, the login and every token but rows, whose bytes go to a RowSink.
+// tedious turns decimals and money into doubles and drops time zone offsets, and has no option to stop that. Converting
+// in SQL is impossible for a procedure, and would need a wrapper that may lose a query's order. So tedious keeps the
+// socket, the login and every token except rows, whose bytes go to a RowSink. That uses internals which may change in
+// any release, so tedious is pinned to an exact version.
 import { EventEmitter } from 'node:events';
 import { createRequire } from 'node:module';
 import { LIMITS, QueryBasketError, unsupported } from '@querybasket/core/dialect-kit';
@@ -59,7 +60,7 @@ export function createDriver(
   if (!KNOWN_VERSIONS.test(version)) {
     throw unsupported(
       `Rows cannot be read exactly through tedious ${version}.`,
-      'Install tedious 19.2, and remove any override of its version.',
+      'Install the version of tedious that @querybasket/mssql asks for, and remove any override of it.',
     );
   }
   const Parser = require('tedious/lib/token/stream-parser.js') as new (...settings: unknown[]) => StreamParser;

@@ -4,7 +4,7 @@ import { serverError } from '../errors.js';
 import type { Server } from '../connect/server.js';
 import { toColumn, nativeInCatalog } from '../values/types.js';
 
-/** What the parts of an executor work through. */
+/** A connection, and what is known about its server. */
 export interface Link {
   channel: Channel;
   server: Server;

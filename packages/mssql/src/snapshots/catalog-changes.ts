@@ -34,8 +34,9 @@ export class CatalogWatch {
   }
 
   /**
-   * A date shows a change that was made before the object was first watched. The sums show one that was dated before the
-   * snapshot and committed after it, and a dropped object. Dates in the future are from before the clock went back.
+   * modify_date reveals a change that was made before the object was first watched. The count and checksum reveal a
+   * dropped object, and a change that was dated before the snapshot but committed after it. A date in the future means
+   * that the clock has since gone back, and is ignored.
    */
   private async readState(): Promise<string> {
     const ids = [...this.names].map((name) => `OBJECT_ID(${quoteText(name)})`);

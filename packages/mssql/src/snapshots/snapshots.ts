@@ -14,7 +14,7 @@ import { quoted, quoteText } from '../sql/syntax.js';
 
 /** Writers queue behind a lock that is waiting, so the waits for all of a query's tables share this time. */
 const LOCK_WAIT_MILLISECONDS = 2_000;
-/** Has a reader say which server it is on, in place of a position. */
+/** The token that makes a reader return its server's identity in place of a position. */
 const TOGETHER = 'together';
 
 /** The smallest table with rows that this user can read. */
@@ -79,7 +79,7 @@ export function createSnapshots(link: Link): ServerSnapshots {
       try {
         await channel.ask('SET TRANSACTION ISOLATION LEVEL SNAPSHOT');
         await channel.begin();
-        // Beginning fixes nothing: the first read of a user's table does.
+        // BEGIN TRANSACTION takes no snapshot. The first read of a user table does.
         await channel.ask(`SELECT TOP (1) 1 AS one FROM ${quoted(anchor)}`);
       } catch (error) {
         anchor = undefined;
@@ -174,7 +174,9 @@ async function startTogether(link: Link, request: StartTogether): Promise<StartO
   }
 }
 
-/** Row-level security came with masks. A policy applies even to a user who cannot see it. */
+/**
+ * Row-level security arrived in the same version as data masking. A policy applies even to a user who cannot see it.
+ */
 async function mayHavePolicy({ channel, server }: Link, tables: readonly string[]): Promise<boolean> {
   if (!server.hasMasks) return false;
   const ids = ['0', ...tables.map((table) => `OBJECT_ID(${quoteText(table)})`)].join(', ');

@@ -45,7 +45,7 @@ export function parseNative(native: string): Native {
   return { base, sizes: sizes.map((size) => (size === 'max' ? Infinity : Number(size))) };
 }
 
-/** A datetimeoffset is text, as an instant would lose its offset. */
+/** A datetimeoffset is read as text, because a timestamptz would lose its offset. */
 export function toColumnType(native: string): ScalarType {
   const { base, sizes } = parseNative(native);
   const [size = 0, scale = 0] = sizes;

@@ -4,7 +4,9 @@ import type { Server } from '../connect/server.js';
 export interface Step {
   id: string | null;
   kind: string;
-  /** Those that it expects to read. What a filter then keeps is a guess, and is left out. */
+  /**
+   * The rows that the server expects to read. Its estimate of how many pass the filter is only a guess, and is ignored.
+   */
   rows: number;
 }
 

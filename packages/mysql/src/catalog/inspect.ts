@@ -7,7 +7,7 @@ import { findZeroingRisk } from '../read/zeroed-dates.js';
 
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
 
-/** Built-in functions whose value depends on the clock, chance, the connection or the world outside. */
+/** Built-in functions that depend on the clock, random numbers, the connection or external state. */
 const VOLATILE =
   words(`RAND RANDOM_BYTES UUID UUID_SHORT UUID_V4 UUID_V7 SYS_GUID ENCRYPT DES_ENCRYPT NOW SYSDATE CURDATE
   CURTIME CONNECTION_ID LAST_INSERT_ID ROW_COUNT FOUND_ROWS GET_LOCK RELEASE_LOCK RELEASE_ALL_LOCKS IS_FREE_LOCK
@@ -16,7 +16,7 @@ const VOLATILE =
 /** These need no brackets. */
 const CLOCKS = words(`CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP UTC_DATE UTC_TIME
   UTC_TIMESTAMP SYSDATE`);
-/** Those that core's own list lacks. */
+/** Aggregate functions that core's own list lacks. */
 const AGGREGATES = words('STD ST_COLLECT');
 
 export async function inspect(server: Server, sql: string): Promise<Inspection> {

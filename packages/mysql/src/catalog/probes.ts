@@ -26,7 +26,7 @@ export function probesBetween({ native, type, collation }: DescribedColumn, low:
   return /^-?[\d.]+$/.test(low) ? numbers(low, high) : [];
 }
 
-/** The later ones serve where the keys about the middle cannot be boundaries. */
+/** Gives the midpoint, and then the quartiles in case the keys near the midpoint cannot be boundaries. */
 function numbers(low: string, high: string): string[] {
   const scale = high.split('.')[1]?.length ?? 0;
   const [start, end] = [low, high].map((text) => BigInt(text.replace('.', ''))) as [bigint, bigint];

@@ -15,14 +15,14 @@ import type { Server } from '../connect/server.js';
 import { quoteName } from '../sql/syntax.js';
 import { readTable } from './tables.js';
 
-/** Below these, counting the rows is cheaper than diving. */
+/** Below these sizes, counting the rows is cheaper than estimating from the index. */
 const LEAST = { tableRows: 5_000, pageRows: 200 };
 /** Enough to keep a page within a third of its target. Each piece costs the server about twenty reads from disk. */
 const PIECES_PER_PAGE = 1.5;
 /** A round may gain only one character or one bit on a badly skewed key. */
 const MAX_ROUNDS = 200;
 const SELECTS_PER_STATEMENT = 200;
-/** Each of those repeats the filter. */
+/** The longest filter that is used in estimates, because every SELECT in the statement repeats it. */
 const FILTER_CHARACTERS = 2_000;
 
 interface Term {
@@ -33,7 +33,7 @@ interface Term {
 
 type Key = string[];
 
-/** The keys from one that exists to another, both included. */
+/** A range between two existing keys, both included. */
 interface Piece {
   low: Key;
   high: Key;
@@ -78,7 +78,7 @@ class Sampler {
     private readonly server: Server,
     private readonly from: string,
     private readonly terms: readonly Term[],
-    /** It narrows an estimate where it is about the same index. */
+    /** The query's WHERE clause. It improves an estimate if it uses the same index. */
     private readonly filter: string | undefined,
   ) {}
 

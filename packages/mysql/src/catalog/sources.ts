@@ -93,7 +93,10 @@ export function viewLexicon({ flavour }: Server): ReturnType<typeof createLexico
   return createLexicon(['ANSI_QUOTES'], flavour.codeComment);
 }
 
-/** The `t`.`d` of EXTRACT(DAY FROM `t`.`d`), whose `t` is an alias that stands by itself somewhere. */
+/**
+ * Recognises a name such as `t`.`d` in EXTRACT(DAY FROM `t`.`d`) as a column, because `t` appears elsewhere as an
+ * alias.
+ */
 function qualifiesColumn([first]: TableName, tokens: readonly Token[]): boolean {
   return tokens.some(
     ({ kind, text }, at) =>

@@ -18,7 +18,7 @@ const OPERATORS = new Set(['UNION', 'INTERSECT', 'EXCEPT', 'MINUS']);
 /** Types that compare alike. */
 const KINDS = [/int$|^(decimal|float|double)$/, /^((var)?char|text)$/, /^((var)?binary|blob)$/, /^date(time)?$/];
 
-/** Why a query must not be split, as a clause. */
+/** Finds a union whose branches give a column different types. Returns the reason not to split, as a clause. */
 export async function findMixedUnion(server: Server, sql: string, { views }: Sources): Promise<string | undefined> {
   const unions = [
     ...unionsIn(sql, createSyntax(server).lexicon),

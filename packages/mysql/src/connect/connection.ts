@@ -45,7 +45,8 @@ const OPTIONS: OptionNames = {
   'function or object': 'stream',
   function: 'authSwitchHandler',
   object: 'authPlugins connectAttributes',
-  // Those for values, queries and pools have no effect, and are allowed so that one object can configure both.
+  // Options for values, queries and pools have no effect. They are accepted so that one object can also configure
+  // mysql2.
   any: `bigNumberStrings compress dateStrings debug decimalNumbers disableEval flags gracefulEnd infileStreamFactory
     jsonStrings maxPreparedStatements multipleStatements namedPlaceholders nestTables noBackslashEscapes pipelining
     queryFormat rowsAsArray stringifyObjects supportBigNumbers trace typeCast connectionLimit maxIdle idleTimeout Promise

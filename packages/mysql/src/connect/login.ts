@@ -1,4 +1,5 @@
-// The only file that reaches under mysql2's public API: mysql2 logs in, and then gives up its socket.
+// mysql2 logs in, and then this file takes over its socket. That uses internals which may change in any release, so
+// mysql2 is pinned to an exact version. No other file uses them.
 import type { Socket } from 'node:net';
 import { recyclingSocket } from '@querybasket/core/dialect-kit';
 import driver from 'mysql2';
@@ -20,7 +21,10 @@ interface DriverInternals {
   startTLS: (onSecure: (error?: Error) => void) => void;
 }
 
-/** The first two would let one text do more than was checked. IGNORE_SPACE changes the SQL mode. The rest change packets. */
+/**
+ * The first two would let a statement do more than was checked. IGNORE_SPACE changes the SQL mode. The last two change
+ * the format of packets.
+ */
 const REFUSED_FLAGS = ['MULTI_STATEMENTS', 'LOCAL_FILES', 'IGNORE_SPACE', 'CLIENT_QUERY_ATTRIBUTES', 'COMPRESS'];
 
 export async function logIn(connection: Connection): Promise<Login> {
@@ -41,7 +45,7 @@ export async function logIn(connection: Connection): Promise<Login> {
 function handshake(options: DriverOptions): Promise<Omit<Login, 'address'>> {
   return new Promise((resolve, reject) => {
     const client = driver.createConnection({
-      // With no TLS on this machine's own loopback, nobody can stand between and swap the server's key.
+      // On loopback nobody can intercept the connection and swap the server's key, even without TLS.
       allowPublicKeyRetrieval: /^(localhost|127\.0\.0\.1|::1|)$/.test(options.host ?? '') && !options.stream,
       ...options,
       stream: (options.stream as unknown) ?? openSocket,
@@ -83,7 +87,7 @@ function catching<Argument>(
   };
 }
 
-/** As mysql2 opens its own. `config` has its defaults. */
+/** Opens the socket as mysql2 would. `config` already has mysql2's defaults. */
 function openSocket({ config }: { config: DriverOptions }): Socket {
   const socket = recyclingSocket();
   if (config.socketPath) return socket.connect(config.socketPath);

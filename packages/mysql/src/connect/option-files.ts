@@ -57,7 +57,7 @@ export function readOptionFiles(client: Client, only: string | false | undefined
 
 function readOptions(file: string, groups: ReadonlySet<string>, depth: number): FileOption[] {
   const text = readSettingsFile(file)?.toString();
-  // The clients pass over a file that anyone could have written.
+  // The official clients ignore a world-writable file.
   if (text === undefined || (process.platform !== 'win32' && statSync(file).mode & WORLD_WRITABLE)) return [];
   return parseOptions(text, file, groups, depth);
 }

@@ -16,7 +16,7 @@ export interface Server {
   zoneOffset: number | undefined;
   maxSortLength: number;
   maxPacketBytes: number;
-  /** Asks on a second connection, which sees the present. Undefined where that reaches another server. */
+  /** Runs a query outside the snapshot, on a new connection. Undefined if that connection reaches another server. */
   queryOnNewConnection(sql: string): Promise<string[][] | undefined>;
 }
 
@@ -27,7 +27,7 @@ const RECORDED = `time_zone sql_mode old_mode collation_connection lc_time_names
 
 /** The session's own settings may change these. A reader may wait on a slow sink, or for its next page, for a day. */
 const DEFAULTS = 'net_write_timeout = 86400, wait_timeout = 86400, lock_wait_timeout = 30';
-/** They may not change these, none of which decides which rows match. */
+/** The session's settings may not change these. None of them affects which rows match. */
 const REQUIRED = `character_set_client = utf8mb4, character_set_results = utf8mb4, autocommit = 1,
   completion_type = NO_CHAIN, sql_select_limit = ${ALL_ROWS}`;
 

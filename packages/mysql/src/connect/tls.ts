@@ -4,7 +4,7 @@ import type { Connection, DriverOptions, TlsParameter } from './connection.js';
 
 const MODES = ['DISABLED', 'PREFERRED', 'REQUIRED', 'VERIFY_CA', 'VERIFY_IDENTITY'];
 
-/** What to try, in order, with the mysql client's meaning of each `ssl-mode`. Undefined is no TLS. */
+/** The TLS settings to try, in order. Each `ssl-mode` means what it means to the mysql client. Undefined is no TLS. */
 export function listTlsAttempts({ driver, tls }: Connection): DriverOptions['ssl'][] {
   if (driver.ssl !== undefined) return [typeof driver.ssl === 'object' ? { ...driver.ssl } : driver.ssl];
   const usual = tls['ssl-ca'] ? 'VERIFY_IDENTITY' : driver.socketPath ? 'DISABLED' : 'PREFERRED';

@@ -7,7 +7,7 @@ const UNSIGNED = 0x80_00;
 
 type Bound = [type: number, ...content: Buffer[]];
 
-/** Runs a prepared statement. Instants must already be in the session's local time. */
+/** Runs a prepared statement. A timestamptz must already be converted to the session's local time. */
 export function executeCommand(statementId: number, parameters: readonly Parameter[]): Buffer {
   const head = Buffer.from([COMMAND.execute, 0, 0, 0, 0, 0, 1, 0, 0, 0]);
   head.writeUInt32LE(statementId, 1);

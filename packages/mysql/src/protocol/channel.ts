@@ -13,9 +13,11 @@ import { Wire } from './wire.js';
 
 /** A statement that has not stopped by then loses its connection. */
 const STOP_TIMEOUT_MS = 5_000;
-/** A result that ends this soon is cheaper to skip than to stop from a second connection. */
+/**
+ * If an abandoned result ends within this time, discarding it is cheaper than sending KILL from a second connection.
+ */
 const SKIP_TIMEOUT_MS = 20;
-/** Interrupted, and packet too large: either may be the server's last word before it hangs up. */
+/** "Query interrupted" and "packet too large". The server may close the connection after either. */
 const PERHAPS_FATAL = [1317, 1153];
 
 interface Call {
@@ -161,7 +163,8 @@ export class Channel {
     }
     await call.killing;
     if (reply.outcome) this.outcome = reply.outcome;
-    // An error does not say whether it ended the transaction or the connection, and a late kill must find no victim.
+    // An error does not say whether it ended the transaction or the connection, and a late KILL must not hit the next
+    // statement. An empty statement settles both.
     const inDoubt = this.outcome.inTransaction || PERHAPS_FATAL.includes(getErrno(failure) ?? 0);
     if (call.killing || (failure !== undefined && inDoubt)) await this.resynchronise();
     clearTimeout(call.deadline);

@@ -9,7 +9,7 @@ export interface Prepared {
 }
 
 export interface RowHandler {
-  /** Takes one binary row where it lies. True asks for a pause. */
+  /** Receives one binary row in place. Returns true to pause reading. */
   row(bytes: Buffer, start: number, end: number): boolean;
   /** The bytes of the rows so far are about to be overwritten. */
   flush(): void;

@@ -8,7 +8,7 @@ const FULL_PACKET = 0xff_ff_ff;
 const HIGH_WATER_BYTES = 1024 * 1024;
 const NOTHING: Buffer = Buffer.alloc(0);
 
-/** A socket as packets. The reader pulls, so a slow one holds up the server and not memory. */
+/** Reads a socket as packets, on demand. A slow consumer therefore makes the server wait, and memory does not grow. */
 export class Wire {
   /** After `next`, the packet is `bytes` from `start` to `end`. */
   bytes: Buffer = NOTHING;

@@ -26,7 +26,7 @@ export class Describer {
 
   constructor(private readonly server: Server) {}
 
-  /** Of a column that it has described. */
+  /** Looks up the collation of a column that was described earlier. */
   collation(name: string): Collation | undefined {
     return this.byName.get(name);
   }
@@ -48,7 +48,10 @@ export class Describer {
     return { columns, parameterCount };
   }
 
-  /** Asks for the true names of collations that the protocol reported by a stand-in. Unsettled ones are dropped. */
+  /**
+   * Asks for the real name of each collation that the protocol may have reported under another id. A column whose
+   * collation cannot be confirmed gets none.
+   */
   private async settleCollations(sql: string, columns: DescribedColumn[]): Promise<void> {
     const { channel, flavour } = this.server;
     const doubtful = columns.filter(({ collation }) => collation && flavour.mayBeSubstitute?.(collation.name));
@@ -74,7 +77,7 @@ export class Describer {
     });
   }
 
-  /** Only while it converts no results does the server give each column's own collation. */
+  /** The server reports each column's own collation only while character_set_results is NULL. */
   private async prepareUnconverted(sql: string): Promise<Omit<Prepared, 'id'>> {
     const { channel } = this.server;
     try {

@@ -39,7 +39,7 @@ export function describeOperand(field: Field): OperandType | undefined {
   return field.originalName && /^(?:decimal|time)/.test(type) ? { ...operand, seeksAtScale: field.decimals } : operand;
 }
 
-/** Of a procedure's parameters, in order. */
+/** The types of a procedure's parameters, in order. */
 export async function describeArguments(
   { channel }: Server,
   name: readonly string[],

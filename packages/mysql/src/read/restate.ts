@@ -1,6 +1,6 @@
-// Two kinds of value do not come exactly from a query as it is written:
-// - A TIMESTAMP comes as the session's clock shows it, and a clock that goes back shows one time for two points in time.
-// - A computed BIT comes as its bits or as its decimal digits, and nothing says which.
+// Two kinds of value do not come exactly from a query as it is written: - A TIMESTAMP comes as the session's clock
+// shows it, and a clock that goes back shows one time for two points in time. - A computed BIT comes as its bits or as
+// its decimal digits, and nothing says which.
 import {
   hasCode,
   inPlaceOfBody,
@@ -24,7 +24,7 @@ import { readsOnlyTables, findSources } from '../catalog/sources.js';
 import { ALL_ROWS, quoteName, createSyntax } from '../sql/syntax.js';
 
 const LIMITS = ['LIMIT', 'FETCH'];
-/** No zone is one microsecond from UTC. */
+/** Marks an ambiguous time in place of its offset. No real zone is one microsecond from UTC. */
 const AMBIGUOUS = 1n;
 
 export interface Restated {
@@ -43,7 +43,7 @@ export async function restate(server: Server, sql: string, fields: readonly Fiel
   return { sql: inPlace ?? stored(server, shape, fields, shifted), shifted };
 }
 
-/** A lone bit is the last bit of its digit too. */
+/** BIT(1) is always safe: the digits "0" and "1" end in the same bit as the values 0 and 1. */
 async function mayComputeBits(server: Server, sql: string, fields: readonly Field[]): Promise<boolean> {
   const bits = fields.filter(({ type, length }) => type === TYPE.bit && length > 1);
   if (bits.some(({ originalTable, flags }) => !originalTable || flags & FLAG.binary)) return true;
@@ -54,7 +54,10 @@ function findPositions(fields: readonly Field[], type: number): number[] {
   return fields.flatMap((field, at) => (field.type === type ? [at] : []));
 }
 
-/** The query with the offsets in its own select list, where that list can reach each stored point in time. */
+/**
+ * Adds the offsets to the query's own select list. Undefined if that list cannot refer to every stored TIMESTAMP
+ * column.
+ */
 async function withOffsets(server: Server, shape: Shape, fields: readonly Field[]): Promise<string | undefined> {
   const timestamps = fields.filter(({ type }) => type === TYPE.timestamp);
   if (!shape.select || shape.opaque || timestamps.some(({ table, originalName }) => !table || !originalName)) {
@@ -115,7 +118,7 @@ function removeWithClause({ text, prefix, body }: Shape): string {
   return text.slice(text.indexOf(body, prefix.length));
 }
 
-/** Takes each offset from its timestamp, which leaves the point in time, and drops the added columns. */
+/** Subtracts each offset from its timestamp, which gives UTC, and drops the added columns. */
 export function withoutOffsets({ columns, batch }: Result, fields: readonly Field[], shifted: number[]): Result {
   const count = columns.length - shifted.length;
   const own = columns.slice(0, count).map((column, at) => ({ ...column, name: fields[at]?.name ?? '' }));
@@ -140,7 +143,10 @@ function writeUtcOffset(column: string): string {
   return `TIMESTAMPDIFF(MICROSECOND, '1970-01-01', ${column}) - CAST(UNIX_TIMESTAMP(${column}) * 1000000 AS SIGNED)`;
 }
 
-/** The server takes such a time for the earlier point in time. It is one if the clock comes back to it within a day. */
+/**
+ * A local time is ambiguous if the clock returns to it within a day. The server would read it as the earlier of the
+ * two.
+ */
 function offsetUnlessAmbiguous(column: string): string {
   const epoch = `UNIX_TIMESTAMP(${column})`;
   const setBack = `(86400 - TIMESTAMPDIFF(SECOND, ${column}, FROM_UNIXTIME(${epoch} + 86400)))`;

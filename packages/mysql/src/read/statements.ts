@@ -91,7 +91,7 @@ function assertCount(taken: number, given: number): void {
   });
 }
 
-/** The protocol has no time zones, so each is bound as the time on the session's clock. */
+/** The protocol has no time zones, so each timestamptz is bound as the session's local time. */
 async function onSessionClock({ channel, zoneOffset }: Server, parameters: readonly Parameter[]): Promise<Parameter[]> {
   const local = async (timestamp: string): Promise<string> => {
     const epoch = zoneOffset === undefined ? epochText(timestamp) : undefined;

@@ -1,5 +1,5 @@
-// Notices a change to an object between the start of a snapshot and the first lock on that object. InnoDB itself
-// notices only a rebuilt table, and reads a renamed table or an exchanged or dropped partition as if nothing had happened.
+// Detects a change to an object between the start of a snapshot and the first lock on that object. InnoDB itself
+// detects only a rebuilt table. It reads a renamed table, or an exchanged or dropped partition, without an error.
 import type { Routine } from './dependencies.js';
 import type { Server } from '../connect/server.js';
 import { isTable, type Relation } from '../catalog/sources.js';

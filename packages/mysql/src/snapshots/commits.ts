@@ -1,21 +1,21 @@
-// Shows, without a lock, that nothing was committed between two looks at the server.
+// Shows, without a lock, that nothing was committed between two observations of the server.
 //
 // Only InnoDB's own bookkeeping can show it. These cannot:
 // - MariaDB's Binlog_snapshot_position, or a GTID set. A session with sql_log_bin = 0, a database that a filter leaves
 //   out, and a replica that does not log what it applies all commit without moving them.
 // - Handler_commit, Com_commit, a log sequence number, or the transaction counter alone. Each moves a little before or
-//   after a commit becomes visible, so a commit that is under way at both looks is missed.
+//   after a commit becomes visible, so a commit that is under way both times is missed.
 import { unlessRefused } from '@querybasket/core/dialect-kit';
 import { parseTransactions } from './report.js';
 import type { Server } from '../connect/server.js';
 import { findTopology, type Topology } from './topology.js';
 
 export interface Observation {
-  /** Moves before any commit that begins after this look becomes visible. */
+  /** Changes before any commit that begins after this observation becomes visible. */
   progress: string | undefined;
   /** No commit was under way. */
   settled: boolean;
-  /** Names the data, if nothing is committed from this look until the next. */
+  /** Identifies the state of the data, provided that nothing is committed before the next observation. */
   name?: string;
   report?: string;
 }
@@ -40,7 +40,7 @@ export class CommitWatch {
     return !this.mayReadReports;
   }
 
-  /** Undefined where this server and account can show nothing. */
+  /** Undefined if this server or account gives no way to observe commits. */
   async observe(): Promise<Observation | undefined> {
     const topology = await this.topology();
     if (topology !== 'plain' && topology !== 'galera') return undefined;

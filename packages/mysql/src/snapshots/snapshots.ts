@@ -43,7 +43,7 @@ export function createSnapshots(server: Server): Snapshots {
     return nothingCommitted(before, await watch.observe()) ? watch.position(before?.name) : undefined;
   }
 
-  /** In place of a position, it gives what `startTogether` needs to know. */
+  /** Begins a reader for `startTogether`, and returns its connection id in place of a position. */
   async function beginInvited(token: string): Promise<string | undefined> {
     const invitation = parseInvitation(token);
     if (!invitation) {

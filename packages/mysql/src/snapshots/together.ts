@@ -112,7 +112,7 @@ async function startWithoutLock(
   invitation: Invitation,
   start: Start,
 ): Promise<Proved | undefined> {
-  // The transaction holds the metadata locks, and keeps a proxy from sending the looks to another server.
+  // The transaction holds the metadata locks, and keeps a proxy from sending the observations to another server.
   await server.channel.query('START TRANSACTION');
   try {
     if ((await accept(server, invitation)) === undefined) return undefined;
@@ -128,7 +128,7 @@ async function startWithoutLock(
       }
       const present = ids.filter((id) => id !== undefined).length;
       if (worthStarting && present < 2) return undefined;
-      // An earlier attempt cannot be gone back to, so fewer readers will do as time runs out.
+      // An earlier attempt cannot be restored, so fewer readers are accepted as time runs out.
       const enough = Math.max(2, Math.ceil(present * Math.min(1, 1.5 - 1.5 * spent)));
       const group = findLargestGroup(after?.report ?? '', ids);
       if (group && group.readers.length >= enough)

@@ -6,7 +6,9 @@ export type Topology =
   | 'plain'
   /** Galera. Its appliers override table locks and do not show as running, but a global read lock pauses them. */
   | 'galera'
-  /** The writer of Aurora or PolarDB. Locks hold, but its InnoDB is not the one whose source can be read. */
+  /**
+   * The writer of Aurora or PolarDB. Locks work, but its InnoDB is a closed fork, so its status report is not trusted.
+   */
   | 'cloudWriter'
   /** It reads another server's storage. The writer obeys none of its locks, and shows in none of its reports. */
   | 'storageReader'

@@ -5,7 +5,7 @@ import { quoteEncoded } from './syntax.js';
 
 /** What `toText` gives for a value that must not be a boundary. */
 const NOT_A_BOUNDARY = '?';
-/** No clock has gone back by more. */
+/** Seconds. No time zone has ever been set back by more than a day. */
 const A_DAY = 86_400;
 /** Room in a sort key for what the server adds to a value. */
 const SORT_SLACK = 16;
@@ -77,8 +77,8 @@ export function chooseComparison(
 }
 
 /**
- * An index compares points in time, and a filter compares the times on the session's clock. They agree about any boundary
- * that is not close to a change of that clock.
+ * An index compares points in time, but a filter compares the session's local times. The two agree for any boundary
+ * that is not close to a change of the zone's offset.
  */
 function compareTimestamps({ zoneOffset }: Server): Comparison {
   const literal = (text: string): string | undefined => (Number(text) >= 1 ? `FROM_UNIXTIME(${text})` : undefined);

@@ -7,7 +7,7 @@ const LAST_SECOND = 2 ** 31 - 1;
 export function finiteFloat(type: string, text: string): number {
   const value = type === 'float32' ? Math.fround(Number(text)) : Number(text);
   if (Number.isFinite(value)) return value;
-  throw unrepresentable(`The server has no ${text}.`, 'Pass it as text, or as null.');
+  throw unrepresentable(`The server cannot hold the value ${text}.`, 'Pass it as text, or as null.');
 }
 
 /** A date, a time or both, with no zone. */

@@ -80,7 +80,7 @@ export function checkedDecimal(text: string): string {
   throw unrepresentable('A decimal is not a number of at most 65 digits.', 'Round it first, or pass it as text.');
 }
 
-/** It proves no order. The executor replaces `compare` with one that knows collations. */
+/** Its `compare` treats no column as sortable. The executor replaces it with one that knows collations. */
 export function createSyntax({ flavour, sqlModes, zoneOffset }: Server): Syntax {
   return {
     compare: () => ({ sortable: false }),

@@ -1,4 +1,4 @@
-// Binary values into builders. Each takes the bytes from `at` to `end`, after any length.
+// Decodes binary values into builders. Each function takes the bytes from `at` to `end`, without the length prefix.
 import {
   daysFromCivil,
   isCivilDate,
@@ -22,7 +22,9 @@ function int32At(bytes: Buffer, at: number): number {
   return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
 }
 
-/** False where it takes the general parser: the numeral is long, or not of the column's scale and precision. */
+/**
+ * Returns false if the general parser is needed: the number is long, or does not have the column's scale and precision.
+ */
 export function setShortDecimal(builder: VectorBuilder, row: number, bytes: Buffer, at: number, end: number): boolean {
   const { precision, scale } = builder.layout;
   const negative = bytes[at] === MINUS;

@@ -16,7 +16,7 @@ import { readRelation } from '../catalog/sources.js';
 import { writeLiteral, quoteName, quoteText } from '../sql/syntax.js';
 
 const STATEMENT_CHARACTERS = 512 * 1024;
-/** Strict, but it takes back the zero dates that a read gives, and a 0 in an AUTO_INCREMENT column stays 0. */
+/** Strict, except that it accepts the zero dates that a read can return, and keeps a 0 in an AUTO_INCREMENT column. */
 const SQL_MODE = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES';
 
 const INTEGERS: readonly number[] = [TYPE.tiny, TYPE.short, TYPE.int24, TYPE.long, TYPE.longlong, TYPE.year, TYPE.bit];
@@ -104,7 +104,7 @@ function literalWriter(vector: Vector, field: Field): (row: number) => string {
   };
 }
 
-/** What the server would round without a word. */
+/** Makes a test that fails for the values that the server would silently round. */
 function fitTest(type: ScalarType, field: Field): (text: string) => boolean {
   if (field.type === TYPE.float || field.type === TYPE.double) {
     const round = field.type === TYPE.float ? Math.fround : Number;

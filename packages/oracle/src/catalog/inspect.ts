@@ -5,7 +5,7 @@ import { listCandidates, listTableCandidates, resolve, type DatabaseObject, type
 import type { Reading } from '../read/results.js';
 import { lexicon } from '../sql/syntax.js';
 
-/** Clocks, chance, sequences, and what differs between sessions. */
+/** Clocks, random values, sequences and session state. */
 const UNREPEATABLE =
   /^(SYSDATE|SYSTIMESTAMP|CURRENT_DATE|CURRENT_TIMESTAMP|LOCALTIMESTAMP|SYS_GUID|DBMS_RANDOM|NEXTVAL|CURRVAL|SYS_CONTEXT|USERENV|ORA_ROWSCN)$/i;
 /** These are also likely names of columns. */

@@ -31,7 +31,8 @@ const URL_FORM: UrlForm = {
 
 const OPTIONS: OptionNames = {
   string: 'connectString connectionString configDir',
-  // oracledb checks their types itself. Those of a pool are among them, so that one object can configure both.
+  // oracledb checks the types of these itself. Pool options are accepted too, so that one object can configure both a
+  // pool and querybasket.
   any: `accessToken accessTokenConfig appContext connectionClass connectionIdPrefix connectTimeout driverName edition events
     expireTime externalAuth httpsProxy httpsProxyPort machine matchAnyTag networkCompression networkCompressionThreshold
     newPassword osUser password poolAlias privilege program retryCount retryDelay sdu shardingKey sslAllowWeakDNMatch
@@ -45,7 +46,7 @@ const THIN_TLS_OPTIONS = ['walletLocation', 'walletPassword', 'walletContent', '
 
 export interface Connection {
   driver: ConnectionAttributes;
-  /** Where it leads, for messages. */
+  /** The host and port, or the alias, for messages. */
   address: string;
   /** Use Oracle's client libraries. Each thread has its own copy of the driver, which must be told. */
   thick: boolean;

@@ -36,7 +36,7 @@ export class Link {
   readonly version: number;
   /** Times arrive as exact text, with no help from SQL. */
   readonly exactTimes: boolean;
-  /** What lasts beyond one statement. */
+  /** What the connection keeps open between statements. */
   holding: 'snapshot' | 'transaction' | undefined;
   private statement: { stopped?: QueryBasketError; timer?: NodeJS.Timeout } | undefined;
   private trip: { interrupt(): Promise<void> } | undefined;
@@ -56,7 +56,7 @@ export class Link {
     return !this.lost && !this.closing;
   }
 
-  /** Makes the calls until the function that it gives is called one statement, to time and to cancel. */
+  /** Treats all calls as one statement, for timing and cancelling, until the returned function is called. */
   beginStatement(): () => void {
     if (this.statement) return () => {};
     const { statementTimeout } = this.options;
@@ -80,7 +80,7 @@ export class Link {
     }
   }
 
-  /** Undoes or releases something, even after a cancel. A connection that cannot is given up. */
+  /** Undoes or releases something, even after a cancel. If that fails, the connection is marked as lost. */
   async tidy(call: Call<unknown>): Promise<void> {
     if (!this.usable()) return;
     await this.roundTrip(call).catch((error: unknown) => (this.lost ??= connectionLost(this.address, error)));
@@ -139,7 +139,7 @@ export class Link {
     }
   }
 
-  /** Waits for the server, but not for ever. Never rejects. */
+  /** Waits for the answer, and drops the socket if it takes too long. Never rejects. */
   private withDeadline(answer: Promise<unknown>): Promise<void> {
     return new Promise((resolve) => {
       const timer = setTimeout(() => {

@@ -1,4 +1,5 @@
-// All that is known of oracledb beyond its documented interface. test/values.test.ts runs the driver's own decoder through it.
+// This file holds every use of oracledb's internals. They may change in any release, so oracledb is pinned to an exact
+// version, and test/values.test.ts runs the driver's own decoder through this code.
 import type { Connection } from 'oracledb';
 
 const CLOSE_AT_ONCE = 0x40;
@@ -13,8 +14,9 @@ interface ThinConnection {
 }
 
 /**
- * The driver makes a Date of every time, which drops all below a millisecond and moves a time that the process's
- * zone skips. This has one connection give text instead, as `timeAsText` would. False where it cannot, as in Thick mode.
+ * The driver turns every time into a Date, which drops fractions of a millisecond and shifts a time that the process's
+ * zone skips. This makes one connection return text instead, in the format of `timeAsText`. It returns false if it
+ * cannot, as in Thick mode.
  */
 export function readTimesAsText(connection: Connection): boolean {
   const buffer = (connection as ThinConnection)._impl?._protocol?.readBuf;

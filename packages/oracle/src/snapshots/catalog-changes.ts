@@ -18,7 +18,8 @@ export interface Definitions {
 
 /**
  * A table counts by its id and its segment, as its LAST_DDL_TIME also moves with a grant, an index or a new interval
- * partition. A partition that is newer than the snapshot holds none of its rows, unless a segment was exchanged into it.
+ * partition. A partition that is newer than the snapshot holds none of its rows, unless a segment was exchanged into
+ * it.
  */
 function selectDigest(names: readonly ObjectName[], newestId: string, into = ''): string {
   return `SELECT TO_CHAR(COUNT(*)) || '/' || TO_CHAR(SUM(ORA_HASH(line))) ${into} FROM (

@@ -63,7 +63,7 @@ export async function findDependencies({ link, server }: Reading, sql: string): 
   let pending = [...tables, ...others];
   while (pending.length > 0) {
     const rows = await link.query<Found>(listUses(pending));
-    // A name that is free stays on the list, as an object created there would hide a public synonym.
+    // A name with no object stays on the list, because an object created under it would hide a public synonym.
     found.names.push(...pending);
     for (const [owner, name, kind] of rows) {
       found.runsCode ||= /^(FUNCTION|PACKAGE|TYPE|OPERATOR|POLICY)/.test(kind);

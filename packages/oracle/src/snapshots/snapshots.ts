@@ -33,7 +33,7 @@ export function createSnapshots(reading: Reading): ServerSnapshots {
     try {
       for (const definitions of guarded.values()) await assertDefinitionsHold(link, definitions);
     } finally {
-      // A connection that cannot return to its snapshot is given up.
+      // If the connection cannot return to its snapshot, `tidy` marks it as lost.
       if (scn) await link.tidy((driver) => driver.execute(ENABLE, { scn }, PLAIN_CALL));
     }
   }

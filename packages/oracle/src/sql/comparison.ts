@@ -22,7 +22,8 @@ const rawKey: KeyCodec = {
 function textKey(native: string): KeyCodec {
   const quote = native.startsWith('N') ? quoteNationalText : quoteText;
   return {
-    // A bare column may be redacted in part or at random, which would disorder boundaries. An expression is redacted whole.
+    // A bare column may be redacted in part or at random, which would disorder boundaries. An expression is redacted
+    // whole.
     toText: (expression) => `SUBSTR(${expression}, 1)`,
     literal: (text) =>
       CHANGED_ON_THE_WAY.test(text) || Buffer.byteLength(quote(text)) > LITERAL_BYTES ? undefined : quote(text),

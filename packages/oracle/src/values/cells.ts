@@ -25,7 +25,9 @@ export function fetchTypeHandler({ dbType, isJson, isOson }: Field): FetchTypeRe
 
 export const isLob = (native: string): boolean => /^(N?C|B)LOB$/.test(native);
 
-/** LOBs are read one at a time. Fetched with their rows, nothing would bound their size, and an empty one would be NULL. */
+/**
+ * LOBs are read one at a time. Fetched with their rows, nothing would bound their size, and an empty one would be NULL.
+ */
 export async function readLob(link: Link, lob: Lob, native: string): Promise<string | Buffer> {
   try {
     if (lob.length > LIMITS.cellBytes) {

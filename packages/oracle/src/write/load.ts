@@ -43,7 +43,10 @@ function defineBind({ binding: { type }, values }: { binding: Binding; values: B
   return { type, maxSize: values.reduce<number>((most, value) => Math.max(most, countBytes(value)), 1) };
 }
 
-/** The values as text of the target's own type. The server refuses one that is too large, but rounds one that is too fine. */
+/**
+ * Converts the values to text of the target column's type. The server refuses a value that is too large, but rounds one
+ * that has too many decimals.
+ */
 function exactTexts(
   vector: Vector,
   { name, type, native }: DescribedColumn,

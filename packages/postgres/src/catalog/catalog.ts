@@ -61,7 +61,7 @@ interface IndexFacts {
 
 interface TableFacts {
   name: string[];
-  /** It has children by INHERITS, whose rows its constraints do not bind. */
+  /** It has child tables through INHERITS. Its constraints do not apply to their rows. */
   inherited: boolean;
   notNull: string[];
   indexes: IndexFacts[];

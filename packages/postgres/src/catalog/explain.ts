@@ -37,7 +37,10 @@ export function listExpressions(nodes: readonly PlanNode[]): string[] {
   return members.flatMap(([, value]) => value as string | string[]);
 }
 
-/** What the node reads outside this server's snapshot. An unknown custom scan may do so, as those of Citus do. */
+/**
+ * Names the data outside this server's snapshot that the node reads, if any. An unknown custom scan counts, because
+ * some, such as Citus's, read other servers.
+ */
 export function findExternalSource(node: PlanNode): string | undefined {
   const { 'Node Type': type, 'Relation Name': table, 'Custom Plan Provider': provider = '' } = node;
   if (type === 'Foreign Scan') return table ? `the foreign table ${node.Schema}.${table}` : 'foreign tables';

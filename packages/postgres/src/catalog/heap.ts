@@ -3,7 +3,7 @@ import type { Channel } from '../protocol/channel.js';
 import type { Server } from '../connect/server.js';
 import { quoteName } from '../sql/syntax.js';
 
-/** Before this, a range of ctids scans the whole table. */
+/** Before this version, a query on a range of ctids scans the whole table. */
 const TID_RANGE_VERSION = 140_000;
 /** Ranges of fewer blocks than this are cut within a block. */
 const FEW_BLOCKS = 8;
@@ -24,11 +24,11 @@ FROM family JOIN pg_catalog.pg_class c USING (oid) LEFT JOIN pg_catalog.pg_am am
 WHERE c.relkind <> 'p'`;
 
 export interface Heap {
-  /** The blocks of each member of the family. A ctid names a place in all of them at once. */
+  /** The size in blocks of the table and of each partition or child. A range of ctids applies to all of them. */
   sizes: number[];
   blocks: number;
   largest: number;
-  /** Ranges of ctids may be read, and seek. */
+  /** The user may read ctid, and the server seeks to a range of ctids rather than scanning. */
   seeks: boolean;
 }
 

@@ -15,13 +15,13 @@ const OPTIONS: OptionNames = {
   'string or function': 'password',
   'boolean or object': 'ssl',
   function: 'stream',
-  // Those of a pool are among them, so that one object can configure both.
+  // Pool options are accepted too, so that one object can configure both a pool and querybasket.
   any: `keepAlive enableChannelBinding statement_timeout query_timeout lock_timeout idle_in_transaction_session_timeout
     client_encoding types binary pipeline max min poolSize idleTimeoutMillis maxUses maxLifetimeSeconds allowExitOnIdle
     log Client Promise`,
 };
 
-/** What a dialect of this family has of its own. */
+/** What differs between PostgreSQL and its relatives: the URL's form and the default port. */
 export interface Engine extends Omit<UrlForm, 'parameters'> {
   defaultPort: number;
 }

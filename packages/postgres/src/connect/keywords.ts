@@ -2,7 +2,7 @@ import { ANY_TEXT } from '@querybasket/core/dialect-kit';
 
 interface Keyword {
   variable?: string;
-  /** What libpq takes, where that is not any text. */
+  /** The values that libpq accepts. Undefined means any text. */
   values?: RegExp;
   /** The option of pg that means the same. */
   option?: string;

@@ -18,11 +18,14 @@ export interface Login {
   socket: Duplex;
   /** Host and port, for messages. */
   address: string;
-  /** Asks the server to stop the statement in progress, and waits until it has heard. Never rejects. */
+  /** Asks the server to stop the running statement, and waits until it has received the request. Never rejects. */
   requestCancel(): Promise<void>;
 }
 
-/** What pg's objects have beyond their declared types. test/driver.test.ts fails if these go. */
+/**
+ * The internals of pg that are used here. They may change in any release, so pg is pinned to an exact version, and
+ * test/driver.test.ts checks them.
+ */
 interface DriverClient extends pg.Client {
   processID: number;
   secretKey: number;
@@ -54,7 +57,7 @@ export async function logIn(given: Connection): Promise<Login> {
     } catch (error) {
       const failure = loginError(error, address);
       failures.push(failure);
-      // Only a refusal of this kind of connection is a reason to try the other kind.
+      // Try the next TLS setting only if the server refused this one.
       const wrongLogin = error instanceof pg.DatabaseError && error.code !== '28000';
       if (!reached || wrongLogin || failure.transient || error instanceof WrongSessionKind) throw failure;
     }
@@ -117,7 +120,7 @@ async function assertSessionKind(client: pg.Client, wanted: string = 'any'): Pro
   });
 }
 
-/** It goes to the address that answered, because one host name may stand for several servers. */
+/** The request goes to the IP address that was connected to, because one host name may stand for several servers. */
 function sendCancel(
   { host, port, processID, secretKey, sslNegotiation }: DriverClient,
   tls: TlsChoice,

@@ -1,4 +1,5 @@
-// The package's main function takes no file name, so it cannot serve `passfile`.
+// The main function of pgpass takes no file name, so it cannot support `passfile`. Its internal helper is used instead,
+// which is why pgpass is pinned to an exact version.
 declare module 'pgpass/lib/helper.js' {
   const helper: {
     getFileName(): string;

@@ -25,7 +25,7 @@ const RECORDED_SETTINGS = [
   'timezone_abbreviations',
 ];
 
-/** These would undo what reading depends on. */
+/** Settings that the session may not change, because exact reading depends on them. */
 const RESERVED_SETTING =
   /^(role|session_authorization|client_encoding|extra_float_digits|transaction_(read_only|isolation|deferrable))$/i;
 
@@ -35,10 +35,10 @@ SELECT pg_catalog.current_setting('server_version_num'), pg_catalog.current_sett
   EXISTS (SELECT FROM pg_catalog.pg_proc WHERE proname = 'pg_control_system' AND has_function_privilege(oid, 'EXECUTE'))`;
 
 export interface Server {
-  /** Such as 150004. 0 for a look-alike. */
+  /** Such as 150004. It is 0 for another product that speaks PostgreSQL's protocol. */
   version: number;
   standardStrings: boolean;
-  /** NULL in an array's text is a null, and not that word. */
+  /** In an array literal, NULL means a null element rather than the string "NULL". */
   arrayNulls: boolean;
   showsSystemIdentifier: boolean;
   splitRefusal?: string;
@@ -49,7 +49,10 @@ export function sessionSettings({ session, statementTimeout }: OpenOptions): Map
   const settings = new Map<string, string>();
   for (const [name, value] of Object.entries(session.settings ?? {})) {
     if (RESERVED_SETTING.test(name)) {
-      throw invalidOption(`The setting ${name} is querybasket's own.`, 'Remove it from the session settings.');
+      throw invalidOption(
+        `The setting ${name} is set by querybasket, and cannot be changed.`,
+        'Remove it from the session settings.',
+      );
     }
     settings.set(checkedText(name.toLowerCase()), checkedText(String(value)));
   }
@@ -81,7 +84,8 @@ export async function startSession(channel: Channel, options: OpenOptions): Prom
       'Use PostgreSQL 13 or later.',
     );
   }
-  // Below 1, floats lose digits as text. Compiling is wasted on pages, each of which would compile anew.
+  // With extra_float_digits below 1, floats lose digits as text. JIT is turned off because every page would be compiled
+  // again.
   settings.set('extra_float_digits', '3');
   if (!settings.has('jit')) settings.set('jit', 'off');
   if (!settings.has('lock_timeout') && lockTimeout === '0') settings.set('lock_timeout', LOCK_TIMEOUT);

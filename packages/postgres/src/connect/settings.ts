@@ -13,7 +13,7 @@ const usesSocket = ({ driver, libpq }: Connection): boolean => !libpq.hostaddr &
 const mayEncrypt = (connection: Connection): boolean =>
   connection.libpq.sslmode !== 'disable' && !usesSocket(connection);
 
-/** Each gives the remedy for a value that libpq would act on, and that cannot be acted on here. */
+/** For each keyword, gives the remedy if libpq would act on the value and this dialect cannot. */
 const REFUSALS: Partial<Record<KeywordName, Refusal>> = {
   host: (value) => value.includes(',') && 'Name one server.',
   hostaddr: (value) => !isIP(value) && 'Give one IP address.',

@@ -12,7 +12,7 @@ type FileKeyword = 'sslrootcert' | 'sslcrl' | 'sslcert' | 'sslkey';
 
 const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'];
 
-/** What to try, in order, with libpq's meaning of each `sslmode`. */
+/** The TLS settings to try, in order. Each `sslmode` means what it means to libpq. */
 export function listTlsAttempts(connection: Connection, overUnixSocket: boolean): TlsChoice[] {
   const { driver, libpq } = connection;
   const { ssl } = driver;
@@ -22,7 +22,10 @@ export function listTlsAttempts(connection: Connection, overUnixSocket: boolean)
   const mode = libpq.sslmode ?? (systemRoots ? 'verify-full' : 'prefer');
   if (!MODES.includes(mode)) throw invalidOption(`There is no sslmode "${mode}".`, `Use one of ${MODES.join(', ')}.`);
   if (systemRoots && mode !== 'verify-full') {
-    throw invalidOption(`With public authorities, sslmode=${mode} proves nothing.`, 'Use sslmode=verify-full.');
+    throw invalidOption(
+      `With sslrootcert=system, sslmode=${mode} would accept a public certificate for any host.`,
+      'Use sslmode=verify-full.',
+    );
   }
   if (mode === 'disable' || overUnixSocket) return [false];
 

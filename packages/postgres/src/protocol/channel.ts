@@ -25,7 +25,7 @@ export class Channel {
   private call: { cancelled: boolean; settled?: Promise<void>; undo: readonly string[] } | undefined;
   private closing: Promise<void> | undefined;
 
-  /** Without `savepoints`, a call that fails takes the open transaction with it. */
+  /** Without `savepoints`, a failed call aborts the open transaction. */
   constructor(wire: Wire, writable: boolean, savepoints = true) {
     this.savepoints = savepoints;
     this.wire = wire;

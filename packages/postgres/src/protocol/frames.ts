@@ -8,15 +8,15 @@ const DATA_ROW = 0x44;
 const MAX_MESSAGE_BYTES = 2 ** 30;
 
 export interface RowHandler {
-  /** Takes the body of a DataRow or CopyData message where it lies. True asks for a pause. */
+  /** Receives the body of a DataRow or CopyData message in place. Returns true to pause reading. */
   row(bytes: Buffer, view: DataView, start: number, end: number): boolean;
   /** The bytes of the rows so far are about to be overwritten. */
   flush(): void;
 }
 
 /**
- * Divides the server's bytes into messages. A message inside one chunk is read where it lies, and one that spans
- * chunks is copied once, when all of it has come.
+ * Divides the server's bytes into messages. A message within one chunk is read in place. One that spans chunks is
+ * copied once, after all of it has arrived.
  */
 export class Frames {
   /** Bytes received and not yet read. */
@@ -64,7 +64,7 @@ export class Frames {
     }
   }
 
-  /** Makes the next `size` bytes lie in the first chunk, if they have come. */
+  /** Makes the next `size` bytes contiguous in the first chunk. Returns false if they have not all arrived. */
   private gather(size: number): boolean {
     if (this.buffered < size) return false;
     const { chunks } = this;

@@ -30,10 +30,11 @@ export const ignoreRows: RowHandler = { row: () => false, flush: () => undefined
 
 /**
  * The socket, taken over from pg once it has logged in. pg makes an object for every message and a string for every
- * cell, and reads without back-pressure. Here rows are read in place, and only as they are asked for.
+ * cell, and reads without back-pressure. Here rows are read in place, and only on demand. This relies on how pg and
+ * pg-protocol read the socket, so both are pinned to exact versions.
  */
 export class Wire {
-  /** From a request until the server is ready for the next. */
+  /** True from a request until the server is ready for the next one. */
   busy = false;
   /** As the server last reported it: `I` outside a transaction, `T` in one, `E` in a failed one. */
   status = 'I';

@@ -25,7 +25,9 @@ const COMBINING_NODE = /Join|Nested Loop|Group|Aggregate|Unique/;
  */
 export class Guard {
   private readonly watchlist: Watchlist;
-  /** Locked and examined. Older indexes have no details. */
+  /**
+   * The relations that are locked and examined. The value is undefined for an index that is older than the snapshot.
+   */
   private readonly relations = new Map<string, Relation | undefined>();
   private readonly definers = new Set<string>();
   private asksAboutRoles = false;
@@ -35,12 +37,12 @@ export class Guard {
   /** By a query's hash, what it reads outside the snapshot. A reader is often guarded again for the same query. */
   private readonly queries = new Map<string, string | undefined>();
 
-  /** A `lone` statement may read sources outside the snapshot, as it reads them only once. */
+  /** `singleStatement` allows sources outside the snapshot, because one statement reads them only once. */
   constructor(
     private readonly channel: Channel,
     private readonly lexicon: Lexicon,
     searchPath: string,
-    private readonly lone = false,
+    private readonly singleStatement = false,
   ) {
     this.watchlist = new Watchlist(searchPath);
   }
@@ -163,7 +165,7 @@ export class Guard {
       names = findNamesInFunctions(unseen);
     } while (names);
     if (query || found.size > 0) await this.watchRoles([...this.relations.values(), ...found.values()]);
-    // Only now, so that a call that was cancelled leaves nothing half watched.
+    // Recorded last, so that a cancelled call leaves no relation half examined.
     for (const [oid, relation] of found) this.relations.set(oid, relation);
     const outside = [...this.relations.values()].find((it) => it && isExternal(it) && named.includes(it.name));
     return outside ? describe(outside) : external;
@@ -176,7 +178,7 @@ export class Guard {
   }
 
   private refuse(external: string | undefined): void {
-    if (external !== undefined && !this.lone) throw outsideSnapshot(external);
+    if (external !== undefined && !this.singleStatement) throw outsideSnapshot(external);
   }
 }
 

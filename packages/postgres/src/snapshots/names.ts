@@ -1,7 +1,10 @@
 import { tokenise, type Lexicon } from '@querybasket/core/dialect-kit';
 import type { UserFunction } from './dependencies.js';
 
-/** What some text may refer to. It can be a function's body in any language, so this errs towards too many. */
+/**
+ * The names that some text may refer to. The text can be a function body in any language, so the sets may hold too
+ * many.
+ */
 export interface Names {
   words: Set<string>;
   /** Followed by a bracket. */

@@ -16,9 +16,9 @@ const SINGLE_STATEMENT_ATTEMPTS = 3;
 const CANNOT_JOIN = ['22023', '42704', '55000', '0A000'];
 
 /**
- * A position is the set of finished transactions, in one life of one server: a restored copy hands out the same
- * transaction ids again, and a crash, which resets the statistics, empties unlogged tables. A standby does not list
- * the transactions in progress, so there the set is known only when none is.
+ * A position identifies the data by the set of finished transactions. It is valid only until the server restarts: a
+ * restored copy reuses transaction ids, and a crash, which resets the statistics, empties unlogged tables. A standby
+ * does not list the transactions in progress, so there the set is known only when none is running.
  */
 function positionSql({ showsSystemIdentifier }: Server): string {
   return `
@@ -46,7 +46,10 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
     return (await channel.begin(MODE, first, `${sql} FROM pg_catalog.pg_current_snapshot() s`))[0]!;
   };
 
-  /** A savepoint cannot export, so a refusal is found here, while beginning again costs nothing. */
+  /**
+   * Exports at once, because a snapshot cannot be exported under a savepoint. If the server refuses, it begins again
+   * without exporting.
+   */
   async function start(): Promise<TextRow> {
     try {
       const row = await begin([], true);
@@ -92,9 +95,9 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
     for (let attempt = 1; ; attempt++) {
       try {
         const [row] = await channel.begin(MODE, [], `SELECT ${SEARCH_PATH}`);
-        const lone = new Guard(channel, lexicon, row![0]!, true);
-        await lone.protect(sql);
-        return lone;
+        const ownGuard = new Guard(channel, lexicon, row![0]!, true);
+        await ownGuard.protect(sql);
+        return ownGuard;
       } catch (error) {
         if (!hasCode(error, 'SNAPSHOT_LOST') || attempt === SINGLE_STATEMENT_ATTEMPTS) throw error;
         await end();
@@ -112,10 +115,10 @@ export function createSnapshots({ channel, lexicon }: Reading, server: Server): 
       yield* read(await beginSingleStatement(sql));
     } catch (error) {
       if (!hasCode(error, 'SNAPSHOT_LOST')) throw error;
-      // Nothing else was read in this snapshot, so another will do.
+      // Nothing else was read in this snapshot, so the statement can be retried in a new one.
       throw new QueryBasketError(error.code, error.message, { remedy: error.remedy, transient: true });
     } finally {
-      // Every row was confirmed, or another error is on its way.
+      // A failure here is ignored: either all rows have arrived, or another error is already being thrown.
       await end().catch(() => channel.close());
     }
   }

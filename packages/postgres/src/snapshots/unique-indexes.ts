@@ -2,8 +2,9 @@ import type { Channel } from '../protocol/channel.js';
 import { arrayText } from './catalog-sql.js';
 
 /**
- * Of the indexes $1, a unique one that is newer than the snapshot, on one of the older tables $2. A rebuilt index
- * says nothing new. One that is being built concurrently cannot be used until the snapshot has ended.
+ * Finds, among the indexes $1, a unique one that is newer than the snapshot and is on one of the tables $2. A rebuilt
+ * index adds no constraint, and one that is being built concurrently is not used until the snapshot has ended, so
+ * neither counts.
  */
 const NEW_UNIQUE_INDEX = `
 SELECT (pg_catalog.pg_identify_object('pg_catalog.pg_class'::regclass, i.oid, 0)).identity

@@ -2,7 +2,7 @@ import { statementMessages, type TextRow } from '../protocol/messages.js';
 import { arrayText, LOCKED_RELATIONS, SEARCH_PATH, superseded } from './catalog-sql.js';
 import { catalogChanged } from './errors.js';
 
-/** Questions about the catalog as it is. They reveal what was added, which the snapshot cannot see. */
+/** Queries on the latest catalog. They reveal added objects, which the snapshot cannot see. */
 const PROBES = {
   function: 'pg_catalog.to_regproc(subject)::oid',
   operator: 'pg_catalog.to_regoper(subject)::oid',

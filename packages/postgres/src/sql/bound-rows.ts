@@ -4,8 +4,9 @@ import { parameterText } from './syntax.js';
 import { isDecodedScalar } from '../values/types.js';
 
 /**
- * An array for each column. The server spent as long on parsing and planning a VALUES list as on its index lookups.
- * Other types may have no array, or another delimiter, or be taken apart by unnest.
+ * Binds an array for each column, because the server spent as long on parsing and planning a VALUES list as on its
+ * index lookups. Only decoded scalar types qualify: others may have no array type, use another delimiter, or be
+ * expanded by unnest.
  */
 export function boundRows(types: readonly string[]): BoundRows | undefined {
   if (!types.every(isDecodedScalar)) return undefined;

@@ -8,7 +8,10 @@ import type { Encoding } from './types.js';
 const DIMENSIONS_AT = 12;
 const DIMENSION_BYTES = 8;
 
-/** A list holds one dimension counted from 1. Any other array, or one with an element that is unrepresentable, is unrepresentable. */
+/**
+ * A list has one dimension, numbered from 1. Any other array is an unrepresentable value, and so is an array with an
+ * unrepresentable element.
+ */
 export function binaryArrayDecoder(encoding: Encoding): CellDecoder {
   const decode = DECODERS[encoding];
   const fits = FITS[encoding];

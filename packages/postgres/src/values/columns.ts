@@ -37,7 +37,7 @@ function cellByCell(decode: CellDecoder): ColumnDecoder {
   };
 }
 
-/** For a relative whose decimals, dates or bytes in hex travel as text. */
+/** For Redshift, whose decimals, dates and bytes (in hex) travel as text. */
 function parseText(builder: VectorBuilder, group: RowGroup): void {
   const set = textSetter(builder);
   cellByCell((_builder, row, bytes, _view, at, end) => set(row, bytes, at, end))(builder, group);

@@ -16,7 +16,10 @@ const INT64_MAX = 2n ** 63n - 1n;
 const MICROSECONDS = 1_000_000;
 const MICROSECONDS_PER_DAY = BigInt(SECONDS_A_DAY * MICROSECONDS);
 
-/** A binary value as the server writes it by default, with instants in UTC. Unrepresentable values hold this. */
+/**
+ * Formats a binary value as the server does by default, with a timestamptz in UTC. Unrepresentable values keep this
+ * text.
+ */
 export function serverText(encoding: Encoding, bytes: Buffer, view: DataView, at: number, end: number): string {
   switch (encoding) {
     case 'bool':
@@ -52,7 +55,7 @@ export function serverText(encoding: Encoding, bytes: Buffer, view: DataView, at
   }
 }
 
-/** Text of core's form for a type, as the server reads it under any setting. */
+/** Converts a value from core's text format to text that the server reads the same way under any setting. */
 export function inputText(type: ScalarType, text: string): string {
   if (type === 'bytes') return `\\x${text}`;
   return type === 'date' || type.startsWith('timestamp') ? withEra(text) : text;

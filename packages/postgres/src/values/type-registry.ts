@@ -21,7 +21,7 @@ SELECT DISTINCT ON (asked) asked, chain.oid, delimiter, t.typtype = 'e',
 FROM chain JOIN pg_catalog.pg_type t ON t.oid = chain.oid JOIN pg_catalog.pg_namespace n ON n.oid = t.typnamespace
 ORDER BY asked, depth DESC`;
 
-/** The types that one connection has met. What an oid stands for never changes. */
+/** Caches the types that one connection has seen. The meaning of an oid never changes. */
 export class TypeRegistry {
   private readonly channel: Channel;
   private readonly byOid = new Map(BUILT_IN_TYPES);

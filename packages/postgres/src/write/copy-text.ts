@@ -69,7 +69,7 @@ export function cellText(vector: Vector, name: string, native: string): CellText
   };
 }
 
-/** The server refuses most values that do not fit. These it would round or trim without a word. */
+/** The server refuses most values that do not fit a column. This finds those that it would silently round or trim. */
 function roundingTest(type: ScalarType, native: string): ((text: string) => boolean) | undefined {
   const [, name = '', first, second] = /^(\w*)(?:\((\d+)(?:,(-?\d+))?\))?/.exec(native)!;
   const pastPlaces = (places: number): ((text: string) => boolean) => {

@@ -31,7 +31,7 @@ function describeArm(handle: Handle, sql: string, hidden: boolean): string | und
   return [...affinities, ...findCollations(handle, sql, columns.length)].join();
 }
 
-/** The arms of each compound, each as a query of its own. */
+/** The SELECTs (arms) of each compound query, each as a query of its own. */
 function findCompounds({ sql, tokens, shaping }: Source): string[][] {
   const startsArm = ({ keyword }: Token): boolean => keyword === 'SELECT' || keyword === 'VALUES';
   const bodyAt = tokens.findIndex((token) => token.depth === 0 && startsArm(token));

@@ -11,7 +11,7 @@ interface FunctionCall {
 }
 
 const VOLATILE = new Set(['random', 'randomblob', 'changes', 'total_changes', 'last_insert_rowid']);
-/** With the number of arguments at which the time is left out, and so is the present. */
+/** Each time function, with the number of arguments at which it has no time value and so reads the clock. */
 const TIME_FUNCTIONS = new Map([
   ...['date', 'time', 'datetime', 'julianday', 'unixepoch', 'timediff'].map((name) => [name, 0] as const),
   ['strftime', 1],

@@ -76,7 +76,7 @@ export function openFile({ filename, nativeBinding }: Connection, access: Access
   }
 }
 
-/** Tells the file that is at the path now from any other. Undefined where there is none. */
+/** The device and inode of the file that is now at the path. Undefined if there is none. */
 export function identifyFile({ filename }: Connection): string | undefined {
   try {
     const { dev, ino } = statSync(filename, { bigint: true });

@@ -19,7 +19,10 @@ export interface Call {
 export class Handle {
   readonly connection: Connection;
   readonly db: Driver.Database;
-  /** Which file is open, as another may since have been renamed over its path. Undefined if one was as it opened. */
+  /**
+   * Identifies the open file, because another may later be renamed over its path. Undefined if that happened while it
+   * was being opened.
+   */
   readonly fileId: string | undefined;
   private readonly statementTimeout: number;
   private readonly cursors = new Set<Iterator<unknown>>();
@@ -42,7 +45,7 @@ export class Handle {
     }
   }
 
-  /** A call of one step. */
+  /** Runs one synchronous step as a call. */
   ask<Result>(work: () => Result): Promise<Result> {
     return this.call((call) => call.whenUnlocked(work));
   }

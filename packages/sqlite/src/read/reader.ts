@@ -65,8 +65,9 @@ export class Reader {
   }
 
   /**
-   * Has SQLite call a function with each row, which costs about half of what the driver takes to build an array of it.
-   * The function stands as a filter: a row that it passes comes out as its stored bytes, and so returns control.
+   * Has SQLite call a function with each row, which costs about half as much as having the driver build an array. The
+   * function is the query's filter. It passes a row only to return control to JavaScript, and that row comes out as its
+   * stored bytes.
    */
   private push(sql: string, columns: readonly Column[], decoder: RowDecoder): Advance | undefined {
     const names = positionalNames(columns.length);
@@ -91,7 +92,10 @@ export class Reader {
     };
   }
 
-  /** Runs the statement as it stands. Stored bytes are then out of sight, so doubtful text costs one more run. */
+  /**
+   * Runs the statement unchanged. The stored bytes are then not available, so text that may be invalid costs one more
+   * run to check.
+   */
   private pull({ sql, bound, next }: PlainRows, columns: readonly Column[], decoder: RowDecoder): Advance {
     let checked = false;
     return () => {

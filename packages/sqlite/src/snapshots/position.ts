@@ -9,7 +9,10 @@ const COARSE_TICK_MILLISECONDS = 2_000;
 const SALTS = { offset: 16, length: 8 };
 
 export interface FileState {
-  /** Equal at two times only if nothing was committed between them, provided that it was settled at the first. */
+  /**
+   * If this is equal at two times, nothing was committed between them, provided that `settlesIn` had passed at the
+   * first.
+   */
   text: string;
   /** Milliseconds until any further change is sure to show. */
   settlesIn: number;

@@ -18,7 +18,7 @@ const MAX_ATTEMPTS = 200;
 const TIME_LIMIT_MILLISECONDS = 500;
 /** How long `begin` waits for a file that has just been written, in order to give a position. */
 const LONGEST_SETTLING_MILLISECONDS = 50;
-/** Has a reader begin at once or not at all, and give a `Mark` in place of a position. */
+/** The token that makes a reader begin without waiting for a lock, and return a `Mark` in place of a position. */
 const TOGETHER = 'together';
 
 /** The file that a reader has open, and whether it is in WAL mode. */
@@ -87,7 +87,7 @@ async function begin(handle: Handle, call: Call): Promise<string | undefined> {
   if (settles && before.settlesIn > 0) await sleep(before.settlesIn).then(() => call.pause());
   handle.db.exec('BEGIN');
   try {
-    // BEGIN alone fixes nothing: the first read does.
+    // BEGIN alone takes no snapshot. The first read does.
     await call.whenUnlocked(() => handle.value('SELECT 1 FROM sqlite_schema'));
     if (!settles || isInWalMode(handle) !== inWalMode) return undefined;
     const after = inWalMode
@@ -121,7 +121,7 @@ function isInWalMode(handle: Handle): boolean {
   return handle.value('PRAGMA journal_mode') === 'wal';
 }
 
-/** Works on a second connection, which sees the present whatever transaction the first is in. */
+/** Runs `work` on a new connection, which sees the latest data whatever transaction the first is in. */
 async function withNewConnection<Result>(
   connection: Connection,
   access: Access,
@@ -179,7 +179,8 @@ function startTogether(connection: Connection, request: StartTogether): Promise<
       };
     }
     const locked = await withNewConnection(connection, 'write', async (locker) =>
-      // On a file that this user cannot write, BEGIN IMMEDIATE succeeds and locks nothing, so the proof is still needed.
+      // On a file that this user cannot write, BEGIN IMMEDIATE succeeds and locks nothing, so the proof is still
+      // needed.
       (await unlessBlocked(locker.ask(() => locker.db.exec('BEGIN IMMEDIATE'))))
         ? attempt('writers were held up while the readers began')
         : undefined,

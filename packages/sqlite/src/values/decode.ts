@@ -6,7 +6,10 @@ import { formatStored, type Stored } from './types.js';
 const SHORT_TEXT = 48;
 const ascii = new Uint8Array(SHORT_TEXT);
 
-/** Puts the driver's rows into batches. A value of another storage class than its column's becomes an unrepresentable value. */
+/**
+ * Puts the driver's rows into batches. A value of another storage class than its column's becomes an unrepresentable
+ * value.
+ */
 export class RowDecoder {
   readonly builder: BatchBuilder;
   /** Set by text that the driver may have changed, for the reader to compare with its stored bytes and clear. */

@@ -53,7 +53,7 @@ export function isInt64(value: bigint): boolean {
   return BigInt.asIntN(64, value) === value;
 }
 
-/** Text that keeps a value's storage class in sight: 2.0 is not 2, and a blob is not its bytes read as text. */
+/** Formats a value so that its storage class shows: 2.0 differs from 2, and a blob from its bytes as text. */
 export function formatStored(value: NonNullable<Stored>): string {
   if (typeof value === 'object') return `X'${Buffer.from(value).toString('hex').toUpperCase()}'`;
   if (typeof value !== 'number') return String(value);

@@ -43,7 +43,9 @@ function quoted(table: TableName): string {
   return table.map(quoteName).join('.');
 }
 
-/** Views and foreign keys keep the old name. If they followed a table that is being replaced, its drop would cascade. */
+/**
+ * Views and foreign keys keep the old name. If they followed a table that is being replaced, its drop would cascade.
+ */
 function rename({ db }: Handle, table: TableName, name: string): void {
   const enforced = Number(db.prepare('PRAGMA foreign_keys').pluck().get());
   db.exec('PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON');
@@ -99,7 +101,7 @@ function inserter(handle: Handle, table: TableName, columns: readonly Column[]):
     const statement = handle.db.prepare(sql);
     return (values) => void statement.run(values);
   }
-  // Affinity converts without a word: '007' to 7, or a long integer to the nearest real.
+  // Affinity converts values silently: '007' to 7, or a long integer to the nearest real.
   const statement = handle.db.prepare(`${sql} RETURNING ${names}`).raw();
   return (values) => {
     const kept = statement.get(values) as Stored[] | undefined;
@@ -117,7 +119,8 @@ function isSame(given: Stored, kept: Stored): boolean {
 function storedReader(vector: Vector, { name, type }: Column): (row: number) => Stored {
   const affinity = chooseAffinity(type);
   const [rawText] = vector.unrepresentable?.values() ?? [];
-  // Times and decimals are stored as their text, representable or not. Any other unrepresentable value would lose its storage class.
+  // Times and decimals are stored as their text, representable or not. Any other unrepresentable value would lose its
+  // storage class.
   if (rawText !== undefined && (affinity !== 'TEXT' || type === 'text')) {
     throw doesNotFit(`the value ${rawText.slice(0, 40)} in the ${type} column "${name}"`);
   }

@@ -3,6 +3,7 @@ import { programOf } from './programs.js';
 import { run } from './run.js';
 import { freePort, HOST, Sandbox, secret } from './sandbox.js';
 import { addressOf, localControls, offeredControls, offeredFor, type ServerOptions, type SqlServer } from './server.js';
+import { initialiseFromTemplate } from './template.js';
 
 interface Flavour {
   name: 'mysql' | 'mariadb';
@@ -14,9 +15,21 @@ interface Flavour {
 const mysql: Flavour = {
   name: 'mysql',
   clientArgs: ['--get-server-public-key'],
-  settings: { mysqlx: 'OFF', auto_generate_certs: 'OFF', innodb_redo_log_capacity: '32M' },
+  // Dedicated log threads spin while they wait, which takes a small machine's cores from the tests.
+  settings: {
+    mysqlx: 'OFF',
+    auto_generate_certs: 'OFF',
+    innodb_redo_log_capacity: '32M',
+    innodb_log_writer_threads: 'OFF',
+  },
   initialise: async (sandbox, args) =>
-    sandbox.run(await programOf('mysql'), [...args, '--initialize-insecure', '--auto-generate-certs=OFF']),
+    sandbox.run(await programOf('mysql'), [
+      ...args,
+      '--initialize-insecure',
+      '--auto-generate-certs=OFF',
+      '--innodb-redo-log-capacity=32M',
+      '--innodb-doublewrite=OFF',
+    ]),
 };
 
 const mariadb: Flavour = {
@@ -65,7 +78,7 @@ async function start(flavour: Flavour, options: ServerOptions): Promise<SqlServe
   const sandbox = new Sandbox(flavour.name);
   // Servers that share a temporary directory delete each other's files as they start.
   const common = ['--no-defaults', `--datadir=${sandbox.path('data')}`, `--tmpdir=${sandbox.directory}`];
-  await flavour.initialise(sandbox, common);
+  await initialiseFromTemplate(sandbox.path('data'), program, () => flavour.initialise(sandbox, common));
 
   const tls = options.tls ? await makeCertificates(sandbox) : undefined;
   const password = secret();

@@ -5,6 +5,7 @@ import { programOf } from './programs.js';
 import { run } from './run.js';
 import { freePort, handToServer, HOST, Sandbox, secret } from './sandbox.js';
 import { addressOf, localControls, offeredControls, offeredFor, type ServerOptions, type SqlServer } from './server.js';
+import { initialiseFromTemplate } from './template.js';
 
 export interface PostgresOptions extends ServerOptions {
   /** A data directory that is kept after `stop` and used again. As root, it must be somewhere `nobody` can reach. */
@@ -71,7 +72,7 @@ export async function startPostgres(options: PostgresOptions = {}): Promise<SqlS
   const sandbox = new Sandbox('postgres', 'SIGQUIT');
   const data = dataOf(sandbox, options);
   const passwordFile = join(data, 'test-password');
-  if (!existsSync(passwordFile)) {
+  async function initialise(): Promise<void> {
     const password = secret();
     mkdirSync(data, { recursive: true });
     handToServer(data);
@@ -80,7 +81,10 @@ export async function startPostgres(options: PostgresOptions = {}): Promise<SqlS
       `--pwfile=${sandbox.write('password', password)}`,
     ]);
     writeFileSync(passwordFile, password);
+    handToServer(passwordFile);
   }
+  if (!options.directory) await initialiseFromTemplate(data, initdb, initialise);
+  else if (!existsSync(passwordFile)) await initialise();
   const url = new URL(`postgres://postgres:${readFileSync(passwordFile, 'utf8')}@${HOST}/postgres`);
   const server = await serve(sandbox, url, options);
   // Data that is kept gets a clean shutdown: recovery would empty its unlogged tables and reset its statistics.

@@ -52,7 +52,7 @@ const sources = {
 export type Product = keyof typeof sources;
 
 // Root's servers run as another user, who cannot read root's home.
-const cache = isRoot ? '/var/cache/querybasket' : join(homedir(), '.cache', 'querybasket');
+export const cache = isRoot ? '/var/cache/querybasket' : join(homedir(), '.cache', 'querybasket');
 
 function find(product: Product, program: string): string | undefined {
   const source: Source = sources[product];

@@ -271,6 +271,9 @@ importers:
       '@uwdata/flechette':
         specifier: ^2.8.1
         version: 2.8.1
+      sql.js:
+        specifier: ^1.17.0
+        version: 1.17.0
 
   packages/join:
     dependencies:
@@ -3142,6 +3145,9 @@ packages:
   sql-escaper@1.10.5:
     resolution: {integrity: sha512-DotNgN3M23/3vqZnryYwphKRx5gzKLgc/9jVQ73ZaD3JkgTvqLJh2dc+pXH//EbLbvORU9ibedWFbKUN389EFg==}
     engines: {bun: '>=1.0.0', deno: '>=2.0.0', node: '>=12.0.0'}
+
+  sql.js@1.17.0:
+    resolution: {integrity: sha512-HNdo5+2eSTEm7iLcfXUd2mjZX3Oe+5mJ0uDgIpirS7gSLHhZIw9kWDWxNcDVeFGEIBxJlkgo525g0CZJoH8GgA==}
 
   stackback@0.0.2:
     resolution: {integrity: sha512-1XMJE5fQo1jGH6Y/7ebnwPOBEkIEnT4QF32d5R1+VXdXveM0IBMJt8zfaxX1P3QhVwrYe+576+jkANtSS2mBbw==}
@@ -6150,6 +6156,8 @@ snapshots:
   sprintf-js@1.1.3: {}
 
   sql-escaper@1.10.5: {}
+
+  sql.js@1.17.0: {}
 
   stackback@0.0.2: {}
 

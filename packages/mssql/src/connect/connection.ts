@@ -63,7 +63,7 @@ export function withDefaults(given: Connection): Connection {
   const options = { ...given.options, database: given.options?.database || SQLCMDDBNAME || undefined };
   const { authentication = { type: 'default', options: {} } } = given;
   if (authentication.type !== 'default') return { ...given, options };
-  const { userName, password } = authentication.options ?? {};
+  const { userName, password } = (authentication.options ?? {}) as { userName?: string; password?: string };
   const login = { userName: userName || SQLCMDUSER || '', password: password || SQLCMDPASSWORD || '' };
   return { ...given, options, authentication: { type: 'default', options: login } };
 }

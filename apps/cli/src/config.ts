@@ -53,7 +53,7 @@ export async function readConfig(file: string): Promise<Config> {
 }
 
 /** Only the database in use is resolved, so the others' variables and files need not exist. */
-export async function sourceOf(config: Config, name: string): Promise<DatabaseSource> {
+export async function resolveSource(config: Config, name: string): Promise<DatabaseSource> {
   const { url, urlEnv, urlFile, ...options } = config.databases[name]!;
   if (url !== undefined) return { url: url.trim(), options };
   if (urlFile !== undefined) {

@@ -19,7 +19,7 @@ export async function withDatabase<Result>(
   const source = await findDatabase(nameOrUrl, configFile);
   const database = await openDatabase(source);
   // A handler could not run while such a driver counts or sorts, and there is no server query to cancel.
-  if (!dialectOf(source.url)?.synchronous) catchSignals();
+  if (!findDialect(source.url)?.synchronous) catchSignals();
   try {
     return await work(database);
   } finally {
@@ -28,10 +28,10 @@ export async function withDatabase<Result>(
 }
 
 export async function findDatabase(nameOrUrl: string, configFile: string | undefined): Promise<DatabaseSource> {
-  if (configFile === undefined || dialectOf(nameOrUrl)) return { url: nameOrUrl };
-  const { readConfig, sourceOf } = await import('./config.js');
+  if (configFile === undefined || findDialect(nameOrUrl)) return { url: nameOrUrl };
+  const { readConfig, resolveSource } = await import('./config.js');
   const config = await readConfig(configFile);
-  if (Object.hasOwn(config.databases, nameOrUrl)) return sourceOf(config, nameOrUrl);
+  if (Object.hasOwn(config.databases, nameOrUrl)) return resolveSource(config, nameOrUrl);
   throw usageError(
     `${configFile} has no database of that name.`,
     `Use one of its names (${Object.keys(config.databases).join(', ')}), or a URL that starts with one of ${listUrlForms()}`,
@@ -39,7 +39,7 @@ export async function findDatabase(nameOrUrl: string, configFile: string | undef
 }
 
 export async function openDatabase({ url, options }: DatabaseSource): Promise<Database> {
-  const dialect = dialectOf(url);
+  const dialect = findDialect(url);
   if (dialect) return (await dialect.load())(url, options);
   // Nothing of a malformed URL is repeated: any part of it may be the password.
   throw new Refusal(
@@ -49,6 +49,6 @@ export async function openDatabase({ url, options }: DatabaseSource): Promise<Da
   );
 }
 
-function dialectOf(url: string): DialectEntry | undefined {
+function findDialect(url: string): DialectEntry | undefined {
   return DIALECTS.find(({ schemes }) => schemes.some((scheme) => url.startsWith(scheme)));
 }

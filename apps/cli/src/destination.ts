@@ -16,7 +16,7 @@ export type Place = {
   | { kind: 'stdout'; open: () => Promise<Writable> }
 );
 
-export function placeOf(to: string): Place {
+export function parsePlace(to: string): Place {
   if (to === '-') return { kind: 'stdout', name: 'stdout', open: () => Promise.resolve(process.stdout) };
   if (to.startsWith('s3://')) {
     const kind = /\/\/.+\/[^/]+\.\w+$/s.test(to) ? 'file' : 'directory';

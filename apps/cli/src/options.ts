@@ -47,10 +47,12 @@ export function addParamOption(command: Command): void {
 export function addSplitOptions(command: Command): void {
   addParamOption(command);
   command
-    .option('--split-size <rows>', 'rows a page (default: 100000)', positiveInteger)
-    .option('--key <a,b>', 'result columns to range over', (list) => list.split(',').map((name) => name.trim()))
+    .option('--split-size <rows>', 'rows per page (default: 100000)', positiveInteger)
+    .option('--key <a,b>', 'result columns whose ranges become the pages', (list) =>
+      list.split(',').map((name) => name.trim()),
+    )
     .option('--strategy <name>', `how to split: ${STRATEGIES.join(', ')}, or a plug-in's splitter (default: auto)`)
-    .option('--assume-repeatable', 'split a query although it might give other rows each time it runs')
+    .option('--assume-repeatable', 'split a query even if it could return different rows on each run')
     // Hooks run in the order in which they were added, so the plug-ins are loaded by now.
     .hook('preAction', () => {
       const { strategy } = command.opts<{ strategy?: string }>();
@@ -59,23 +61,29 @@ export function addSplitOptions(command: Command): void {
 }
 
 export function addConcurrencyOption(command: Command): void {
-  command.option('--concurrency <pages>', 'pages read at once (default: the cores, from 2 to 8)', positiveInteger);
+  command.option(
+    '--concurrency <pages>',
+    'pages read at once (default: the number of cores, from 2 to 8)',
+    positiveInteger,
+  );
 }
 
 export function addReadOptions(command: Command): void {
   addSplitOptions(command);
   command
-    .addOption(new Option('--consistency <mode>', 'what instant the pages see (default: auto)').choices(CONSISTENCIES))
+    .addOption(
+      new Option('--consistency <mode>', 'whether all pages share one snapshot (default: auto)').choices(CONSISTENCIES),
+    )
     .option('--type <column=type>', "convert a column, as in 'price=decimal(10,2)' or born=text", addType);
 }
 
-export function splitOptionsOf({ splitSize, key, strategy, assumeRepeatable }: SplitFlags): SplitOptions {
+export function toSplitOptions({ splitSize, key, strategy, assumeRepeatable }: SplitFlags): SplitOptions {
   return { splitSize, key, strategy, assumeRepeatable, signal: interrupted, onWarning: relayWarning };
 }
 
-export function readOptionsOf(flags: ReadFlags): ReadOptions {
+export function toReadOptions(flags: ReadFlags): ReadOptions {
   const { concurrency, consistency, type: types } = flags;
-  return { ...splitOptionsOf(flags), concurrency, consistency, types };
+  return { ...toSplitOptions(flags), concurrency, consistency, types };
 }
 
 export function positiveInteger(text: string): number {

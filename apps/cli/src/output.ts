@@ -21,7 +21,7 @@ export function addOutputOptions(command: Command): void {
     .option('--overwrite', 'replace existing output');
 }
 
-export function formatNameOf(place: Place, flags: OutputFlags): FormatName {
+export function chooseFormatName(place: Place, flags: OutputFlags): FormatName {
   const name = flags.format ?? defaultFormat(place);
   if (flags.spreadsheetSafe && name !== 'csv') {
     throw usageError(`--spreadsheet-safe is for CSV, and the format is ${name}.`, 'Add --format csv, or leave it out.');
@@ -33,7 +33,7 @@ export function formatNameOf(place: Place, flags: OutputFlags): FormatName {
 }
 
 export async function loadFormat(place: Place, flags: OutputFlags): Promise<ExtractOptions['format']> {
-  const name = formatNameOf(place, flags);
+  const name = chooseFormatName(place, flags);
   if (name === 'parquet') return (await import('@querybasket/parquet')).parquet();
   if (name === 'xlsx') return (await import('@querybasket/xlsx')).xlsx();
   return flags.spreadsheetSafe ? (await import('@querybasket/core')).csv({ spreadsheetSafe: true }) : name;

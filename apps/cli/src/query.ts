@@ -20,17 +20,17 @@ export async function readQuery(argument: string, params?: Params): Promise<Quer
 }
 
 async function readSql(argument: string): Promise<string> {
-  const path = fileOf(argument);
+  const path = parseFileArgument(argument);
   if (path !== undefined) return readTextFile(path, `the SQL file ${path}`);
   if (!/^\S+\.sql$/i.test(argument)) return argument;
   throw usageError(`${argument} is the name of a file, not SQL.`, `Write it as @${argument}.`);
 }
 
 /** The subdirectory of each of several queries: its file's name without the extension. */
-export function subdirectoriesOf(sqlArguments: readonly string[]): string[] {
+export function nameSubdirectories(sqlArguments: readonly string[]): string[] {
   const taken = new Set<string>();
   return sqlArguments.map((argument) => {
-    const path = fileOf(argument);
+    const path = parseFileArgument(argument);
     if (path === undefined) {
       throw usageError(
         'Several queries were given, and not all are files.',
@@ -59,6 +59,6 @@ async function checkTypes(params: Params): Promise<void> {
   }
 }
 
-function fileOf(argument: string): string | undefined {
+function parseFileArgument(argument: string): string | undefined {
   return argument.startsWith('@') ? argument.slice(1) : undefined;
 }

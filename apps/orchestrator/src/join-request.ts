@@ -1,4 +1,4 @@
-import { checkLayout, requestOf } from '@querybasket/join/internal';
+import { checkLayout, buildRequest } from '@querybasket/join/internal';
 import type { JoinRequest } from './types.js';
 
 /** A join takes the queues of the node whose name sorts first, so every worker that has that one needs the rest. */
@@ -17,6 +17,6 @@ export function toJoinFields({
     ...output,
     kind: 'join',
     database: nodes.sort()[0],
-    join: requestOf(layout, query, { strategy, exactText, consistency }),
+    join: buildRequest(layout, query, { strategy, exactText, consistency }),
   };
 }

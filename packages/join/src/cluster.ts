@@ -14,7 +14,7 @@ import { checkLayout, type Layout } from './layout/layout.js';
 import { closeIdle, type Context, type Databases } from './nodes.js';
 import { STRATEGIES, type Explanation, type JoinPlan, type JoinRequest, type JoinStrategy } from './plan/plan.js';
 import { createPlanner } from './plan/planner.js';
-import { sqlOf, type JoinQuery } from './query/parse.js';
+import { toSql, type JoinQuery } from './query/parse.js';
 import { distribute, type DistributeOptions, type DistributeSummary } from './run/distribute.js';
 import type { Movement } from './run/move.js';
 import { JoinRun } from './run/run.js';
@@ -67,13 +67,13 @@ export function createCluster(cluster: ClusterOptions): Cluster {
   Object.values(nodes).forEach(getScope);
   const layout = checkLayout({ tables, readOnly }, Object.keys(nodes));
 
-  const contextOf = (options: JoinOptions): Context => {
+  const createContext = (options: JoinOptions): Context => {
     const { signal = new AbortController().signal, concurrency, consistency, onWarning } = options;
     checkReadOptions({ signal, concurrency, consistency, onWarning });
     return { nodes, signal, concurrency, lingerMs: LINGER_MS, warn: (message) => warn({ onWarning }, message) };
   };
   const prepare = (query: JoinQuery, options: JoinOptions): Promise<JoinRun> =>
-    JoinRun.prepare(contextOf(options), requestOf(layout, query, options), { onMovement: options.onMovement });
+    JoinRun.prepare(createContext(options), buildRequest(layout, query, options), { onMovement: options.onMovement });
   const closing = <Result>(work: () => Promise<Result>): Promise<Result> => work().finally(() => closeIdle(nodes));
   async function* resultAs<Item>(
     convert: (columns: readonly Column[], batches: AsyncGenerator<Batch>) => AsyncIterable<Item>,
@@ -91,8 +91,8 @@ export function createCluster(cluster: ClusterOptions): Cluster {
   return {
     explain: (query, options = {}) =>
       closing(async () => {
-        const planner = await createPlanner(contextOf(options), requestOf(layout, query, options));
-        return explanationOf(await planner.buildPlan({ probe: false }));
+        const planner = await createPlanner(createContext(options), buildRequest(layout, query, options));
+        return explainPlan(await planner.buildPlan({ probe: false }));
       }),
     read: (query, options = {}) => resultAs(asRecordBatches, query, options),
     rows: (query, options = {}) => resultAs(asRows, query, options),
@@ -101,17 +101,17 @@ export function createCluster(cluster: ClusterOptions): Cluster {
         const { to, format, overwrite, signal } = options;
         const run = await prepare(query, options);
         const written = await run.write({ to, format, overwrite, signal });
-        return { ...explanationOf(run.plan), ...written, movements: run.movements };
+        return { ...explainPlan(run.plan), ...written, movements: run.movements };
       }),
     distribute: (source, query, options) =>
       closing(async () => {
         checkReadOptions(options);
-        return distribute(contextOf({ ...options, strategy: undefined }), layout, source, query, options);
+        return distribute(createContext({ ...options, strategy: undefined }), layout, source, query, options);
       }),
   };
 }
 
-export function requestOf(
+export function buildRequest(
   layout: Layout,
   query: JoinQuery,
   { strategy = 'auto', exactText, consistency }: JoinOptions,
@@ -119,9 +119,9 @@ export function requestOf(
   if (strategy !== 'auto' && !STRATEGIES.includes(strategy)) {
     throw invalidOption('That is not a strategy for a join.', `Use auto, ${STRATEGIES.join(', ')}.`);
   }
-  return { sql: sqlOf(query), layout, strategy: strategy === 'auto' ? undefined : strategy, exactText, consistency };
+  return { sql: toSql(query), layout, strategy: strategy === 'auto' ? undefined : strategy, exactText, consistency };
 }
 
-export function explanationOf({ joins, merge, warnings }: JoinPlan): Explanation {
+export function explainPlan({ joins, merge, warnings }: JoinPlan): Explanation {
   return { joins, merge, warnings };
 }

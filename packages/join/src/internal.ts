@@ -1,5 +1,5 @@
 // For the command and the orchestrator. It is not public API, and changes with any release.
-export { explanationOf, requestOf } from './cluster.js';
+export { explainPlan, buildRequest } from './cluster.js';
 export { checkClusterFile, checkLayout, type Layout } from './layout/layout.js';
 export type { Context } from './nodes.js';
 export { joinRequestSchema, type JoinPlan, type JoinRequest } from './plan/plan.js';

@@ -35,7 +35,7 @@ export interface Context {
   snapshots?: ReadonlyMap<string, HeldSnapshot>;
 }
 
-export function databaseOf({ nodes }: Context, node: string): Database {
+export function getDatabase({ nodes }: Context, node: string): Database {
   if (Object.hasOwn(nodes, node)) return nodes[node]!;
   throw invalidOption(
     `There is no database for the node ${node}.`,
@@ -51,7 +51,7 @@ export async function withExecutor<Result>(
   writable = false,
 ): Promise<Result> {
   const { signal, lingerMs } = context;
-  const { connections } = getScope(databaseOf(context, node));
+  const { connections } = getScope(getDatabase(context, node));
   const held = context.snapshots?.get(node);
   try {
     if (held)

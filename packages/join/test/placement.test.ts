@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { setText, VectorBuilder } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
-import { keyReader, partitionOf } from '../dist/layout/key.js';
+import { keyReader, computePartition } from '../dist/layout/key.js';
 import { checkClusterFile, findTable } from '../dist/layout/layout.js';
-import { ownerOf, spreadOf } from '../dist/layout/placement.js';
+import { createOwnerFinder, normalisePlacement } from '../dist/layout/placement.js';
 
 const fixture = (name) => JSON.parse(readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8'));
 
@@ -15,12 +15,12 @@ it.each(fixture('hash-v1.json'))('hashes $key to partition $partition', ({ key, 
     return builder.finish();
   });
   expect(keyReader(vectors)(0)).toBe(canonical);
-  expect(partitionOf(canonical)).toBe(partition);
+  expect(computePartition(canonical)).toBe(partition);
 });
 
 describe('a version 1 cluster file', () => {
   const file = checkClusterFile(fixture('cluster-v1.json'));
-  const owners = (table, type, keys) => keys.map(ownerOf(spreadOf(findTable(file, table), type)));
+  const owners = (table, type, keys) => keys.map(createOwnerFinder(normalisePlacement(findTable(file, table), type)));
 
   it('keeps its meaning', () => {
     expect(owners('employee', 'text', ['B01', 'A01', 'Z'])).toEqual(['SYSA', 'SYSB', undefined]);
@@ -43,6 +43,6 @@ describe('a version 1 cluster file', () => {
     [{ nodes: ['A'], key: ['k'], placement: { list: { A: ['x'] } } }, "not a value of the key's type"],
   ])('refuses %j', (table, fault) => {
     const cluster = { version: 1, nodes: { A: 'a', B: 'b' }, tables: { t: table } };
-    expect(() => spreadOf(findTable(checkClusterFile(cluster), 't'), 'int64')).toThrow(fault);
+    expect(() => normalisePlacement(findTable(checkClusterFile(cluster), 't'), 'int64')).toThrow(fault);
   });
 });

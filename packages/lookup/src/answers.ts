@@ -8,7 +8,7 @@ import type { Request } from './requests.js';
 export interface Answered<Input> {
   requests: Request<Input>[];
   answers: Map<string, Answer>;
-  /** Of the one statement that was run alone. */
+  /** The remaining rows of a statement that ran unbatched. */
   error?: unknown;
   /** The last answer has more to come, and so holds the connection. */
   streams: boolean;

@@ -61,7 +61,7 @@ export async function planBatching(subject: BatchSubject): Promise<Batching | st
   if (!parameterTypes && parameterReachesResult(shape.text, executor.syntax.lexicon)) {
     return "a parameter's type may decide the type of a column";
   }
-  const arm = armOf(subject);
+  const arm = buildArm(subject);
   if (!arm) return 'a batch cannot restate its ORDER BY';
   for (const batching of [...lateral(arm, subject), union(arm, subject)]) {
     if (batching.maxSets < 2) continue;
@@ -75,7 +75,7 @@ export async function planBatching(subject: BatchSubject): Promise<Batching | st
 }
 
 /** No engine promises to keep the order of a derived table, so a window function says it again. */
-function armOf(subject: BatchSubject): Arm | undefined {
+function buildArm(subject: BatchSubject): Arm | undefined {
   const { executor, shape, columns } = subject;
   const { syntax } = executor;
   const sorts = restateOrder(subject);

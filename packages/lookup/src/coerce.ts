@@ -7,7 +7,7 @@ import {
   type Parameter,
   type ScalarType,
 } from '@querybasket/core/dialect-kit';
-import { convert, familyOf, textOfFloat } from './convert.js';
+import { convert, getFamily, textOfFloat } from './convert.js';
 import { invalidInput, quoted } from './errors.js';
 import type { Place } from './inference/infer.js';
 import { calendarText, clockText, numberText, PLAIN, type Conventions } from './spelling.js';
@@ -57,14 +57,14 @@ function readAs(operand: OperandType, from: ScalarType, text: string, convention
   if (text.trim() === '') return { type: 'text', text: null };
   if (type === 'uuid') return { type: 'text', text: readUuid(text) };
   if (type === 'bool') return { type, text: readBoolean(text) };
-  if (type === 'number' && familyOf(from) === 'number') return unchanged;
-  if (type === 'number' || familyOf(type) === 'number') {
+  if (type === 'number' && getFamily(from) === 'number') return unchanged;
+  if (type === 'number' || getFamily(type) === 'number') {
     if (from === 'bool' && (operand.holdsBooleans || type === 'number')) return unchanged;
     // The shortest text of a float32 is another number as a float64.
     return from === type ? unchanged : readNumber(numberText(text, conventions), type);
   }
-  if (familyOf(from) === familyOf(type)) return unchanged;
-  return familyOf(type) === 'clock' ? readTime(text, type) : readCalendar(text, type, conventions);
+  if (getFamily(from) === getFamily(type)) return unchanged;
+  return getFamily(type) === 'clock' ? readTime(text, type) : readCalendar(text, type, conventions);
 }
 
 function readNumber(numeral: string, type: ScalarType | 'number'): Parameter {

@@ -36,14 +36,14 @@ const CONVERSIONS: Readonly<Partial<Record<Family, readonly Family[]>>> = {
 const builders = new Map<ColumnType, VectorBuilder>();
 const KEPT_BUILDER_BYTES = 4096;
 
-export function familyOf(type: ColumnType): Family {
+export function getFamily(type: ColumnType): Family {
   const stem = /^[a-z]+/.exec(type)![0];
   return FAMILIES[stem] ?? (stem as Family);
 }
 
 /** Whether any value of one type has a place in the other. */
 export function isConvertible(from: ColumnType, to: ColumnType): boolean {
-  const [source, target] = [familyOf(from), familyOf(to)];
+  const [source, target] = [getFamily(from), getFamily(to)];
   return source === target || source === 'text' || target === 'text' || !!CONVERSIONS[source]?.includes(target);
 }
 
@@ -59,7 +59,7 @@ export function respell(text: string, family: Family, conventions: Conventions):
 /** Exact, or an error. Only a float type may round. With `conventions`, text may be spelt as people do. */
 export function convert(value: Value, from: ColumnType | undefined, to: ColumnType, conventions?: Conventions): Value {
   if (value === null || from === to) return value;
-  const family = familyOf(to);
+  const family = getFamily(to);
   let source: Value = value;
   if (typeof value === 'string') {
     if (to === 'text') return value;

@@ -6,7 +6,7 @@ import { LOOKUP_LIMITS } from './limits.js';
 import { isRejection, type Link, type Piece } from './link.js';
 import type { LookupSummary } from './options.js';
 import type { Plan } from './plan.js';
-import { fieldsOf, rowsOf, weightOf, type Result } from './results.js';
+import { toFields, readRows, estimateBytes, type Result } from './results.js';
 
 /** A result, with the rest of it where it is too large to hold. The connection is busy until `rest` ends. */
 export type Answer = Result & { rest?: AsyncGenerator<Result, void> };
@@ -36,7 +36,8 @@ export class Fetcher {
     await link.retrying(() => link.ask(() => Promise.resolve()));
     return this.runAlone(parameters).catch((error: unknown) => {
       if (!(error instanceof QueryBasketError) || error.code !== 'CONNECTION_LOST') throw error;
-      const remedy = 'Check whether the statement took effect for this input. It did for those before, and no others.';
+      const remedy =
+        'Check whether the statement took effect for this input. It took effect for all earlier inputs, and for no later ones.';
       throw new QueryBasketError(error.code, error.message, { remedy, cause: error });
     });
   }
@@ -69,7 +70,7 @@ export class Fetcher {
 
   private async *resultsOf(pieces: AsyncIterable<Piece>): AsyncGenerator<Result, void> {
     for await (const piece of pieces)
-      yield { fields: this.fieldsIn(piece), rows: rowsOf(piece), bytes: weightOf(piece) };
+      yield { fields: this.fieldsIn(piece), rows: readRows(piece), bytes: estimateBytes(piece) };
   }
 
   private fieldsIn(piece: Piece): readonly Field[] {
@@ -77,7 +78,7 @@ export class Fetcher {
     const planned = fields?.length === piece.columns.length ? fields : undefined;
     if (planned && this.hasPlannedTypes(piece, 0)) return planned;
     // An engine that takes a type from the values has only guessed where all are NULL.
-    return (planned ?? fieldsOf(piece.columns, sql)).map(({ name }, at) => ({
+    return (planned ?? toFields(piece.columns, sql)).map(({ name }, at) => ({
       name,
       type: isBlank(piece, at) ? undefined : piece.columns[at]!.type,
     }));
@@ -91,7 +92,7 @@ export class Fetcher {
     const results = sets.map((): Result => ({ fields, rows: [], bytes: 0 }));
     let total = 0;
     for await (const piece of this.run(this.latest.sql, batching.bind(sets))) {
-      const bytes = weightOf(piece);
+      const bytes = estimateBytes(piece);
       if ((total += bytes) > LOOKUP_LIMITS.resultBytes) return undefined;
       if (!this.hasPlannedTypes(piece, first)) {
         this.summary.unbatchedReason = "a batch would change a column's type";
@@ -100,7 +101,7 @@ export class Fetcher {
       }
       const [setOf, rankOf] = piece.batch.vectors.slice(0, first).map(valueReader);
       const rowBytes = Math.ceil(bytes / piece.batch.rowCount);
-      rowsOf(piece, first, first + fields.length).forEach((row, at) => {
+      readRows(piece, first, first + fields.length).forEach((row, at) => {
         const result = results[Number(setOf!(at))]!;
         // Growing an empty array reserves room for many rows, and most results have one.
         if (!rankOf && result.rows.length === 0) result.rows = [row];

@@ -2,7 +2,7 @@ import { QueryBasketError, type ColumnType } from '@querybasket/core';
 
 export interface Field {
   name: string;
-  /** Undefined where each value speaks for itself. */
+  /** Undefined where the type is taken from each value. */
   type?: ColumnType;
 }
 

@@ -12,7 +12,7 @@ export interface Pace {
  * Gathers a source's items into windows, one ahead of its reader. A window closes when it is full or has waited long
  * enough. If the source fails, what came before is given first.
  */
-export async function* windowsOf<Given, Item extends { bytes: number }>(
+export async function* gatherWindows<Given, Item extends { bytes: number }>(
   source: Iterable<Given> | AsyncIterable<Given>,
   accept: (given: Given) => Item,
   { size, flushAfter, signal }: Pace,
@@ -66,7 +66,7 @@ export async function* windowsOf<Given, Item extends { bytes: number }>(
   } finally {
     clearTimeout(timer);
     stop.abort();
-    // A quiet source cannot be closed until it speaks, which may be never.
+    // An idle source cannot be closed until it yields an item, which may never happen.
     if (!awaitingSource) await settled;
   }
 }

@@ -42,8 +42,8 @@ export class ObjectSource<Input> {
     return {
       fields,
       items: { [key]: () => resumed } as unknown as Source<Input>,
-      placeOf: (_, position) => `Input ${position}`,
-      cellsOf(input) {
+      describePosition: (_, position) => `Input ${position}`,
+      readCells(input) {
         if (!isRecord(input))
           throw invalidInput('It is not an object.', 'Give each input as an object, such as { id }.');
         const stranger = strict ? Object.keys(input).find((name) => !known.has(name)) : undefined;

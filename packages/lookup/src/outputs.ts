@@ -5,10 +5,10 @@ import type { Field } from './fields.js';
 import { EXPECTATIONS, type LookupOptions } from './options.js';
 import { parseOutput, project, type OutputItem, type Projection } from './projection.js';
 import { callersOwn, type Request } from './requests.js';
-import { tableOf, type Result } from './results.js';
+import { buildResultTable, type Result } from './results.js';
 import type { Conventions } from './spelling.js';
 
-/** Makes the maker of outputs for a projection. */
+/** Builds the function that creates a projection's output rows. */
 export type Shaper<Output> = (projection: Projection) => (input: Cells, result: Cells) => Output;
 
 /** Results differ in type only where an engine takes types from values, and then in few ways. */
@@ -47,7 +47,7 @@ export class Outputs<Input, Output> {
     else if (onEmpty === 'null-row') {
       throw new QueryBasketError(
         'INVALID_OPTION',
-        'A null row needs fields, and only running this statement shows them.',
+        'A null row needs fields, but this statement has none until it runs.',
         {
           remedy: "Declare them with schema: { NAME: 'TYPE' }.",
         },
@@ -82,7 +82,7 @@ export class Outputs<Input, Output> {
 
   private compile(found: readonly Field[] | undefined): Maker<Input, Output> {
     const { output, schema } = this.options;
-    const table = tableOf(found, schema);
+    const table = buildResultTable(found, schema);
     const names = JSON.stringify(table.fields.map(({ name }) => name));
     if (names !== (this.names ??= names)) {
       throw new QueryBasketError('SCHEMA_CHANGED', `The result has the fields ${names}, and had ${this.names}.`, {
@@ -90,14 +90,14 @@ export class Outputs<Input, Output> {
       });
     }
     const nulls = table.fields.map(() => null);
-    const cellsOf = (row: Value[] | undefined): Cells => (row ? table.convert(row) : nulls);
+    const readCells = (row: Value[] | undefined): Cells => (row ? table.convert(row) : nulls);
     if (typeof output !== 'function') {
       const shape = this.shaper(project(this.items!, this.input, table.fields, this.conventions));
-      return ({ cells }, row) => shape(cells, cellsOf(row));
+      return ({ cells }, row) => shape(cells, readCells(row));
     }
     const toRow = asObjects(project([{ all: 'table' }], [], table.fields, {}));
     return ({ input }, row) => {
-      const result = toRow([], cellsOf(row));
+      const result = toRow([], readCells(row));
       return callersOwn('The output function', () => output(input, result));
     };
   }

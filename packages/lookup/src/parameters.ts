@@ -6,7 +6,7 @@ import {
   type Value,
 } from '@querybasket/core/dialect-kit';
 import { coerce, withinScale } from './coerce.js';
-import { convert, familyOf, fromCaller, respell, textOfFloat } from './convert.js';
+import { convert, getFamily, fromCaller, respell, textOfFloat } from './convert.js';
 import { invalidInput, located } from './errors.js';
 import { compile, type Cells, type Environment } from './expression/compile.js';
 import { toValue, typeOfDatum } from './expression/datum.js';
@@ -26,7 +26,7 @@ export type Target =
   /** It must be checked and converted before it is sent. */
   | Place;
 
-export function binderOf(text: string, node: Expression, target: Target, environment: Environment): Binder {
+export function createBinder(text: string, node: Expression, target: Target, environment: Environment): Binder {
   let binder: Binder;
   if (node.kind === 'field') {
     const { type, read, conventions } = environment.field(node.source, node.name);
@@ -68,7 +68,7 @@ function serverParameterMaker(
   wanted: ColumnType | undefined,
   conventions: Conventions,
 ): (given: unknown, type?: ColumnType) => Parameter {
-  const family = wanted ? familyOf(wanted) : 'text';
+  const family = wanted ? getFamily(wanted) : 'text';
   const wantsInteger = wanted?.includes('int') && family === 'number';
 
   /** The server converts text, but would read `01/02/2024` by its own settings. */
@@ -106,7 +106,7 @@ function typed(value: Value, type: ColumnType | undefined): Parameter {
 }
 
 /** Equal for two sets only if the server is sent the same. */
-export function keyOf(parameters: readonly Parameter[]): string {
+export function buildCacheKey(parameters: readonly Parameter[]): string {
   let key = '';
   for (const { type, text } of parameters) key += text === null ? '-' : `${type} ${text.length} ${text}`;
   return key;

@@ -16,7 +16,7 @@ import { inferParameterTypes } from './inference/infer.js';
 import { isRejection, unlessRejected } from './link.js';
 import type { Target } from './parameters.js';
 import { whyUnrepeatable, withUnknownValues } from './repeatable.js';
-import { fieldsOf } from './results.js';
+import { toFields } from './results.js';
 import { MarkedSql, parseTemplate, withHintOnBraces } from './template.js';
 
 export interface Plan {
@@ -33,7 +33,7 @@ export interface Plan {
   retriable: boolean;
   /** Equal parameters give equal rows. */
   repeatable: boolean;
-  /** Or why there is none, as a clause. */
+  /** How inputs are batched, or a clause that says why they are not. */
   batching: Batching | string;
 }
 
@@ -61,7 +61,7 @@ export async function planLookup(
   const { columns, parameterTypes } = await statements.check(sql, expressions.length).catch((error: unknown) => {
     throw isRejection(error) ? withHintOnBraces(error, marked, syntax.lexicon) : error;
   });
-  const reported = await valueTypesOf(executor, parameterTypes ?? []);
+  const reported = await resolveValueTypes(executor, parameterTypes ?? []);
   const inferred = parameterTypes ? [] : await inferParameterTypes(executor, bare);
   const targetAt = (at: number): Target => {
     const type = reported[at];
@@ -75,13 +75,13 @@ export async function planLookup(
     expressions,
     targets: expressions.map((_, at) => targetAt(at)),
     unbound,
-    fields: columns && fieldsOf(columns, sql),
+    fields: columns && toFields(columns, sql),
     retriable: shape !== undefined,
     repeatable: false,
   };
   if (!shape) return { ...plan, batching: request.allowWrites ? 'it may write' : 'it calls a procedure' };
 
-  plan.fields ??= await namesOf(
+  plan.fields ??= await describeNames(
     executor,
     statement.fill(() => '(NULL)'),
   );
@@ -121,9 +121,9 @@ function notInSnapshot(fault: string): QueryBasketError {
 }
 
 /** Fields without types, which are left for each result to show. */
-async function namesOf({ describe }: FullExecutor, sql: string): Promise<Field[] | undefined> {
+async function describeNames({ describe }: FullExecutor, sql: string): Promise<Field[] | undefined> {
   const columns = await unlessRejected(describe(sql));
-  return columns && fieldsOf(columns, sql).map(({ name }) => ({ name }));
+  return columns && toFields(columns, sql).map(({ name }) => ({ name }));
 }
 
 function withoutOuterComments(sql: string, lexicon: Lexicon): string {
@@ -133,7 +133,7 @@ function withoutOuterComments(sql: string, lexicon: Lexicon): string {
 }
 
 /** The engine's own types, as column types. */
-async function valueTypesOf(
+async function resolveValueTypes(
   { statements, syntax }: FullExecutor,
   types: readonly string[],
 ): Promise<(ColumnType | undefined)[]> {

@@ -37,7 +37,7 @@ export function parseOutput(items: readonly string[] = ['input1.*', 'table.*']):
 }
 
 /** Without `table`, only the input can be named. */
-export function environmentOf(
+export function createEnvironment(
   input: readonly Field[],
   table: readonly Field[] | undefined,
   conventions: Conventions,
@@ -70,7 +70,7 @@ export function project(
   table: readonly Field[],
   conventions: Conventions,
 ): Projection {
-  const environment = environmentOf(input, table, conventions);
+  const environment = createEnvironment(input, table, conventions);
   const outputs = items.flatMap((item): (Accessor & { name: string })[] => {
     if ('all' in item) {
       const [fields, accessorAt] = item.all === 'table' ? [table, tableAt] : [input, inputAt];

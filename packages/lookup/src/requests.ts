@@ -11,9 +11,9 @@ import type { Cells } from './expression/compile.js';
 import { parseExpression } from './expression/grammar.js';
 import { findField, type Field } from './fields.js';
 import type { LookupOptions } from './options.js';
-import { binderOf, fitToTarget, keyOf, parameterMaker } from './parameters.js';
+import { createBinder, fitToTarget, buildCacheKey, parameterMaker } from './parameters.js';
 import type { Plan } from './plan.js';
-import { environmentOf } from './projection.js';
+import { createEnvironment } from './projection.js';
 import type { Conventions } from './spelling.js';
 
 /** A source of inputs whose fields are known. */
@@ -21,10 +21,10 @@ export interface Inputs<Input> {
   fields: readonly Field[];
   items: Iterable<Input> | AsyncIterable<Input>;
   /** One for each field, in an array that the lookup may change. What it throws fails that input alone. */
-  cellsOf(input: Input): unknown[];
+  readCells(input: Input): unknown[];
   /** For messages, such as "Line 7". */
-  placeOf(input: Input, position: number): string;
-  /** In place of the options'. */
+  describePosition(input: Input, position: number): string;
+  /** Overrides the conventions in the options. */
   conventions?: Conventions;
 }
 
@@ -63,12 +63,12 @@ export function requestMaker<Input>(
     };
   });
 
-  const environment = environmentOf(fields, undefined, conventions);
+  const environment = createEnvironment(fields, undefined, conventions);
   const binders = plan.expressions.map((text, at): ((cells: Cells, input: Input) => Parameter) => {
     const target = plan.targets[at]!;
     if (!Object.hasOwn(params, text)) {
       try {
-        return binderOf(text, parseExpression(text), target, environment);
+        return createBinder(text, parseExpression(text), target, environment);
       } catch (error) {
         throw located(`The parameter {${text}}`, error);
       }
@@ -85,10 +85,10 @@ export function requestMaker<Input>(
   const toRequest = (input: Input): Request<Input> => {
     position++;
     try {
-      const cells = inputs.cellsOf(input);
+      const cells = inputs.readCells(input);
       for (const converter of converters) converter(cells);
       const parameters = binders.map((bind) => bind(cells, input));
-      const key = keyOf(parameters);
+      const key = buildCacheKey(parameters);
       return { input, position, cells, parameters, key, bytes: cells.reduce(addSize, key.length) };
     } catch (error) {
       if (!isFaultOfInput(error)) throw error;

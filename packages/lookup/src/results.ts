@@ -22,11 +22,11 @@ export interface Result {
   bytes: number;
 }
 
-export function weightOf({ batch }: Piece): number {
+export function estimateBytes({ batch }: Piece): number {
   return batchBytes(batch) + batch.rowCount * (batch.vectors.length + 1) * OVERHEAD_BYTES;
 }
 
-export function rowsOf({ batch }: Piece, from = 0, to = batch.vectors.length): Value[][] {
+export function readRows({ batch }: Piece, from = 0, to = batch.vectors.length): Value[][] {
   const readers = batch.vectors.slice(from, to).map(valueReader);
   const rows: Value[][] = [];
   for (let row = 0; row < batch.rowCount; row++) rows.push(readers.map((read) => read(row)));
@@ -34,7 +34,7 @@ export function rowsOf({ batch }: Piece, from = 0, to = batch.vectors.length): V
 }
 
 /** A label that the engine made from the statement's own text, such as `count(*)`, is no name. */
-export function fieldsOf(columns: readonly DescribedColumn[], sql: string): Field[] {
+export function toFields(columns: readonly DescribedColumn[], sql: string): Field[] {
   const isName = (label: string): boolean =>
     IDENTIFIER.test(label) ||
     !sql.includes(label) ||
@@ -49,7 +49,7 @@ export interface Table {
   convert(row: Value[]): Value[];
 }
 
-export function tableOf(
+export function buildResultTable(
   found: readonly Field[] | undefined,
   schema: Readonly<Record<string, ColumnType>> | undefined,
 ): Table {

@@ -2,7 +2,7 @@ import { invalidOption, throwIfAborted, type Database } from '@querybasket/core/
 import { answersTo, oneAhead } from './answers.js';
 import { isFaultOfInput, located } from './errors.js';
 import { Fetcher, type Answer } from './fetcher.js';
-import { windowsOf } from './intake.js';
+import { gatherWindows } from './intake.js';
 import { Link } from './link.js';
 import type { LookupOptions, LookupSummary } from './options.js';
 import { Outputs, type Shaper } from './outputs.js';
@@ -60,9 +60,9 @@ async function* lookUpAll<Input, Output>(
   const { fields, toRequest } = requestMaker(inputs, plan, options, conventions);
   const fetcher = new Fetcher(link, plan, summary, batchSize);
   const outputs = new Outputs(fields, plan.fields, options, conventions, shaper);
-  const windows = windowsOf(inputs.items, toRequest, { size: batchSize, flushAfter, signal: link.signal });
+  const windows = gatherWindows(inputs.items, toRequest, { size: batchSize, flushAfter, signal: link.signal });
   const failure = ({ input, position }: Request<Input>, error: unknown): unknown =>
-    link.signal.aborted ? error : located(inputs.placeOf(input, position), error);
+    link.signal.aborted ? error : located(inputs.describePosition(input, position), error);
 
   let chunk: Output[] = [];
   const taken = (): Output[] => {
@@ -70,7 +70,7 @@ async function* lookUpAll<Input, Output>(
     return chunk.splice(0);
   };
   /** Some of its rows have been given out, so a failure now cannot be confined to this input. */
-  async function* restOf(request: Request<Input>, { rest, rows }: Answer): AsyncGenerator<Output[]> {
+  async function* streamRest(request: Request<Input>, { rest, rows }: Answer): AsyncGenerator<Output[]> {
     try {
       yield taken();
       for await (const result of rest!) {
@@ -103,7 +103,7 @@ async function* lookUpAll<Input, Output>(
         continue;
       }
       if (answer.rows.length === 0 && plan.fields?.length !== 0) summary.unmatched++;
-      if (answer.rest) yield* restOf(request, answer);
+      if (answer.rest) yield* streamRest(request, answer);
       else if (chunk.length >= CHUNK_ROWS) yield taken();
     }
     if (chunk.length > 0) yield taken();

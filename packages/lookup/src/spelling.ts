@@ -7,7 +7,7 @@ export interface Conventions {
   dateOrder?: 'dmy' | 'mdy';
 }
 
-/** Of text from a database, or in an expression. */
+/** The conventions of text that comes from a database or an expression. */
 export const PLAIN: Conventions = {};
 
 const PLAIN_NUMBER = /^[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf(?:inity)?|nan)$/i;

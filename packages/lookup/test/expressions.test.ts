@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { convert } from '../dist/convert.js';
 import { parseOutput, project } from '../dist/projection.js';
-import { tableOf } from '../dist/results.js';
+import { buildResultTable } from '../dist/results.js';
 
 const ROW = [
   ['big', 'int64', 9007199254740993n],
@@ -208,7 +208,7 @@ describe('fuzzing', () => {
 });
 
 describe('a declared type', () => {
-  const declared = (from, to, value) => tableOf([{ name: 'v', type: from }], { v: to }).convert([value])[0];
+  const declared = (from, to, value) => buildResultTable([{ name: 'v', type: from }], { v: to }).convert([value])[0];
 
   test.each([
     ['bool', true, 'int32', 1],

@@ -23,7 +23,7 @@ interface SdkError {
   $metadata?: { httpStatusCode?: number; attempts?: number };
 }
 
-export function statusOf(error: unknown): number | undefined {
+export function getHttpStatus(error: unknown): number | undefined {
   return (error as SdkError).$metadata?.httpStatusCode;
 }
 
@@ -31,15 +31,15 @@ export function wasRetried(error: unknown): boolean {
   return ((error as SdkError).$metadata?.attempts ?? 1) > 1;
 }
 
-/** A missing bucket is a 404 too, but a fault. */
+/** A missing bucket is also a 404, but it is an error. */
 export function isMissingKey(error: unknown): boolean {
-  return statusOf(error) === 404 && (error as SdkError).name !== 'NoSuchBucket';
+  return getHttpStatus(error) === 404 && (error as SdkError).name !== 'NoSuchBucket';
 }
 
 export function storeFailed(place: string, error: unknown): QueryBasketError {
   if (error instanceof QueryBasketError) return error;
   const { name = '', code = '' } = error as SdkError;
-  const status = statusOf(error) ?? 0;
+  const status = getHttpStatus(error) ?? 0;
   // An answer to HEAD has no body, and so no message. The SDK's error is not kept: it can hold the signed request.
   const cause = status > 0 ? `${name === 'Unknown' ? '' : `${name}, `}HTTP ${status}` : getMessage(error) || code;
   return new QueryBasketError('OUTPUT_FAILED', `Cannot use ${place}: ${cause}.`, {

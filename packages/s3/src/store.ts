@@ -10,7 +10,7 @@ import {
   type S3Client,
 } from '@aws-sdk/client-s3';
 import { mapInGroups, type Store } from '@querybasket/core/sink-kit';
-import { isMissingKey, NEEDS_CONDITIONS, statusOf, storeFailed, unfitServer, wasRetried } from './errors.js';
+import { isMissingKey, NEEDS_CONDITIONS, getHttpStatus, storeFailed, unfitServer, wasRetried } from './errors.js';
 import { upload } from './upload.js';
 
 /** For the two failures that the SDK does not try again: a conflict between writes, and a body that breaks off. */
@@ -48,9 +48,9 @@ export function s3Store(client: S3Client, Bucket: string, folder: string): Store
         await client.send(new PutObjectCommand({ ...object(name), Body: content, IfNoneMatch: '*' }));
         return true;
       } catch (error) {
-        if (statusOf(error) === 409 && tries < TRIES) continue;
-        if (statusOf(error) !== 412) throw error;
-        // After a lost answer, a second try meets what the first one wrote.
+        if (getHttpStatus(error) === 409 && tries < TRIES) continue;
+        if (getHttpStatus(error) !== 412) throw error;
+        // After a lost answer, a retry finds the object that the first attempt wrote.
         const found = tries > 1 || wasRetried(error) ? await read(name) : undefined;
         return found !== undefined && Buffer.compare(found, content) === 0;
       }

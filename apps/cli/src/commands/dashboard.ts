@@ -10,7 +10,7 @@ export function addDashboard(program: Command): void {
   command
     .option(
       '--listen <[host:]port>',
-      `beyond loopback, set QUERYBASKET_DASHBOARD_TOKEN (default: ${DEFAULT_PORT})`,
+      `where to listen; any host but localhost needs QUERYBASKET_DASHBOARD_TOKEN (default: ${DEFAULT_PORT})`,
       address,
     )
     .action(dashboard);

@@ -5,7 +5,7 @@ import {
   addConcurrencyOption,
   addDatabaseArgument,
   addReadOptions,
-  readOptionsOf,
+  toReadOptions,
   type ReadFlags,
 } from '../options.js';
 import { showProgress } from '../progress.js';
@@ -38,7 +38,7 @@ async function distribute(db: string, sql: string, flags: Flags): Promise<void> 
   const { table, overwrite } = flags;
   const query = await readQuery(sql, flags.param);
   const display = showProgress();
-  const options = { ...readOptionsOf(flags), table, overwrite, onProgress: display.update };
+  const options = { ...toReadOptions(flags), table, overwrite, onProgress: display.update };
   const { rows, nodes } = await withCluster(flags, (cluster) =>
     withDatabase(db, flags.config, (source) => cluster.distribute(source, query, options)),
   ).finally(display.stop);

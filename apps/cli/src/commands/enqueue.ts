@@ -1,11 +1,11 @@
 import type { ExtractRequest } from '@querybasket/orchestrator';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { placeOf } from '../destination.js';
+import { parsePlace } from '../destination.js';
 import { addReadOptions, type ReadFlags } from '../options.js';
-import { addOutputOptions, formatNameOf, type OutputFlags } from '../output.js';
+import { addOutputOptions, chooseFormatName, type OutputFlags } from '../output.js';
 import { readQuery } from '../query.js';
 import { addQueueOptions, type QueueFlags } from '../queue/options.js';
-import { clientOf, follow, sharedPath } from '../queue/runs.js';
+import { openClient, follow, sharedPath } from '../queue/runs.js';
 import { usageError } from '../refusal.js';
 import { print, relayWarning } from '../terminal.js';
 
@@ -30,11 +30,11 @@ export function addEnqueue(program: Command): void {
   addOutputOptions(command);
   const forExtracts = ['to', 'format', 'spreadsheetSafe', 'overwrite', 'resume'];
   command
-    .addOption(new Option('--resume', 'go on with unfinished output').conflicts('overwrite'))
+    .addOption(new Option('--resume', 'continue unfinished output').conflicts('overwrite'))
     .addOption(new Option('--task <name>', "run one of the workers' tasks on each page").conflicts(forExtracts))
     .addOption(new Option('--args <json>', "the task's arguments").argParser(json).conflicts(forExtracts))
-    .option('--run-id <id>', 'the same id is the same run (default: a new UUID)')
-    .option('--wait', "show progress until the run ends, then print a task's results, one line of JSON a page");
+    .option('--run-id <id>', 'enqueueing the same id again starts no second run (default: a new UUID)')
+    .option('--wait', "show progress until the run ends, then print a task's results, one line of JSON per page");
   addReadOptions(command);
   command.action(enqueue);
 }
@@ -43,9 +43,9 @@ async function enqueue(database: string, sql: string, flags: Flags): Promise<voi
   const { runId, task, splitSize, key, strategy, assumeRepeatable, consistency, type: types } = flags;
   const query = await readQuery(sql, flags.param);
   const reading = { database, query, runId, splitSize, key, strategy, assumeRepeatable, consistency, types };
-  const client = await clientOf(flags);
+  const client = await openClient(flags);
   const run = await (task === undefined
-    ? client.enqueue({ ...reading, ...outputOf(flags) })
+    ? client.enqueue({ ...reading, ...buildOutputRequest(flags) })
     : client.enqueue({ ...reading, task, args: flags.args?.value }));
   await print(run.id);
   if (!flags.wait) return run.status().then(({ warnings }) => warnings.forEach(relayWarning));
@@ -53,12 +53,12 @@ async function enqueue(database: string, sql: string, flags: Flags): Promise<voi
   if (Array.isArray(results)) for (const result of results) await print(resultLine(result));
 }
 
-function outputOf(flags: Flags): Omit<ExtractRequest, 'database' | 'query'> {
+function buildOutputRequest(flags: Flags): Omit<ExtractRequest, 'database' | 'query'> {
   const { to = '-', spreadsheetSafe, overwrite, resume } = flags;
-  const place = placeOf(to);
+  const place = parsePlace(to);
   if (place.kind === 'stdout')
     throw usageError('A run needs a destination or a task.', 'Give --to a place that workers share, or --task.');
-  return { to: sharedPath(place), format: formatNameOf(place, flags), spreadsheetSafe, overwrite, resume };
+  return { to: sharedPath(place), format: chooseFormatName(place, flags), spreadsheetSafe, overwrite, resume };
 }
 
 /** Wrapped, because commander turns a null into an empty string. */

@@ -1,18 +1,18 @@
 import type { Progress } from '@querybasket/core';
 import { Option, type Command } from 'commander';
 import { withDatabase } from '../database.js';
-import { placeOf, PLACES } from '../destination.js';
+import { parsePlace, PLACES } from '../destination.js';
 import {
   addConcurrencyOption,
   addDatabaseArgument,
   addReadOptions,
-  readOptionsOf,
+  toReadOptions,
   type DatabaseFlags,
   type ReadFlags,
 } from '../options.js';
 import { addOutputOptions, loadFormat, type OutputFlags } from '../output.js';
 import { showProgress } from '../progress.js';
-import { readQueries, subdirectoriesOf } from '../query.js';
+import { readQueries, nameSubdirectories } from '../query.js';
 import { usageError } from '../refusal.js';
 import { catchSignals } from '../signals.js';
 import { describeExtract } from '../summary.js';
@@ -30,7 +30,7 @@ export function addExtract(program: Command): void {
     .argument('<sql...>', 'a query, or @file; several files share one snapshot and get a subdirectory each')
     .requiredOption('--to <place>', PLACES);
   addOutputOptions(command);
-  command.addOption(new Option('--resume', 'go on with an unfinished run').conflicts('overwrite'));
+  command.addOption(new Option('--resume', 'continue an unfinished run').conflicts('overwrite'));
   addReadOptions(command);
   addConcurrencyOption(command);
   command.action(extract);
@@ -38,8 +38,8 @@ export function addExtract(program: Command): void {
 
 async function extract(db: string, sql: string[], flags: Flags): Promise<void> {
   const { resume, overwrite } = flags;
-  const place = placeOf(flags.to);
-  const names = sql.length > 1 ? subdirectoriesOf(sql) : undefined;
+  const place = parsePlace(flags.to);
+  const names = sql.length > 1 ? nameSubdirectories(sql) : undefined;
   if (names && place.kind !== 'directory')
     throw usageError('Several queries need a directory.', 'End --to in a slash: out/');
   const queries = await readQueries(sql, flags.param);
@@ -54,7 +54,7 @@ async function extract(db: string, sql: string[], flags: Flags): Promise<void> {
       if (progress.rows > 0) catchSignals();
       display?.update(progress);
     };
-    const options = { ...readOptionsOf(flags), to: await place.open(), format, resume, overwrite, onProgress };
+    const options = { ...toReadOptions(flags), to: await place.open(), format, resume, overwrite, onProgress };
     const named = names && { queries: Object.fromEntries(names.map((name, at) => [name, queries[at]!])) };
     const extracting = named ? database.extract(named, options) : database.extract(queries[0]!, options);
     const summary = await extracting.finally(display?.stop);

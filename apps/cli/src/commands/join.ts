@@ -1,13 +1,13 @@
 import type { Explanation, JoinOptions, JoinQuery, JoinSummary } from '@querybasket/join';
 import { Option, type Command } from 'commander';
 import { addClusterOption, readCluster, withCluster, type ClusterFlags } from '../cluster.js';
-import { placeOf, PLACES, type Place } from '../destination.js';
+import { parsePlace, PLACES, type Place } from '../destination.js';
 import { addParamOption, addPluginOption, CONSISTENCIES, positiveInteger, type Params } from '../options.js';
-import { addOutputOptions, formatNameOf, loadFormat, type OutputFlags } from '../output.js';
+import { addOutputOptions, chooseFormatName, loadFormat, type OutputFlags } from '../output.js';
 import { count, duration, size } from '../quantities.js';
 import { readQuery } from '../query.js';
 import { addPrefixOption, REDIS_VARIABLE } from '../queue/options.js';
-import { clientOf, sharedPath } from '../queue/runs.js';
+import { openClient, sharedPath } from '../queue/runs.js';
 import { usageError } from '../refusal.js';
 import { interrupted } from '../signals.js';
 import { print, relayWarning, say, warningOnce } from '../terminal.js';
@@ -32,7 +32,7 @@ export function addJoin(program: Command): void {
   command
     .option('--config <file>', 'a JSON file of named databases, which nodes may name')
     .option('--explain', 'print the plan, and move nothing')
-    .addOption(new Option('--strategy <name>', 'how rows meet (default: auto)').choices(STRATEGIES))
+    .addOption(new Option('--strategy <name>', 'how rows are moved between nodes (default: auto)').choices(STRATEGIES))
     .option('--exact-text', 'compare text character for character, whatever its collation')
     .option('--concurrency <pages>', 'pages read at once from each node', positiveInteger)
     .addOption(
@@ -61,7 +61,7 @@ async function join(sql: string, flags: Flags): Promise<void> {
     explanation.warnings.forEach(relayWarning);
     return print(describePlan(explanation));
   }
-  const place = placeOf(flags.to);
+  const place = parsePlace(flags.to);
   const format = await loadFormat(place, flags);
   const summary = await (redis === undefined
     ? withCluster(flags, async (cluster) =>
@@ -79,8 +79,8 @@ async function onWorkers(query: JoinQuery, place: Place, flags: Flags): Promise<
   const redis = flags.redis === true ? process.env[REDIS_VARIABLE] : flags.redis;
   if (!redis) throw usageError('--redis has no URL.', `Give it one, or set ${REDIS_VARIABLE}.`);
   const { tables, readOnly } = await readCluster(flags.cluster);
-  const output = { to: sharedPath(place), format: formatNameOf(place, flags), spreadsheetSafe, overwrite };
-  const client = await clientOf({ redis, prefix });
+  const output = { to: sharedPath(place), format: chooseFormatName(place, flags), spreadsheetSafe, overwrite };
+  const client = await openClient({ redis, prefix });
   const run = await client.enqueue({
     cluster: { tables, readOnly },
     query,

@@ -2,7 +2,7 @@ import type { ColumnType, Database } from '@querybasket/core';
 import type { LookupOptions, LookupSummary } from '@querybasket/lookup';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { withDatabase } from '../database.js';
-import { placeOf, PLACES } from '../destination.js';
+import { parsePlace, PLACES } from '../destination.js';
 import type { Entry, InputFile } from '../input/entry.js';
 import { INPUT_FORMATS, openInput, type InputFlags, type OpenInput } from '../input/open.js';
 import { addDatabaseArgument, addType, collect, positiveInteger, type DatabaseFlags } from '../options.js';
@@ -39,22 +39,29 @@ export function addLookup(program: Command): void {
     .requiredOption('--input <file>', 'CSV, JSONL, Arrow or Parquet, or - for stdin')
     .addOption(choice('--input-format <name>', "default: the file's extension, else csv", INPUT_FORMATS))
     .option('--input-type <field=type>', 'convert an input field', addType)
-    .option('--delimiter <character>', 'of CSV input, or tab (default: the one in its header)', delimiter)
-    .option('--encoding <name>', 'of CSV or JSONL input (default: utf-8)')
-    .addOption(choice('--decimal-mark <mark>', 'of numbers in the input', ['point', 'comma']))
-    .addOption(choice('--date-order <order>', 'of dates in the input that end in their year', ['dmy', 'mdy']))
+    .option('--delimiter <character>', 'the delimiter of CSV input, or tab (default: the one in its header)', delimiter)
+    .option('--encoding <name>', 'the encoding of CSV or JSONL input (default: utf-8)')
+    .addOption(choice('--decimal-mark <mark>', 'the decimal mark of numbers in the input', ['point', 'comma']))
+    .addOption(choice('--date-order <order>', 'the order of day and month in dates such as 01/02/2025', ['dmy', 'mdy']))
     .option('--output <name=expression>', "an output field, or 'input1.*' or 'table.*' (default: both)", collect)
     .option('--schema <field=type>', 'declare a field of the result; only declared fields are kept', addType)
-    .addOption(choice('--on-empty <what>', 'for an input with no match (default: skip)', ['skip', 'null-row']))
     .addOption(
-      choice('--expect <matches>', 'for each input (default: any)', ['any', 'one', 'at-most-one', 'at-least-one']),
+      choice('--on-empty <what>', 'what to output for an input with no match (default: skip)', ['skip', 'null-row']),
     )
-    .option('--rejects <file>', 'write the inputs that fail there, as JSONL, and go on')
+    .addOption(
+      choice('--expect <matches>', 'how many matches each input must have (default: any)', [
+        'any',
+        'one',
+        'at-most-one',
+        'at-least-one',
+      ]),
+    )
+    .option('--rejects <file>', 'write failing inputs to this file as JSONL, and continue')
     .option('--allow-writes', 'run any statement, once for each input and in order')
-    .option('--assume-repeatable', 'batch a query although it might give other rows each time it runs')
+    .option('--assume-repeatable', 'batch a query even if it could return different rows on each run')
     .option('--batch-size <inputs>', 'inputs looked up together (default: 1000)', positiveInteger)
     .option('--cache <entries>', 'keep that many results for later inputs', positiveInteger)
-    .option('--cache-age <milliseconds>', 'for how long (default: no limit)', positiveInteger)
+    .option('--cache-age <milliseconds>', 'how long a cached result is kept (default: no limit)', positiveInteger)
     .option('--to <place>', PLACES, '-')
     .option('--type <column=type>', 'convert an output column', addType);
   addOutputOptions(command);
@@ -86,7 +93,7 @@ async function lookup(database: Database, sql: string, input: OpenInput, flags: 
     assumeRepeatable,
     batchSize,
   } = flags;
-  const place = placeOf(flags.to);
+  const place = parsePlace(flags.to);
   const format = await loadFormat(place, flags);
   const to = await place.open();
   // Before the first statement, which may write.
@@ -110,8 +117,8 @@ async function lookup(database: Database, sql: string, input: OpenInput, flags: 
         fields: file.fields,
         items: file.entries,
         conventions: { decimalMark: file.semicolons ? 'either' : undefined },
-        placeOf: ({ number }) => `${unit} ${number}`,
-        cellsOf({ cells, fault }) {
+        describePosition: ({ number }) => `${unit} ${number}`,
+        readCells({ cells, fault }) {
           if (fault) throw fault;
           return [...cells];
         },

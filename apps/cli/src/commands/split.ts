@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { withDatabase } from '../database.js';
 import { withFlags } from '../flag-names.js';
-import { addDatabaseArgument, addSplitOptions, splitOptionsOf } from '../options.js';
+import { addDatabaseArgument, addSplitOptions, toSplitOptions } from '../options.js';
 import type { DatabaseFlags, SplitFlags } from '../options.js';
 import { count } from '../quantities.js';
 import { readQuery } from '../query.js';
@@ -21,7 +21,7 @@ export function addSplit(program: Command): void {
 
 async function split(db: string, sql: string, flags: Flags): Promise<void> {
   const query = await readQuery(sql, flags.param);
-  const basket = await withDatabase(db, flags.config, (database) => database.split(query, splitOptionsOf(flags)));
+  const basket = await withDatabase(db, flags.config, (database) => database.split(query, toSplitOptions(flags)));
   if (flags.json) await print(JSON.stringify(basket, null, 2));
   else for (const page of basket.queries) await print(terminated(page.trimEnd()));
   say(`${count(basket.pages.length, 'page')}. Strategy: ${basket.strategy}. ${withFlags(basket.reason)}`);

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { placeOf } from '../destination.js';
+import { parsePlace } from '../destination.js';
 import { count, size } from '../quantities.js';
 import { usageError } from '../refusal.js';
 import { say } from '../terminal.js';
@@ -10,14 +10,14 @@ export function addVerify(program: Command): void {
   program
     .command('verify')
     .description("check an extract's files against its manifest")
-    .argument('<directory...>', 'one that extract wrote')
+    .argument('<directory...>', 'a directory that extract wrote')
     .action(async (directories: string[]) => {
       for (const directory of directories) await verifyDirectory(directory);
     });
 }
 
 async function verifyDirectory(directory: string): Promise<void> {
-  const place = placeOf(directory);
+  const place = parsePlace(directory);
   if (place.kind !== 'directory') {
     throw usageError(`${place.name} is not a directory.`, 'Give the directory that holds _manifest.json.');
   }

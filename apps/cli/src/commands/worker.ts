@@ -31,11 +31,19 @@ export function addWorker(program: Command): void {
     .option('--db <name=url>', 'a database to serve; only its name, if it is in --config', collect)
     .option('--config <file>', 'a JSON file of named databases; without --db, all are served')
     .option('--tasks <module>', 'an ES module whose exported functions are tasks')
-    .option('--max-connections <n>', 'to each database, across all workers', positiveInteger)
+    .option('--max-connections <n>', 'connections to each database, across all workers', positiveInteger)
     .option('--page-rate <pages>', 'pages started each second, across all workers', positiveNumber)
     .option('--root <place>', 'a directory or s3:// prefix to write under; may be repeated (default: .)', collect)
-    .option('--lock-duration <ms>', 'silence after which other workers take over (default: 30000)', positiveInteger)
-    .option('--drain-timeout <ms>', 'after SIGTERM, hand back what is unfinished by then', positiveInteger)
+    .option(
+      '--lock-duration <ms>',
+      'how long a worker may be unresponsive before others take over (default: 30000)',
+      positiveInteger,
+    )
+    .option(
+      '--drain-timeout <ms>',
+      'after SIGTERM, how long to wait before requeueing unfinished work',
+      positiveInteger,
+    )
     .option('--listen <[host:]port>', 'serve /health and /metrics (default host: 127.0.0.1)', address)
     .action(serve);
 }
@@ -43,7 +51,7 @@ export function addWorker(program: Command): void {
 async function serve(flags: Flags): Promise<void> {
   const { redis, prefix, concurrency, pageRate, root: roots, lockDuration, listen, maxConnections } = flags;
   const databases: Record<string, Database> = {};
-  for (const [name, { url, options }] of await sourcesOf(flags)) {
+  for (const [name, { url, options }] of await resolveSources(flags)) {
     databases[name] = await openDatabase({ url, options: { maxConnections, ...options } });
   }
   const tasks = flags.tasks === undefined ? undefined : await loadTasks(flags.tasks);
@@ -60,15 +68,15 @@ async function serve(flags: Flags): Promise<void> {
   }
 }
 
-async function sourcesOf({ db, config: file }: Flags): Promise<Map<string, DatabaseSource>> {
-  const { readConfig, sourceOf } = await import('../config.js');
+async function resolveSources({ db, config: file }: Flags): Promise<Map<string, DatabaseSource>> {
+  const { readConfig, resolveSource } = await import('../config.js');
   const config = file === undefined ? undefined : await readConfig(file);
   const sources = new Map<string, DatabaseSource>();
   for (const given of db ?? Object.keys(config?.databases ?? {})) {
     const [, name = given, url] = /^([\w-]+)=(.*)$/s.exec(given) ?? [];
     if (sources.has(name)) throw usageError(`The database "${name}" is given twice.`, 'Give each its own name.');
     if (url !== undefined) sources.set(name, { url });
-    else if (config && Object.hasOwn(config.databases, name)) sources.set(name, await sourceOf(config, name));
+    else if (config && Object.hasOwn(config.databases, name)) sources.set(name, await resolveSource(config, name));
     else throw usageError('A --db has no name, or no URL.', 'Write it as NAME=URL, or as a name from --config.');
   }
   if (sources.size > 0) return sources;

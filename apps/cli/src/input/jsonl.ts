@@ -27,7 +27,7 @@ export async function readJsonl(
   { declared, wanted, live, tolerant }: JsonlOptions,
 ): Promise<InputFile | undefined> {
   let number = 0;
-  const linesOf = (piece: string): Line[] =>
+  const parseLines = (piece: string): Line[] =>
     piece
       .replace(/(?:\r\n|\n|\r)$/, '')
       .split(/\r\n|\n|\r/)
@@ -39,21 +39,21 @@ export async function readJsonl(
     if (live && sample.some(({ fault }) => !fault || !tolerant)) patience ??= delay(SAMPLE_MS, undefined);
     const next = await (patience ? Promise.race([pending, patience]) : pending);
     if (!next || next.done) break;
-    sample = sample.concat(linesOf(next.value));
+    sample = sample.concat(parseLines(next.value));
     characters += next.value.length;
   }
-  // Its failure is met where it is awaited, if the lookup gets that far.
+  // Its failure is handled where it is awaited, if the lookup gets that far.
   pending.catch(() => undefined);
   if (sample.length === 0) return undefined;
   if (sample.every(({ fault }) => fault)) {
     const { number: line, fault } = sample[0]!;
     throw invalidInput(`Line ${line}: ${fault!.message}`, fault!.remedy);
   }
-  const fields = fieldsOf(sample, declared, wanted);
+  const fields = inferFields(sample, declared, wanted);
   const known = new Set(fields.map(({ name }) => name));
 
-  const entryOf = ({ object, ...entry }: Line): Entry => {
-    const cells = fields.map(({ name, type }) => cellOf(Object.hasOwn(object, name) ? object[name] : null, type!));
+  const toEntry = ({ object, ...entry }: Line): Entry => {
+    const cells = fields.map(({ name, type }) => toCell(Object.hasOwn(object, name) ? object[name] : null, type!));
     const odd = fields[cells.indexOf(undefined)];
     const stranger = Object.keys(object).find((name) => !known.has(name));
     const name = odd?.name ?? stranger;
@@ -66,8 +66,8 @@ export async function readJsonl(
     };
   };
   async function* entries(): AsyncGenerator<Entry> {
-    yield* sample.splice(0).map(entryOf);
-    for (let next = await pending; !next.done; next = await pieces.next()) yield* linesOf(next.value).map(entryOf);
+    yield* sample.splice(0).map(toEntry);
+    for (let next = await pending; !next.done; next = await pieces.next()) yield* parseLines(next.value).map(toEntry);
   }
   return { fields, entries: entries(), unit: 'line' };
 }
@@ -88,11 +88,11 @@ function parseLine(number: number, text: string): Line {
   }
 }
 
-function fieldsOf(sample: readonly Line[], declared: readonly string[], wanted: readonly string[]): Field[] {
+function inferFields(sample: readonly Line[], declared: readonly string[], wanted: readonly string[]): Field[] {
   const found = new Map<string, Set<ColumnType>>();
   for (const [name, value] of sample.flatMap(({ object }) => Object.entries(object))) {
     if (!found.has(name)) found.set(name, new Set());
-    if (value !== null) found.get(name)!.add(typeOf(value));
+    if (value !== null) found.get(name)!.add(inferType(value));
   }
   for (const name of declared) {
     const [spelt = name] = found.has(name) ? [] : [...found.keys()].filter((key) => folded(key) === folded(name));
@@ -102,14 +102,14 @@ function fieldsOf(sample: readonly Line[], declared: readonly string[], wanted: 
     if (types.has('json') && wanted.some((field) => folded(field) === folded(name))) {
       // One stray list among text keys would otherwise make them all JSON, and so put each in quotes.
       const given = sample.map(({ object }) => object[name] ?? null).filter((value) => value !== null);
-      if (given.filter((value) => typeOf(value) === 'json').length <= given.length / 2) types.delete('json');
+      if (given.filter((value) => inferType(value) === 'json').length <= given.length / 2) types.delete('json');
     }
     if (types.has('decimal')) types.delete('int64');
     return { name, type: types.has('json') ? 'json' : types.size === 1 ? [...types][0] : 'text' };
   });
 }
 
-function typeOf(value: unknown): ColumnType {
+function inferType(value: unknown): ColumnType {
   if (!(value instanceof LosslessNumber))
     return typeof value === 'string' ? 'text' : typeof value === 'boolean' ? 'bool' : 'json';
   const integer = /^-?\d{1,19}$/.test(value.value) ? BigInt(value.value) : undefined;
@@ -117,11 +117,11 @@ function typeOf(value: unknown): ColumnType {
 }
 
 /** Undefined where the type does not hold it. */
-function cellOf(value: unknown, type: ColumnType): Value | undefined {
+function toCell(value: unknown, type: ColumnType): Value | undefined {
   if (value === null) return null;
   if (type === 'json' || type === 'text')
     return type === 'text' && typeof value === 'string' ? value : stringify(value);
-  if (!(value instanceof LosslessNumber)) return typeOf(value) === type ? (value as boolean) : undefined;
+  if (!(value instanceof LosslessNumber)) return inferType(value) === type ? (value as boolean) : undefined;
   if (type === 'decimal') return plainDecimal(value.value);
-  return typeOf(value) === type ? BigInt(value.value) : undefined;
+  return inferType(value) === type ? BigInt(value.value) : undefined;
 }

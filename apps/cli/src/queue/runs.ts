@@ -20,7 +20,7 @@ export function addRunCommand(program: Command, name: string, description: strin
   return command.option('--json', 'print the status as JSON');
 }
 
-export async function clientOf({ redis, prefix }: QueueFlags): Promise<Client> {
+export async function openClient({ redis, prefix }: QueueFlags): Promise<Client> {
   return (await import('@querybasket/orchestrator')).createClient({ redis, prefix });
 }
 

@@ -11,7 +11,9 @@ export async function loadTasks(path: string): Promise<Record<string, string>> {
   if (names.length === 0) {
     throw usageError(`${path} exports no task.`, 'Export each by name: export async function name(page, { args }) {…}');
   }
-  const moduleOf = (name: string): string =>
+  const wrapAsModule = (name: string): string =>
     `export { ${JSON.stringify(name)} as default } from ${JSON.stringify(url)}`;
-  return Object.fromEntries(names.map((name) => [name, `data:text/javascript,${encodeURIComponent(moduleOf(name))}`]));
+  return Object.fromEntries(
+    names.map((name) => [name, `data:text/javascript,${encodeURIComponent(wrapAsModule(name))}`]),
+  );
 }

@@ -1,7 +1,7 @@
 import type { ExtractSummary } from '@querybasket/core';
 import { assertVacant, discardUnfinished } from '@querybasket/core/engine';
 import type { JoinSummary } from '@querybasket/join';
-import { cleanUp, explanationOf, JoinRun, type Context, type JoinPlan } from '@querybasket/join/internal';
+import { cleanUp, explainPlan, JoinRun, type Context, type JoinPlan } from '@querybasket/join/internal';
 import { z } from 'zod';
 import { assertWithin, QUEUE_LIMITS } from '../limits.js';
 import type { RequestOf } from '../request.js';
@@ -51,7 +51,7 @@ export function joinKind(nodes: Context['nodes']): RunKind<RequestOf<'join'>> {
       const written = await run.write({ to: delivery.fence(destination), format, overwrite: true, signal });
       const strategies = run.plan.joins.map(({ strategy }) => strategy).join(', ') || 'one table';
       return {
-        ...explanationOf(run.plan),
+        ...explainPlan(run.plan),
         ...written,
         warnings: [...warnings],
         movements: run.movements,

@@ -1,12 +1,12 @@
 // Stored data depends on everything here: a change needs a new version of the cluster file.
 import { crc32 } from 'node:zlib';
 import { plainDecimal, textReader, type ColumnType, type Vector } from '@querybasket/core/dialect-kit';
-import { kindOf } from '../query/types.js';
+import { getKind } from '../query/types.js';
 import { PARTITIONS } from './layout.js';
 
 /** One text for all the values that may be equal: 1, 1.0 and true; 'a' and 'a  '. */
 export function canonical(type: ColumnType): (text: string) => string {
-  switch (kindOf(type)) {
+  switch (getKind(type)) {
     case 'number':
       return canonicalNumber;
     case 'bool':
@@ -33,7 +33,7 @@ export function keyReader(vectors: readonly Vector[]): (row: number) => string |
   };
 }
 
-export function partitionOf(key: string | null): number {
+export function computePartition(key: string | null): number {
   return key === null ? 0 : crc32(key) % PARTITIONS;
 }
 

@@ -1,6 +1,6 @@
 import { hasCode, toParameter, type ColumnType, type ScalarType } from '@querybasket/core/dialect-kit';
-import { kindOf } from '../query/types.js';
-import { canonical, partitionOf } from './key.js';
+import { getKind } from '../query/types.js';
+import { canonical, computePartition } from './key.js';
 import { invalidLayout, PARTITIONS, type KeyValue, type TableLayout } from './layout.js';
 
 type Range = [node: string, from: string | null, to: string | null];
@@ -17,15 +17,15 @@ export function hashSpread(map: readonly string[]): Spread {
 }
 
 /** `type` is that of the key's first column. */
-export function spreadOf(
+export function normalisePlacement(
   { name, nodes, placement = 'hash' }: TableLayout & { name: string },
   type: ColumnType,
 ): Spread {
   const refuse = (fault: string): never => {
     throw invalidLayout(`tables.${name}.placement: ${fault}`);
   };
-  const numeric = kindOf(type) === 'number';
-  const keyOf = (value: KeyValue): string =>
+  const numeric = getKind(type) === 'number';
+  const toCanonicalKey = (value: KeyValue): string =>
     canonicalValue(value, type) ?? refuse(`${JSON.stringify(value)} is not a value of the key's type, ${type}`);
 
   if (placement === 'hash') return hashSpread(nodes);
@@ -35,7 +35,7 @@ export function spreadOf(
   if ('list' in placement) {
     const owners = new Map<string, string>();
     for (const [node, values] of Object.entries(placement.list)) {
-      for (const key of values.map(keyOf)) {
+      for (const key of values.map(toCanonicalKey)) {
         if ((owners.get(key) ?? node) !== node) refuse(`"${key}" is listed for two nodes`);
         owners.set(key, node);
       }
@@ -44,7 +44,11 @@ export function spreadOf(
   }
   const compare = numeric ? compareNumbers : compareText;
   const ranges = Object.entries(placement.range)
-    .map(([node, [from, to]]): Range => [node, from === null ? null : keyOf(from), to === null ? null : keyOf(to)])
+    .map(([node, [from, to]]): Range => [
+      node,
+      from === null ? null : toCanonicalKey(from),
+      to === null ? null : toCanonicalKey(to),
+    ])
     .sort(([, left], [, right]) => (left === null ? -1 : right === null ? 1 : compare(left, right)));
   for (const [at, [node, from, to]] of ranges.entries()) {
     if (from !== null && to !== null && compare(from, to) >= 0) refuse(`the range of ${node} is empty`);
@@ -55,10 +59,10 @@ export function spreadOf(
 }
 
 /** Gives the node of a canonical key, or undefined where none owns it. Only a hash gives NULL an owner. */
-export function ownerOf(spread: Spread): (key: string | null) => string | undefined {
+export function createOwnerFinder(spread: Spread): (key: string | null) => string | undefined {
   switch (spread.by) {
     case 'hash':
-      return (key) => spread.map[partitionOf(key)];
+      return (key) => spread.map[computePartition(key)];
     case 'modulo': {
       const count = BigInt(spread.nodes.length);
       return (key) =>
@@ -79,9 +83,9 @@ export function ownerOf(spread: Spread): (key: string | null) => string | undefi
 
 function canonicalValue(value: KeyValue, type: ColumnType): string | undefined {
   // 10 could have been meant for '010'.
-  if (kindOf(type) === 'text' && typeof value !== 'string') return undefined;
+  if (getKind(type) === 'text' && typeof value !== 'string') return undefined;
   try {
-    const given = { type: kindOf(type) === 'number' ? 'decimal' : (type as ScalarType), text: String(value) };
+    const given = { type: getKind(type) === 'number' ? 'decimal' : (type as ScalarType), text: String(value) };
     return canonical(type)(toParameter(given).text!);
   } catch (error) {
     if (hasCode(error, 'INVALID_OPTION')) return undefined;

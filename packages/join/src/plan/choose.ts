@@ -3,7 +3,7 @@ import type { Field } from '../query/expression.js';
 import { attempt, Unable, weightiest } from '../query/refusal.js';
 import type { JoinStep, JoinStrategy, Move } from './plan.js';
 import type { Assumption, Relation } from './relation.js';
-import { follow, waysOf, type JoinTask, type Way } from './strategies.js';
+import { follow, listWays, type JoinTask, type Way } from './strategies.js';
 
 /** A difference this small is within the cost of making a table, so the order of preference decides. */
 const NEGLIGIBLE_BYTES = 64 * 1024;
@@ -18,8 +18,8 @@ export interface Choice {
 /** The way that is expected to move the fewest bytes, among those that the nodes can run. */
 export function choose(task: JoinTask, widths: ReadonlyMap<Field, number>, asked: JoinStrategy | undefined): Choice {
   const table = task.sides[1].label;
-  const ways = waysOf(task).filter(({ strategy }) => strategy === (asked ?? strategy));
-  const tried = ways.map((way) => attempt(() => ({ way, ...follow(way, task), ...costOf(way, task, widths) })));
+  const ways = listWays(task).filter(({ strategy }) => strategy === (asked ?? strategy));
+  const tried = ways.map((way) => attempt(() => ({ way, ...follow(way, task), ...estimateCost(way, task, widths) })));
   const able = tried.filter((outcome) => !(outcome instanceof Unable)) as Exclude<(typeof tried)[number], Unable>[];
   if (able.length === 0) {
     if (tried.length > 0) throw weightiest(tried as Unable[]);
@@ -43,7 +43,7 @@ export function choose(task: JoinTask, widths: ReadonlyMap<Field, number>, asked
 }
 
 /** A row that stays on its node is still read and written, so it counts. */
-function costOf(
+function estimateCost(
   { journeys }: Way,
   { sides, needed }: JoinTask,
   widths: ReadonlyMap<Field, number>,

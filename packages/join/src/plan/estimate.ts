@@ -2,7 +2,7 @@ import { batchBytes } from '@querybasket/core/dialect-kit';
 import { toSchema, type FullExecutor } from '@querybasket/core/engine';
 import { together, withExecutor, type Context } from '../nodes.js';
 import { reference, type Field } from '../query/expression.js';
-import { rendererOf, selectFrom, type Part, type Relation } from './relation.js';
+import { createRenderer, selectFrom, type Part, type Relation } from './relation.js';
 
 /** Up to here a shard's rows are counted, as statistics are least reliable for small and filtered tables. */
 const SAMPLE_ROWS = 5_000;
@@ -37,7 +37,7 @@ interface Sample {
 
 async function sample(executor: FullExecutor, part: Part, fields: readonly Field[]): Promise<Sample> {
   const { catalog, syntax } = executor;
-  const list = [...fields.map((field) => rendererOf(part).shown(reference(field))), '1'];
+  const list = [...fields.map((field) => createRenderer(part).shown(reference(field))), '1'];
   const select = selectFrom(part, list);
   const outputs = list.map((_, at) => `c${at}`);
   // Some engines limit only sorted rows.

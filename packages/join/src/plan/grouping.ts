@@ -1,22 +1,22 @@
 import type { BoundQuery } from '../query/bind.js';
 import {
-  fieldsOf,
+  collectFields,
   isAggregate,
   isReference,
-  labelOf,
+  labelExpression,
   newField,
   reference,
   replaced,
-  signatureOf,
+  computeSignature,
   type Expression,
   type Field,
   type Operation,
 } from '../query/expression.js';
 import type { Operators } from '../query/operators.js';
 import { invalidQuery } from '../query/refusal.js';
-import { ruleOf, trimmed } from '../query/text.js';
+import { chooseTextRule, trimmed } from '../query/text.js';
 import { isFloat, isRoutable } from '../query/types.js';
-import { assumePlaced, rendererOf, selectFrom, type Assumption, type Part, type Relation } from './relation.js';
+import { assumePlaced, createRenderer, selectFrom, type Assumption, type Part, type Relation } from './relation.js';
 import { assertComputes, type Stored } from './render.js';
 
 /** The clauses that follow the joins. */
@@ -27,15 +27,15 @@ class Slots {
   readonly entries = new Map<string, { expression: Expression; field: Field; key: boolean }>();
 
   add(expression: Expression, key: boolean): Expression {
-    const signature = signatureOf(expression);
+    const signature = computeSignature(expression);
     if (!this.entries.has(signature)) {
       const [source = expression] = expression.op === 'min' || expression.op === 'max' ? expression.args : [];
       const field = newField({
-        label: labelOf(expression),
+        label: labelExpression(expression),
         type: expression.type,
         table: -1,
         dialects: [],
-        text: expression.type === 'text' ? ruleOf([expression]) : undefined,
+        text: expression.type === 'text' ? chooseTextRule([expression]) : undefined,
         like: isReference(source) ? source.field.like : undefined,
       });
       this.entries.set(signature, { expression, field, key });
@@ -48,7 +48,7 @@ class Slots {
     const slots = [...this.entries.values()];
     const parts = relation.parts.map((part): Part => {
       assertComputes(part.site);
-      const renderer = rendererOf(part);
+      const renderer = createRenderer(part);
       const list = slots.map(({ expression, key }) => {
         if (!key) return renderer.value(expression);
         const { args, under } = operators.comparable([expression], 'equal');
@@ -112,12 +112,12 @@ export function partlyGrouped(
   return { relation: slots.over(relation, operators), ending: rest };
 }
 
-export function expressionsOf({ outputs, groups = [], having, order }: Ending): Expression[] {
+export function listExpressions({ outputs, groups = [], having, order }: Ending): Expression[] {
   return [...groups, ...having, ...[...outputs, ...order].map(({ expression }) => expression)];
 }
 
 export function fieldsAfter(ending: Ending): Field[] {
-  return fieldsOf(expressionsOf(ending));
+  return collectFields(listExpressions(ending));
 }
 
 function rewritten(
@@ -129,14 +129,14 @@ function rewritten(
   const keys = new Map<string, Expression>();
   for (const group of ending.groups!) {
     const slot = slots.add(group, true);
-    keys.set(signatureOf(group), slot);
-    if (group.type === 'text') keys.set(signatureOf(trimmed(group)), { op: 'trim', type: 'text', args: [slot] });
+    keys.set(computeSignature(group), slot);
+    if (group.type === 'text') keys.set(computeSignature(trimmed(group)), { op: 'trim', type: 'text', args: [slot] });
   }
   const rewrite = (expression: Expression): Expression =>
     replaced(expression, (part) => {
-      if (part.op === 'avg') return rewrite(quotientOf(part, operators));
+      if (part.op === 'avg') return rewrite(buildQuotient(part, operators));
       if (isAggregate(part)) return combine(part as Operation);
-      const key = keys.get(signatureOf(part));
+      const key = keys.get(computeSignature(part));
       if (key || !isReference(part)) return key;
       throw invalidQuery(
         `${part.field.label} is neither grouped nor in an aggregate.`,
@@ -152,7 +152,7 @@ function rewritten(
 }
 
 /** An average is the whole sum over the whole count, never an average of averages. */
-function quotientOf({ type, args }: Operation, operators: Operators): Expression {
+function buildQuotient({ type, args }: Operation, operators: Operators): Expression {
   const [sum, count] = ['sum', 'count'].map((name) => operators.call(name, args)) as [Operation, Operation];
   return { op: isFloat(type) ? '/' : 'mean', type, args: [sum, count] };
 }

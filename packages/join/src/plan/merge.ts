@@ -6,9 +6,9 @@ import type { JoinPlan, Move } from './plan.js';
 import {
   filtered,
   moved,
-  rendererOf,
+  createRenderer,
   selectFrom,
-  sitesOf,
+  listSites,
   type Assumption,
   type Journey,
   type Part,
@@ -33,7 +33,7 @@ interface Stage {
   ending: Ending;
 }
 
-/** Turns the joined rows into the result, doing as much as possible where they lie. One node's scratch table does the rest. */
+/** Turns the joined rows into the result, doing as much as possible on their own nodes. One node's scratch table does the rest. */
 export function merge({ relation, query, operators, movesSoFar, room }: MergeTask): Merged {
   const { groups, order, offset, limit } = query;
   // Across engines NULL sorts after every value. On one engine it sorts as it does there, whichever node merges.
@@ -59,7 +59,7 @@ export function merge({ relation, query, operators, movesSoFar, room }: MergeTas
     };
   const deliver = ({ relation, ending }: Stage, moves: Move[], merge: string): Merged => {
     const reads = relation.parts.map((part) => {
-      const list = ending.outputs.map(({ expression }) => rendererOf(part).shown(expression));
+      const list = ending.outputs.map(({ expression }) => createRenderer(part).shown(expression));
       const sql = firstRows(ending.order)(
         selectFrom(part, list),
         part,
@@ -76,7 +76,7 @@ export function merge({ relation, query, operators, movesSoFar, room }: MergeTas
     return deliver(group({ relation, ending: stage.ending }), [move], merge);
   };
 
-  const own = sitesOf(relation);
+  const own = listSites(relation);
   const sites = [...own, ...room.sites.filter((site) => !own.includes(site))];
   const assumptions = groups ? assumeGroupsTogether(relation, groups) : [];
   const oneStep = assumptions !== undefined;
@@ -112,7 +112,7 @@ function sortSql(
   operators: Operators,
   nullsLow: boolean,
 ): string {
-  const renderer = rendererOf(part);
+  const renderer = createRenderer(part);
   const { args, under } = operators.comparable([expression], 'sort');
   const term = `${renderer.operands(args, under)[0]}${descending ? ' DESC' : ''}`;
   const firstHere = !part.site.syntax.nullsAlwaysLast && part.site.syntax.nullsSortLow !== descending;

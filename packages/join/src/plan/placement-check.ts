@@ -1,7 +1,7 @@
 import type { Spread } from '../layout/placement.js';
 import { PARTITIONS } from '../layout/layout.js';
 import type { Field } from '../query/expression.js';
-import { isInteger, kindOf } from '../query/types.js';
+import { isInteger, getKind } from '../query/types.js';
 import type { PlacementCheck, Read } from './plan.js';
 import { selectFrom, type Assumption, type Part, type Relation } from './relation.js';
 import type { Shard, SurveyedTable } from './survey.js';
@@ -46,7 +46,7 @@ export function buildPlacementCheck(
 function describeKeyColumn(table: SurveyedTable, shard: Shard, part: Part, field: Field): KeyColumn {
   const { sql } = part.stored(field)!;
   const { type, collation } = table.columnOf(shard, field);
-  if (isInteger(type) && kindOf(field.type) === 'number') return { sql, plain: 'integer' };
+  if (isInteger(type) && getKind(field.type) === 'number') return { sql, plain: 'integer' };
   return type === 'text' && field.type === 'text' && collation ? { sql, plain: 'text' } : { sql };
 }
 

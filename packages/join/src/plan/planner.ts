@@ -1,10 +1,10 @@
 import { getScope } from '@querybasket/core/engine';
 import { findEngine } from '../engines.js';
 import { mergeAliases } from '../layout/aliases.js';
-import { spreadOf } from '../layout/placement.js';
+import { normalisePlacement } from '../layout/placement.js';
 import { together, type Context } from '../nodes.js';
 import { bind, type BoundQuery } from '../query/bind.js';
-import { fieldsOf, type Expression, type Field } from '../query/expression.js';
+import { collectFields, type Expression, type Field } from '../query/expression.js';
 import { Operators } from '../query/operators.js';
 import { parseQuery } from '../query/parse.js';
 import { attempt, Unable } from '../query/refusal.js';
@@ -12,7 +12,7 @@ import { isRoutable } from '../query/types.js';
 import { newScratchPrefix, writeRefusal } from '../run/scratch.js';
 import { choose } from './choose.js';
 import { estimate } from './estimate.js';
-import { expressionsOf } from './grouping.js';
+import { listExpressions } from './grouping.js';
 import { merge } from './merge.js';
 import { buildPlacementCheck } from './placement-check.js';
 import type { JoinPlan, JoinRequest, JoinStep, JoinStrategy, Move, Source } from './plan.js';
@@ -150,10 +150,10 @@ async function gatherFacts(
   whole: BoundQuery,
 ): Promise<Omit<Facts, 'operators'>> {
   const isAbout = (table: number) => (condition: Expression) => {
-    const about = tablesOf(condition);
+    const about = listTables(condition);
     return about.length === 0 ? table === 0 : about.every((each) => each === table);
   };
-  const unfiltered = tables.map((table) => tableRelation(table, keysOf(table)));
+  const unfiltered = tables.map((table) => tableRelation(table, listKeys(table)));
   // What a table's own nodes cannot test is left for the join, on a node that can.
   const runsOn = (table: number) => (condition: Expression) =>
     tables.length === 1 || !(attempt(() => filtered(unfiltered[table]!, [condition])) instanceof Unable);
@@ -165,7 +165,11 @@ async function gatherFacts(
     conditions: whole.conditions.filter(remains),
     leftJoins: whole.leftJoins.map((on) => on?.filter(remains)),
   };
-  const used = fieldsOf([...query.conditions, ...query.leftJoins.flatMap((on) => on ?? []), ...expressionsOf(query)]);
+  const used = collectFields([
+    ...query.conditions,
+    ...query.leftJoins.flatMap((on) => on ?? []),
+    ...listExpressions(query),
+  ]);
 
   const relations = unfiltered.map((relation, at) => filtered(relation, own[at]!));
   const widths = new Map<Field, number>();
@@ -181,10 +185,10 @@ async function gatherFacts(
   return { query, relations, widths };
 }
 
-function keysOf(table: SurveyedTable): Key[] {
+function listKeys(table: SurveyedTable): Key[] {
   const fields = table.keyColumns().map((column) => table.field(column));
   if (fields.length === 0 || !fields.every(({ type }) => isRoutable(type))) return [];
-  const spread = spreadOf(table.layout, fields[0]!.type);
+  const spread = normalisePlacement(table.layout, fields[0]!.type);
   const declaredBy = table.shards.length > 1 ? table.place : undefined;
   return [{ fields, spread, coversNull: spread.by === 'hash', declaredBy }];
 }
@@ -200,9 +204,9 @@ function arrange({ query, operators, relations, widths, strategy }: Facts, room:
   while (done.size < relations.length) {
     const table = nextTable(query, waiting, done);
     const later = query.leftJoins.flatMap((on, at) => (done.has(at) ? [] : (on ?? [])));
-    const needed = fieldsOf([...waiting, ...later, ...expressionsOf(query)]);
+    const needed = collectFields([...waiting, ...later, ...listExpressions(query)]);
     done.add(table);
-    const ready = waiting.filter((condition) => tablesOf(condition).every((each) => done.has(each)));
+    const ready = waiting.filter((condition) => listTables(condition).every((each) => done.has(each)));
     waiting = waiting.filter((condition) => !ready.includes(condition));
     const leftOn = query.leftJoins[table];
     const sides = [relation, relations[table]!] as const;
@@ -230,12 +234,12 @@ function arrange({ query, operators, relations, widths, strategy }: Facts, room:
 function nextTable({ leftJoins }: BoundQuery, waiting: readonly Expression[], done: ReadonlySet<number>): number {
   const left = [...leftJoins.keys()].filter((table) => !done.has(table));
   const outer = left.findIndex((table) => leftJoins[table]);
-  const links = waiting.filter(({ op }) => op === '=').map(tablesOf);
+  const links = waiting.filter(({ op }) => op === '=').map(listTables);
   const isLinked = (table: number): boolean =>
     links.some((about) => about.includes(table) && about.every((each) => each === table || done.has(each)));
   return (outer < 0 ? left : left.slice(0, outer)).find(isLinked) ?? left[0]!;
 }
 
-function tablesOf(condition: Expression): number[] {
-  return fieldsOf([condition]).map(({ table }) => table);
+function listTables(condition: Expression): number[] {
+  return collectFields([condition]).map(({ table }) => table);
 }

@@ -44,7 +44,7 @@ export interface Relation {
   parts: Part[];
   keys: Key[];
   rows: number;
-  /** It is one table where it lies. */
+  /** It is a single table that has not been moved. */
   base?: boolean;
 }
 
@@ -55,15 +55,15 @@ export interface Room {
   refusals: ReadonlyMap<string, string>;
 }
 
-export function rendererOf(part: Part): Renderer {
+export function createRenderer(part: Part): Renderer {
   return new Renderer(part.site, (field) => part.stored(field) ?? trimmedFrom(part.stored(field.trims!)!));
 }
 
-export function sitesOf({ parts }: Relation): Site[] {
+export function listSites({ parts }: Relation): Site[] {
   return parts.map(({ site }) => site);
 }
 
-export function namesOf(sites: readonly Site[]): string {
+export function listNames(sites: readonly Site[]): string {
   return sites.map(({ name }) => name).join(', ');
 }
 
@@ -95,7 +95,7 @@ export function tableRelation(table: SurveyedTable, keys: Key[]): Relation {
 
 export function filtered(relation: Relation, conditions: readonly Expression[]): Relation {
   const parts = relation.parts.map((part) => {
-    const renderer = rendererOf(part);
+    const renderer = createRenderer(part);
     return { ...part, where: [...part.where, ...conditions.map((condition) => renderer.value(condition))] };
   });
   return { ...relation, parts };
@@ -111,7 +111,7 @@ export function joined(left: Relation, right: Relation, on: readonly Expression[
       readsTables: part.readsTables || other.readsTables,
       stored: (field) => part.stored(field) ?? other.stored(field),
     };
-    const renderer = rendererOf(both);
+    const renderer = createRenderer(both);
     const conditions = [...on.map((condition) => renderer.value(condition)), ...other.where];
     return {
       ...both,
@@ -138,7 +138,7 @@ export function moved(relation: Relation, journey: Journey, room: Room): { relat
   assertWritable(to, room);
   const fields = journey.fields.filter((field) => relation.parts[0]!.stored(field));
   const reads = relation.parts.map((part): Read => {
-    const list = fields.map((field) => rendererOf(part).shown(reference(field)));
+    const list = fields.map((field) => createRenderer(part).shown(reference(field)));
     const select = selectFrom(part, list.length > 0 ? list : ['1']);
     return {
       node: part.site.name,

@@ -4,7 +4,7 @@ import {
   isLiteral,
   isOperation,
   isReference,
-  labelOf,
+  labelExpression,
   type Expression,
   type Field,
   type Literal,
@@ -12,8 +12,8 @@ import {
   type Under,
 } from '../query/expression.js';
 import { EXACT_TEXT, Unable } from '../query/refusal.js';
-import { nameOf, ruleOfColumn } from '../query/text.js';
-import { isDecimal, isFloat, kindOf } from '../query/types.js';
+import { describeCollation, ruleOfColumn } from '../query/text.js';
+import { isDecimal, isFloat, getKind } from '../query/types.js';
 import type { Site } from './survey.js';
 
 /** A field as one node has it. */
@@ -49,7 +49,7 @@ export function assertComputes({ name, dialect, engine }: Site): void {
 /** Part of a test of exact numbers, dates or NULL, which every engine spells and answers alike. */
 function isPlainFilter(expression: Expression): boolean {
   if (!isOperation(expression))
-    return expression.type === 'date' || (kindOf(expression.type) === 'number' && !isFloat(expression.type));
+    return expression.type === 'date' || (getKind(expression.type) === 'number' && !isFloat(expression.type));
   if (expression.op.startsWith('is ')) return true;
   const values = expression.args.some(isOperation) && !['and', 'or', 'not'].includes(expression.op);
   return !values && [...COMPARISONS, 'in', 'and', 'or', 'not'].includes(expression.op);
@@ -96,7 +96,7 @@ export class Renderer {
       if (stored?.collation === collation.id) return sql;
       const collated = collation.dialect === dialect ? engine.collate(sql, collation.column, imposed) : undefined;
       if (collated) return collated;
-      throw this.unable(`compare ${labelOf(argument)} by ${nameOf(collation)}`, EXACT_TEXT);
+      throw this.unable(`compare ${labelExpression(argument)} by ${describeCollation(collation)}`, EXACT_TEXT);
     });
   }
 
@@ -119,7 +119,7 @@ export class Renderer {
       return type === 'text' || type.startsWith('list')
         ? 'NULL'
         : this.site.syntax.literal({ type: type as ScalarType, text });
-    if (kindOf(type) !== 'number') return this.site.syntax.literal({ type: type as ScalarType, text });
+    if (getKind(type) !== 'number') return this.site.syntax.literal({ type: type as ScalarType, text });
     // A number's text has been checked, and stays as it was written.
     const number = text.startsWith('-') ? `(${text})` : text;
     return isFloat(type) ? this.site.engine.float(number) : number;
@@ -129,7 +129,10 @@ export class Renderer {
     const { op, args, type, under, dialect } = operation;
     const { engine, syntax } = this.site;
     if (dialect !== undefined && dialect !== this.site.dialect) {
-      throw this.unable(`compute ${labelOf(operation)} as ${dialect} does`, 'Compute it in a view on its own node.');
+      throw this.unable(
+        `compute ${labelExpression(operation)} as ${dialect} does`,
+        'Compute it in a view on its own node.',
+      );
     }
     if (COMPARISONS.includes(op) || op === 'like') return this.comparison(operation);
     if (op === 'in') {
@@ -198,7 +201,7 @@ export class Renderer {
 
   private inexact(expression: Expression): Unable {
     return this.unable(
-      `compute exactly with ${labelOf(expression)}, which is ${expression.type}`,
+      `compute exactly with ${labelExpression(expression)}, which is ${expression.type}`,
       'Let a node that has the type take the rows, or write CAST(… AS double precision) around a number.',
     );
   }

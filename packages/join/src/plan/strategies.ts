@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hashSpread } from '../layout/placement.js';
 import { isOperation, isReference, type Expression, type Field } from '../query/expression.js';
-import { nameOf } from '../query/text.js';
+import { describeCollation } from '../query/text.js';
 import { isRoutable } from '../query/types.js';
 import type { JoinStrategy, Move } from './plan.js';
 import {
@@ -9,8 +9,8 @@ import {
   filtered,
   joined,
   moved,
-  namesOf,
-  sitesOf,
+  listNames,
+  listSites,
   untrimmed,
   type Assumption,
   type Journey,
@@ -56,11 +56,11 @@ interface Pair {
 const SIDES = [0, 1] as const;
 
 /** Every way that gives the right rows, in the order that they are preferred. */
-export function waysOf(task: JoinTask): Way[] {
+export function listWays(task: JoinTask): Way[] {
   const { sides, outer, room } = task;
-  const pairs = pairsOf(task);
+  const pairs = findEquatedPairs(task);
   const routable = pairs.filter(({ obstacle }) => !obstacle);
-  const sites = sides.map(sitesOf) as [Site[], Site[]];
+  const sites = sides.map(listSites) as [Site[], Site[]];
   const labels = (fields: readonly Field[]): string => fields.map(({ label }) => label).join(', ');
   const ways: Way[] = [];
   const repartitions: Way[] = [];
@@ -71,7 +71,7 @@ export function waysOf(task: JoinTask): Way[] {
     const shared = sides[0].keys.find((key) => sides[1].keys.some((other) => areEquated(key, other, routable)));
     const because = shared
       ? `both sides are placed alike on ${labels(shared.fields)}, which the join equates`
-      : `both sides are on ${namesOf(sites[0])} alone`;
+      : `both sides are on ${listNames(sites[0])} alone`;
     const keys = shared ? [shared, sides[1].keys.find((other) => areEquated(shared, other, routable))!] : [];
     const assumptions = sites[0].length === 1 ? [] : keys.flatMap((key) => assumePlaced(key));
     if (shared || sites[0].length === 1)
@@ -112,7 +112,7 @@ export function waysOf(task: JoinTask): Way[] {
       open.filter(({ dialect }) => dialect === own),
     );
     for (const to of [open, ...byEngine]) {
-      const because = `both sides are hashed on ${labels(routable.map(({ fields }) => fields[0]))} over ${namesOf(to)}`;
+      const because = `both sides are hashed on ${labels(routable.map(({ fields }) => fields[0]))} over ${listNames(to)}`;
       repartitions.push({ strategy: 'repartitioned', because, journeys: both(to, routable) });
     }
   }
@@ -124,7 +124,7 @@ export function waysOf(task: JoinTask): Way[] {
     if (outer && side === 0 && to.length > 1) continue;
     broadcasts.push({
       strategy: 'broadcast',
-      because: `${obstacle}${sides[side].label} is copied to ${namesOf(to)}`,
+      because: `${obstacle}${sides[side].label} is copied to ${listNames(to)}`,
       journeys: moving(side, { to }),
     });
   }
@@ -143,7 +143,7 @@ export function waysOf(task: JoinTask): Way[] {
 /** Throws Unable where a node cannot do its part. */
 export function follow(way: Way, task: JoinTask): { relation: Relation; moves: Move[] } {
   const { on, outer, needed, movesSoFar, room } = task;
-  const pairs = pairsOf(task);
+  const pairs = findEquatedPairs(task);
   const moves: Move[] = [];
   const [left, right] = SIDES.map((side) => {
     const trip = way.journeys[side];
@@ -173,7 +173,7 @@ export function follow(way: Way, task: JoinTask): { relation: Relation; moves: M
   return { relation: filtered(relation, task.after), moves };
 }
 
-function pairsOf({ sides, on }: JoinTask): Pair[] {
+function findEquatedPairs({ sides, on }: JoinTask): Pair[] {
   const isLeft = (field: Field): boolean => sides[0].parts[0]!.stored(field) !== undefined;
   return on.flatMap((condition): Pair[] => {
     if (condition.op !== '=' || !isOperation(condition)) return [];
@@ -182,7 +182,7 @@ function pairsOf({ sides, on }: JoinTask): Pair[] {
     const loose = [first, second].find(({ text }) => text?.equality === 'loose');
     const odd = [first, second].find(({ type }) => !isRoutable(type));
     const obstacle = loose
-      ? `${loose.label} compares by ${nameOf(loose.text!.collation!)}, which no hash can follow`
+      ? `${loose.label} compares by ${describeCollation(loose.text!.collation!)}, which no hash can follow`
       : odd && `${odd.label} is ${odd.type}, which engines compare differently`;
     return [{ fields: isLeft(first) ? [first, second] : [second, first], obstacle }];
   });

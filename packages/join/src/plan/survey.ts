@@ -10,13 +10,13 @@ import {
 } from '@querybasket/core/dialect-kit';
 import { findEngine, type Engine } from '../engines.js';
 import { findTable, invalidLayout, type Layout, type TableLayout } from '../layout/layout.js';
-import { databaseOf, together, withExecutor, type Context } from '../nodes.js';
+import { getDatabase, together, withExecutor, type Context } from '../nodes.js';
 import { closest, type NamedTable } from '../query/bind.js';
 import { newField, type Field, type TextRule } from '../query/expression.js';
 import type { FromItem } from '../query/parse.js';
 import { unsupported } from '../query/refusal.js';
-import { nameOf, ruleOfColumn, sharedRule } from '../query/text.js';
-import { commonType, isDecimal, isFloat, isInteger, kindOf } from '../query/types.js';
+import { describeCollation, ruleOfColumn, sharedRule } from '../query/text.js';
+import { commonType, isDecimal, isFloat, isInteger, getKind } from '../query/types.js';
 import { assertNotSwitching } from './unfinished.js';
 
 export interface Site {
@@ -35,12 +35,12 @@ export interface Shard {
   /** See `Engine.tableVersion`. */
   version?: string;
   columns: DescribedColumn[];
-  /** Those that are text only for want of a value to tell by. */
+  /** Columns that are typed as text only because they have no value to infer a type from. */
   blank?: DescribedColumn[];
 }
 
 export function surveySite(context: Context, name: string): Promise<Site> {
-  const database = databaseOf(context, name);
+  const database = getDatabase(context, name);
   return withExecutor(context, name, ({ syntax }) =>
     Promise.resolve({ name, dialect: database.dialect, syntax, engine: findEngine(database) }),
   );
@@ -124,19 +124,19 @@ export class SurveyedTable implements NamedTable {
       type,
       table: this.place,
       dialects,
-      text: type === 'text' ? this.ruleOf(label, all) : undefined,
+      text: type === 'text' ? this.chooseTextRule(label, all) : undefined,
       like: alike ? { dialect: dialects[0]!, column: all[0]!.column } : undefined,
     });
   }
 
-  private ruleOf(label: string, all: readonly Declared[]): TextRule {
+  private chooseTextRule(label: string, all: readonly Declared[]): TextRule {
     const rules = all.map(({ site, column }) => ruleOfColumn(site, column));
     const rule = sharedRule(rules);
     if (this.options.exactText) return rule.equality === 'loose' ? { equality: 'exact' } : rule;
     const loose = rules.find(({ equality }) => equality === 'loose');
     if (loose && rule.equality !== 'loose') {
       this.options.warn(
-        `${label} is compared exactly, as its shards disagree: only some have ${nameOf(loose.collation)}.`,
+        `${label} is compared exactly, as its shards disagree: only some have ${describeCollation(loose.collation)}.`,
       );
     }
     return rule;
@@ -189,7 +189,7 @@ async function blankColumns(context: Context, shard: Shard, all: readonly Shard[
     if (column.type !== 'text' || !engine.guesses?.(column)) continue;
     if (closest(typed, column.name, (other) => other.name).length === 0) continue;
     const sql = `SELECT 1 AS found FROM ${shard.table} WHERE ${engine.isText!(syntax.quoteName(column.name))} LIMIT 1`;
-    if ((await databaseOf(context, name).fetch(sql, { signal: context.signal })).length === 0) blank.push(column);
+    if ((await getDatabase(context, name).fetch(sql, { signal: context.signal })).length === 0) blank.push(column);
   }
   return blank;
 }
@@ -218,7 +218,7 @@ function shardsType(label: string, all: readonly Declared[]): ColumnType {
       : to === 'bool' && isInteger(column.type);
   const [first, ...others] = all.filter((shard) => !all.some(({ column }) => yields(shard, column.type)));
   return others.reduce((type, { site, column }) => {
-    if (kindOf(type) === kindOf(column.type) && isFloat(type) !== isFloat(column.type)) {
+    if (getKind(type) === getKind(column.type) && isFloat(type) !== isFloat(column.type)) {
       return [type, column.type].find(isDecimal) ?? 'decimal';
     }
     const common = commonType(type, column.type);

@@ -1,14 +1,14 @@
 import { QueryBasketError, uniqueNames } from '@querybasket/core/engine';
 import type { Node, ResTarget, SortBy } from 'libpg-query';
-import { convert, pathOf, type Names } from './convert.js';
+import { convert, readPath, type Names } from './convert.js';
 import {
-  conjunctsOf,
+  splitConjuncts,
   isAggregate,
   isConstant,
   isLiteral,
-  partsOf,
+  flattenExpression,
   reference,
-  signatureOf,
+  computeSignature,
   type Expression,
   type Field,
 } from './expression.js';
@@ -58,12 +58,12 @@ export function bind(
   if (repeated) throw invalidQuery(`FROM names "${repeated.alias}" twice.`, 'Give each its own alias.');
   const among = (visible: readonly NamedTable[]): Names => ({ operators, column: (path) => columnAt(visible, path) });
   const names = among(tables);
-  const conditionsOf = (node: Node | undefined, scope: Names): Expression[] =>
-    node ? conjunctsOf(convert(node, scope)) : [];
+  const bindConditions = (node: Node | undefined, scope: Names): Expression[] =>
+    node ? splitConjuncts(convert(node, scope)) : [];
 
   const outputs = select.targetList!.flatMap((node): Output[] => {
     const { name, val } = (node as { ResTarget: ResTarget }).ResTarget;
-    const path = 'ColumnRef' in val! ? pathOf(val.ColumnRef) : [];
+    const path = 'ColumnRef' in val! ? readPath(val.ColumnRef) : [];
     if (path.at(-1) === '') {
       return qualified(tables, path).flatMap((table) =>
         table.columns.map((column) => ({ name: column, expression: reference(table.field(column)) })),
@@ -71,18 +71,18 @@ export function bind(
     }
     const expression = convert(val!, names);
     const own =
-      path.length > 0 ? matchesOf(tables, path)[0]!.column : 'FuncCall' in val! ? expression.op.split(' ')[0]! : '';
+      path.length > 0 ? findMatches(tables, path)[0]!.column : 'FuncCall' in val! ? expression.op.split(' ')[0]! : '';
     return [{ name: name === undefined ? own : spelling(name), expression }];
   });
   const outputNamed = ([name, ...more]: string[]): Expression | undefined => {
     const found = more.length > 0 ? [] : closest(outputs, name!, (output) => output.name);
-    if (new Set(found.map(({ expression }) => signatureOf(expression))).size > 1) throw ambiguous(name!);
+    if (new Set(found.map(({ expression }) => computeSignature(expression))).size > 1) throw ambiguous(name!);
     return found[0]?.expression;
   };
   // In GROUP BY and HAVING a table's column hides an output of the same name.
   const withOutputs: Names = {
     operators,
-    column: (path) => (matchesOf(tables, path).length === 0 && outputNamed(path)) || names.column(path),
+    column: (path) => (findMatches(tables, path).length === 0 && outputNamed(path)) || names.column(path),
   };
   const term = (node: Node): Expression => {
     const expression = convert(node, withOutputs);
@@ -95,15 +95,15 @@ export function bind(
     const { node, sortby_dir: direction, sortby_nulls: nulls } = (item as { SortBy: SortBy }).SortBy;
     if (direction === 'SORTBY_USING') throw unsupported('ORDER BY … USING');
     return {
-      expression: ('ColumnRef' in node! && outputNamed(pathOf(node.ColumnRef))) || term(node!),
+      expression: ('ColumnRef' in node! && outputNamed(readPath(node.ColumnRef))) || term(node!),
       descending: direction === 'SORTBY_DESC',
       nullsFirst: nulls === 'SORTBY_NULLS_DEFAULT' ? undefined : nulls === 'SORTBY_NULLS_FIRST',
     };
   });
 
-  const ons = from.map(({ on, sees }, at) => conditionsOf(on, among(tables.slice(sees, at + 1))));
-  const where = conditionsOf(select.whereClause, names);
-  const having = conditionsOf(select.havingClause, withOutputs);
+  const ons = from.map(({ on, sees }, at) => bindConditions(on, among(tables.slice(sees, at + 1))));
+  const where = bindConditions(select.whereClause, names);
+  const having = bindConditions(select.havingClause, withOutputs);
   const shown = outputs.map(({ expression }) => expression);
   let groups = select.groupClause?.map(term);
   if (hasAggregate([...ons.flat(), ...where, ...(groups ?? [])])) {
@@ -126,15 +126,17 @@ export function bind(
     groups: groups?.filter((group) => !isConstant(group)),
     having,
     order: order.filter(({ expression }) => !isConstant(expression)),
-    offset: countOf(select.limitOffset, names) ?? 0,
-    limit: countOf(select.limitCount, names),
+    offset: readCount(select.limitOffset, names) ?? 0,
+    limit: readCount(select.limitCount, names),
   };
 }
 
 /** Those of exactly that name, or else those that differ from it in letter case. */
-export function closest<Item>(items: readonly Item[], name: string, nameOf: (item: Item) => string): Item[] {
-  const exact = items.filter((item) => nameOf(item) === name);
-  return exact.length > 0 ? exact : items.filter((item) => nameOf(item).toLowerCase() === name.toLowerCase());
+export function closest<Item>(items: readonly Item[], name: string, describeCollation: (item: Item) => string): Item[] {
+  const exact = items.filter((item) => describeCollation(item) === name);
+  return exact.length > 0
+    ? exact
+    : items.filter((item) => describeCollation(item).toLowerCase() === name.toLowerCase());
 }
 
 function qualified(tables: readonly NamedTable[], path: readonly string[]): readonly NamedTable[] {
@@ -148,14 +150,14 @@ function qualified(tables: readonly NamedTable[], path: readonly string[]): read
   );
 }
 
-function matchesOf(tables: readonly NamedTable[], path: readonly string[]): { table: NamedTable; column: string }[] {
+function findMatches(tables: readonly NamedTable[], path: readonly string[]): { table: NamedTable; column: string }[] {
   return qualified(tables, path).flatMap((table) =>
     closest(table.columns, path.at(-1)!, String).map((column) => ({ table, column })),
   );
 }
 
 function columnAt(tables: readonly NamedTable[], path: readonly string[]): Expression {
-  const [found, other] = matchesOf(tables, path);
+  const [found, other] = findMatches(tables, path);
   if (other) throw ambiguous(path.join('.'));
   if (found) return reference(found.table.field(found.column));
   const known = qualified(tables, path).flatMap(({ alias, columns }) => columns.map((column) => `${alias}.${column}`));
@@ -169,10 +171,10 @@ function ambiguous(name: string): QueryBasketError {
 }
 
 function hasAggregate(expressions: readonly Expression[]): boolean {
-  return expressions.flatMap(partsOf).some(isAggregate);
+  return expressions.flatMap(flattenExpression).some(isAggregate);
 }
 
-function countOf(node: Node | undefined, names: Names): number | undefined {
+function readCount(node: Node | undefined, names: Names): number | undefined {
   const value = node && convert(node, names);
   if (!value || (isLiteral(value) && value.text === null)) return undefined;
   if (isLiteral(value) && /^\d{1,15}$/.test(value.text!)) return Number(value.text);

@@ -20,7 +20,7 @@ const KNOWN_AS: Record<string, string> = {
   CollateClause: 'COLLATE',
   BooleanTest: 'IS TRUE or IS FALSE',
   MinMaxExpr: 'GREATEST or LEAST',
-  SQLValueFunction: 'CURRENT_DATE and its like, which differ from node to node',
+  SQLValueFunction: 'CURRENT_DATE and similar functions, which differ from node to node',
   A_ArrayExpr: 'ARRAY',
   A_Indirection: 'subscripts',
   AEXPR_DISTINCT: 'IS DISTINCT FROM',
@@ -34,7 +34,7 @@ const KNOWN_AS: Record<string, string> = {
 /** The parser's tree as a typed expression. */
 export function convert(node: Node, names: Names): Expression {
   const all = (nodes: readonly Node[] = []): Expression[] => nodes.map((each) => convert(each, names));
-  if ('ColumnRef' in node) return names.column(pathOf(node.ColumnRef));
+  if ('ColumnRef' in node) return names.column(readPath(node.ColumnRef));
   if ('A_Const' in node) return constant(node.A_Const, names.operators);
   if ('A_Expr' in node) return operator(node.A_Expr, names);
   if ('FuncCall' in node) return call(node.FuncCall, names);
@@ -57,11 +57,11 @@ export function convert(node: Node, names: Names): Expression {
 }
 
 /** A star is the empty name. */
-export function pathOf({ fields }: ColumnRef): string[] {
-  return wordsOf(fields);
+export function readPath({ fields }: ColumnRef): string[] {
+  return readWords(fields);
 }
 
-function wordsOf(nodes: readonly Node[] = []): string[] {
+function readWords(nodes: readonly Node[] = []): string[] {
   return nodes.map((node) => ('String' in node ? node.String.sval! : ''));
 }
 
@@ -76,7 +76,7 @@ function constant({ ival, fval, sval, boolval, isnull }: A_Const, operators: Ope
 
 function operator({ kind, name, lexpr, rexpr }: A_Expr, names: Names): Expression {
   const { operators } = names;
-  const symbol = wordsOf(name).join('.');
+  const symbol = readWords(name).join('.');
   if (kind! in KNOWN_AS) throw unsupported(KNOWN_AS[kind!]!);
   const rest = ('List' in rexpr! ? rexpr.List.items! : [rexpr!]).map((node) => convert(node, names));
   if (!lexpr && symbol !== '-' && symbol !== '+') throw unsupported(`the operator ${symbol}`);
@@ -106,7 +106,7 @@ function operator({ kind, name, lexpr, rexpr }: A_Expr, names: Names): Expressio
 }
 
 function call(node: FuncCall, names: Names): Expression {
-  const name = wordsOf(node.funcname).join('.').replace('pg_catalog.', '');
+  const name = readWords(node.funcname).join('.').replace('pg_catalog.', '');
   if (node.over) throw unsupported('a window function');
   if (node.agg_filter) throw unsupported('FILTER', 'Put a CASE inside the aggregate.');
   if (node.agg_order ?? node.func_variadic) throw unsupported(`this form of ${name}()`);
@@ -117,7 +117,7 @@ function call(node: FuncCall, names: Names): Expression {
 }
 
 function cast({ arg, typeName }: TypeCast, names: Names): Expression {
-  const type = wordsOf(typeName!.names).at(-1)!;
+  const type = readWords(typeName!.names).at(-1)!;
   const value = convert(arg!, names);
   const plain = !typeName!.typmods && !typeName!.arrayBounds;
   if (plain && type === 'float8') return names.operators.float(value);

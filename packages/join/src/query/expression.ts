@@ -99,24 +99,24 @@ export function isAggregate(expression: Expression): boolean {
 }
 
 /** The expression and all within it. */
-export function partsOf(expression: Expression): Expression[] {
-  return isOperation(expression) ? [expression, ...expression.args.flatMap(partsOf)] : [expression];
+export function flattenExpression(expression: Expression): Expression[] {
+  return isOperation(expression) ? [expression, ...expression.args.flatMap(flattenExpression)] : [expression];
 }
 
-export function fieldsOf(expressions: readonly Expression[]): Field[] {
-  const references = expressions.flatMap(partsOf).filter(isReference);
+export function collectFields(expressions: readonly Expression[]): Field[] {
+  const references = expressions.flatMap(flattenExpression).filter(isReference);
   return [...new Set(references.map(({ field }) => field))];
 }
 
 export function isConstant(expression: Expression): boolean {
-  return !partsOf(expression).some((part) => isReference(part) || isAggregate(part));
+  return !flattenExpression(expression).some((part) => isReference(part) || isAggregate(part));
 }
 
 /** Equal for expressions that are written alike. */
-export function signatureOf(expression: Expression): string {
+export function computeSignature(expression: Expression): string {
   if (isReference(expression)) return `#${expression.field.id}`;
   if (isLiteral(expression)) return JSON.stringify([expression.type, expression.text]);
-  return `${expression.op}(${expression.args.map(signatureOf).join()})`;
+  return `${expression.op}(${expression.args.map(computeSignature).join()})`;
 }
 
 /** Replaces the outermost parts for which `substitute` has something. */
@@ -126,12 +126,12 @@ export function replaced(expression: Expression, substitute: (part: Expression) 
   return { ...expression, args: expression.args.map((argument) => replaced(argument, substitute)) };
 }
 
-export function conjunctsOf(expression: Expression): Expression[] {
-  return expression.op === 'and' ? expression.args.flatMap(conjunctsOf) : [expression];
+export function splitConjuncts(expression: Expression): Expression[] {
+  return expression.op === 'and' ? expression.args.flatMap(splitConjuncts) : [expression];
 }
 
-export function labelOf(expression: Expression): string {
+export function labelExpression(expression: Expression): string {
   if (isLiteral(expression)) return `the ${expression.type} value ${(expression.text ?? 'NULL').slice(0, 40)}`;
-  const labels = fieldsOf([expression]).map(({ label }) => label);
+  const labels = collectFields([expression]).map(({ label }) => label);
   return isReference(expression) ? labels[0]! : `${expression.op}(${labels.join(', ')})`;
 }

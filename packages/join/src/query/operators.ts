@@ -1,19 +1,19 @@
 import { decimalType, hasCode, toParameter, type ColumnType, type ScalarType } from '@querybasket/core/dialect-kit';
 import type { Engine } from '../engines.js';
 import {
-  fieldsOf,
+  collectFields,
   isAggregate,
   isLiteral,
   isNull,
-  labelOf,
-  partsOf,
+  labelExpression,
+  flattenExpression,
   type Expression,
   type Literal,
   type Operation,
 } from './expression.js';
 import { invalidQuery, unsupported } from './refusal.js';
-import { compared, describeDecidingRule, haveMixedRules, keepDeclaredRules, ruleOf } from './text.js';
-import { arithmeticType, commonType, isFloat, isInteger, isTemporal, kindOf, sumType } from './types.js';
+import { compared, describeDecidingRule, haveMixedRules, keepDeclaredRules, chooseTextRule } from './text.js';
+import { arithmeticType, commonType, isFloat, isInteger, isTemporal, getKind, sumType } from './types.js';
 
 const AS_FLOAT = 'Write CAST(… AS double precision) around one side.';
 
@@ -45,7 +45,7 @@ export class Operators {
   }
 
   typed(text: string, type: ColumnType): Literal {
-    if (kindOf(type) === 'number') return this.number(text);
+    if (getKind(type) === 'number') return this.number(text);
     try {
       return { op: 'literal', type, text: toParameter({ type: type as ScalarType, text }).text };
     } catch (error) {
@@ -56,7 +56,7 @@ export class Operators {
 
   compare(op: string, operands: Expression[]): Operation {
     const args = this.alike(operands);
-    const kinds = new Set(args.filter((argument) => !isNull(argument)).map(({ type }) => kindOf(type)));
+    const kinds = new Set(args.filter((argument) => !isNull(argument)).map(({ type }) => getKind(type)));
     // A date against a timestamp depends on the engine and its time zone.
     if (kinds.size > 1 && [...kinds].every((kind) => isTemporal(kind as ColumnType))) {
       return { op, type: 'bool', args, dialect: this.home('comparing different types of time', args) };
@@ -72,13 +72,13 @@ export class Operators {
 
   comparable(args: Expression[], purpose: 'equal' | 'less' | 'sort'): ReturnType<typeof compared> {
     const odd = args.find(({ type }) => type === 'json' || type.startsWith('list'));
-    if (odd) throw unsupported(`comparing, grouping or sorting ${labelOf(odd)}, which is ${odd.type}`);
+    if (odd) throw unsupported(`comparing, grouping or sorting ${labelExpression(odd)}, which is ${odd.type}`);
     return compared(args, purpose, this.oneEngine);
   }
 
   like(value: Expression, pattern: Expression): Operation {
     const args = this.ofKind('text', 'LIKE', [value, pattern]);
-    const { equality, collation, imposed } = ruleOf(args);
+    const { equality, collation, imposed } = chooseTextRule(args);
     const portable = equality === 'exact' && isLiteral(pattern) && pattern.text?.includes('\\') === false;
     if (portable && this.dialectsOf(args).length > 1) return { op: 'exact like', type: 'bool', args };
     const dialect = this.home('this LIKE', args, 'Use a fixed pattern with no backslash, on text that is not padded.');
@@ -105,7 +105,7 @@ export class Operators {
 
   concatenate(operands: Expression[]): Operation {
     const args = this.ofKind('text', '||', operands);
-    const padded = fieldsOf(args).some(({ text }) => text?.equality === 'padded');
+    const padded = collectFields(args).some(({ text }) => text?.equality === 'padded');
     return { op: '||', type: 'text', args, dialect: padded ? this.home('|| on padded text', args) : undefined };
   }
 
@@ -134,7 +134,7 @@ export class Operators {
       throw invalidQuery(`${name}() has the wrong number of arguments.`);
     }
     const operation = this.called(name, args);
-    if (isAggregate(operation) && args.flatMap(partsOf).some(isAggregate)) {
+    if (isAggregate(operation) && args.flatMap(flattenExpression).some(isAggregate)) {
       throw invalidQuery(`${name}() holds another aggregate.`);
     }
     return operation;
@@ -149,7 +149,7 @@ export class Operators {
       const dialect = this.home(`${op}()`, this.ofKind('text', op, args));
       if (op === 'length') return { op, type: 'int64', args, dialect };
       // Grouping may have given the argument another collation.
-      const collation = this.engines.get(dialect)!.casesByCollation ? ruleOf(args).collation : undefined;
+      const collation = this.engines.get(dialect)!.casesByCollation ? chooseTextRule(args).collation : undefined;
       const under = collation?.column.collation ? { collation, ordered: false } : undefined;
       return { op, type: 'text', args, dialect, under };
     }
@@ -166,19 +166,19 @@ export class Operators {
   private alike(args: Expression[]): Expression[] {
     const type = args.find((argument) => !isLiteral(argument))?.type;
     return args.map((argument): Expression => {
-      if (!type || !isLiteral(argument) || kindOf(argument.type) === kindOf(type)) return argument;
+      if (!type || !isLiteral(argument) || getKind(argument.type) === getKind(type)) return argument;
       const { text } = argument;
       if (text === null) return { ...argument, type };
       if (argument.type === 'bool' && isInteger(type)) return this.number(text === 'true' ? '1' : '0');
       if (type === 'bool' && /^[01]$/.test(text)) return this.typed(String(text === '1'), type);
       if (argument.type === 'date' && type === 'text') return { ...argument, type };
-      if (argument.type !== 'text' || !(kindOf(type) === 'number' || type === 'bool' || isTemporal(type)))
+      if (argument.type !== 'text' || !(getKind(type) === 'number' || type === 'bool' || isTemporal(type)))
         return argument;
       if (type === 'float32' && this.dialectsOf(args).every((dialect) => this.engines.get(dialect)!.narrowsQuoted)) {
         const narrow = Math.fround(Number(this.number(text).text));
         if (Number.isFinite(narrow)) return this.number(narrow.toExponential());
       }
-      if (kindOf(type) !== 'timestamptz' || /\d:\d\d.*(Z|[+-]\d\d(:?\d\d)?)$/i.test(text))
+      if (getKind(type) !== 'timestamptz' || /\d:\d\d.*(Z|[+-]\d\d(:?\d\d)?)$/i.test(text))
         return this.typed(text, type);
       throw invalidQuery(
         `'${text.slice(0, 40)}' has no time zone, but is compared with a timestamp that has one.`,
@@ -193,21 +193,22 @@ export class Operators {
       const common = commonType(type, other.type);
       if (common) return common;
       throw unsupported(
-        `${labelOf(first)} (${type}) with ${labelOf(other)} (${other.type}), as engines convert between them differently`,
-        'Give them one type, with a view on the node if need be.',
+        `${labelExpression(first)} (${type}) with ${labelExpression(other)} (${other.type}), as engines convert between them differently`,
+        'Give them one type, using a view on the node if necessary.',
       );
     }, first.type);
   }
 
   private ofKind(kind: string, name: string, args: Expression[]): Expression[] {
-    const odd = args.find((argument) => !isNull(argument) && kindOf(argument.type) !== kind);
-    if (odd) throw unsupported(`${name} on ${labelOf(odd)}, which is ${odd.type}`, `Use it on a ${kind} value.`);
+    const odd = args.find((argument) => !isNull(argument) && getKind(argument.type) !== kind);
+    if (odd)
+      throw unsupported(`${name} on ${labelExpression(odd)}, which is ${odd.type}`, `Use it on a ${kind} value.`);
     return args;
   }
 
   private dialectsOf(args: readonly Expression[]): readonly string[] {
-    const own = new Set(fieldsOf(args).flatMap(({ dialects }) => dialects));
-    return own.size === 0 || args.flatMap(partsOf).some(isAggregate) ? this.dialects : [...own];
+    const own = new Set(collectFields(args).flatMap(({ dialects }) => dialects));
+    return own.size === 0 || args.flatMap(flattenExpression).some(isAggregate) ? this.dialects : [...own];
   }
 
   /** The one engine that the operands come from, whose meaning then holds. */

@@ -18,7 +18,7 @@ import {
 import type { Node, ParseResult, RangeVar, SelectStmt } from 'libpg-query';
 import { z } from 'zod';
 import { invalidQuery, unsupported } from './refusal.js';
-import { isTemporal, kindOf } from './types.js';
+import { isTemporal, getKind } from './types.js';
 
 /** An inner join without SQL's clauses. Names and expressions are written as in SQL. */
 export interface StructuredJoin {
@@ -79,7 +79,7 @@ const structuredSchema = z.strictObject({
 });
 
 /** The query as SQL, with its parameters in place. */
-export function sqlOf(query: JoinQuery): string {
+export function toSql(query: JoinQuery): string {
   if (typeof query !== 'object' || query === null || !('tables' in query)) {
     return inlineParameters(toStatement(query), { lexicon: LEXICON, literal } as Syntax);
   }
@@ -121,7 +121,7 @@ export async function parseQuery(sql: string): Promise<Parsed> {
 }
 
 function addFrom(from: FromItem[], node: Node, sees: number): void {
-  if ('RangeVar' in node) return void from.push({ ...namesOf(node.RangeVar), left: false, sees });
+  if ('RangeVar' in node) return void from.push({ ...listNames(node.RangeVar), left: false, sees });
   if (!('JoinExpr' in node)) throw unsupported('a subquery or function in FROM', 'Make it a view on each node.');
   const { jointype, larg, rarg, quals, isNatural, usingClause, alias } = node.JoinExpr;
   if (jointype === 'JOIN_RIGHT') throw unsupported('RIGHT JOIN', 'Swap the tables and write LEFT JOIN.');
@@ -133,7 +133,7 @@ function addFrom(from: FromItem[], node: Node, sees: number): void {
   Object.assign(from.at(-1)!, { left: jointype === 'JOIN_LEFT', on: quals });
 }
 
-function namesOf({ catalogname, schemaname, relname, alias, inh }: RangeVar): { table: string; alias: string } {
+function listNames({ catalogname, schemaname, relname, alias, inh }: RangeVar): { table: string; alias: string } {
   if (alias?.colnames) throw unsupported('a list of columns after an alias');
   if (!inh) throw unsupported('ONLY');
   return { table: [catalogname, schemaname, relname].filter(Boolean).join('.'), alias: alias?.aliasname ?? relname! };
@@ -141,9 +141,9 @@ function namesOf({ catalogname, schemaname, relname, alias, inh }: RangeVar): { 
 
 function literal({ type, text }: Parameter): string {
   if (text === null) return 'NULL';
-  if (type === 'bool' || (kindOf(type) === 'number' && /\d/.test(text))) return text;
+  if (type === 'bool' || (getKind(type) === 'number' && /\d/.test(text))) return text;
   if (type === 'text') return enclose(text, "'");
-  if (isTemporal(type)) return `${kindOf(type)} ${enclose(text, "'")}`;
+  if (isTemporal(type)) return `${getKind(type)} ${enclose(text, "'")}`;
   throw unsupported(`that ${type} parameter`);
 }
 

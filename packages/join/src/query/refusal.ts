@@ -16,7 +16,7 @@ export function invalidQuery(message: string, remedy = 'Correct the SQL.'): Quer
 /** One node cannot do a piece of work with the right result. The planner then tries another. */
 export class Unable extends QueryBasketError {}
 
-/** What the first of `ways` that is able gives, else the first objection. */
+/** Returns the result of the first of `ways` that can run, or else throws the first refusal. */
 export function firstAble<Result>(ways: readonly (() => Result)[]): Result {
   const objections: Unable[] = [];
   for (const way of ways) {

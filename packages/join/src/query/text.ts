@@ -1,13 +1,13 @@
 import type { DescribedColumn } from '@querybasket/core';
 import { withoutTrailing } from '../layout/key.js';
 import {
-  fieldsOf,
+  collectFields,
   isLiteral,
   isOperation,
   isReference,
-  labelOf,
+  labelExpression,
   newField,
-  partsOf,
+  flattenExpression,
   reference,
   type Collation,
   type Expression,
@@ -41,18 +41,21 @@ export function sharedRule(rules: readonly TextRule[]): TextRule {
 }
 
 /** A loose collation wins, so that no match that one of the columns would find is lost. */
-export function ruleOf(expressions: readonly Expression[]): TextRule {
+export function chooseTextRule(expressions: readonly Expression[]): TextRule {
   const rules = expressions.flatMap(rulesIn);
   const loose = rules.filter(({ equality }) => equality === 'loose');
   const other = loose.find(({ collation }) => collation!.id !== loose[0]!.collation!.id);
   if (other) {
-    const names = [loose[0]!, other].map(({ collation }) => nameOf(collation!)).join(' and ');
-    throw unsupported(`${expressions.map(labelOf).join(' with ')}, whose collations disagree (${names})`, EXACT_TEXT);
+    const names = [loose[0]!, other].map(({ collation }) => describeCollation(collation!)).join(' and ');
+    throw unsupported(
+      `${expressions.map(labelExpression).join(' with ')}, whose collations disagree (${names})`,
+      EXACT_TEXT,
+    );
   }
   return loose.length > 0 && loose.length < rules.length ? { ...loose[0]!, imposed: true } : sharedRule(rules);
 }
 
-export function nameOf({ dialect, column }: Collation): string {
+export function describeCollation({ dialect, column }: Collation): string {
   return `${dialect}'s ${column.collation?.name ?? column.native}`;
 }
 
@@ -61,10 +64,10 @@ export interface Compared {
   under?: Under;
 }
 
-/** Readies operands for `=`, for `<`, or for sorting. `oneEngine` is whether the whole query is on one. */
+/** Prepares operands for `=`, for `<`, or for sorting. `oneEngine` is whether the whole query is on one. */
 export function compared(args: Expression[], purpose: 'equal' | 'less' | 'sort', oneEngine: boolean): Compared {
   if (!args.some(({ type }) => type === 'text')) return { args };
-  const { equality, collation, imposed } = ruleOf(args);
+  const { equality, collation, imposed } = chooseTextRule(args);
   const ordered = purpose !== 'equal';
   // An interval or an enum has an order of its own, which is not that of its text.
   const ownOrder = collation !== undefined && !collation.column.collation && collation.column.native !== 'uuid';
@@ -114,13 +117,16 @@ export function haveMixedRules(args: readonly Expression[]): boolean {
 export function keepDeclaredRules(args: readonly Expression[]): boolean {
   const declared = ({ type, like, text }: Field): boolean =>
     type !== 'text' || Boolean(like?.column.collation && text?.collation);
-  return fieldsOf(args).every(declared) && !args.flatMap(partsOf).some((part) => isOperation(part) && part.under);
+  return (
+    collectFields(args).every(declared) &&
+    !args.flatMap(flattenExpression).some((part) => isOperation(part) && part.under)
+  );
 }
 
 /** A sentence on which of the operands' differing rules holds. */
 export function describeDecidingRule(args: readonly Expression[]): string {
-  const { equality, collation } = ruleOf(args);
-  const how = equality === 'loose' ? `by ${nameOf(collation!)}` : 'without trailing spaces';
-  const labels = args.filter((argument) => !isLiteral(argument)).map(labelOf);
+  const { equality, collation } = chooseTextRule(args);
+  const how = equality === 'loose' ? `by ${describeCollation(collation!)}` : 'without trailing spaces';
+  const labels = args.filter((argument) => !isLiteral(argument)).map(labelExpression);
   return `${labels.join(' and ')} have different collations, and are compared ${how}, which is the looser one.`;
 }

@@ -4,7 +4,7 @@ const WIDEST = 38;
 const INTEGER_DIGITS: Partial<Record<ColumnType, number>> = { int16: 5, int32: 10, int64: 19, uint64: 20 };
 
 /** Values of one kind can be compared. */
-export function kindOf(type: ColumnType): string {
+export function getKind(type: ColumnType): string {
   return /^(u?int|float|decimal)/.test(type) ? 'number' : type.replace(/_ns$/, '');
 }
 
@@ -26,19 +26,19 @@ export function isTemporal(type: ColumnType): boolean {
 
 /** Equal values have one canonical text on every engine. Floats and times are rounded or zoned as they are compared. */
 export function isRoutable(type: ColumnType): boolean {
-  return !isFloat(type) && ['number', 'text', 'date', 'bytes', 'bool'].includes(kindOf(type));
+  return !isFloat(type) && ['number', 'text', 'date', 'bytes', 'bool'].includes(getKind(type));
 }
 
 /** The type that holds both, as SQL has it. Undefined for different kinds. */
 export function commonType(left: ColumnType, right: ColumnType): ColumnType | undefined {
   if (left === right) return left;
-  if (kindOf(left) !== kindOf(right)) return undefined;
-  if (kindOf(left) !== 'number') return left.endsWith('_ns') ? left : right;
+  if (getKind(left) !== getKind(right)) return undefined;
+  if (getKind(left) !== 'number') return left.endsWith('_ns') ? left : right;
   if (isFloat(left) || isFloat(right)) return 'float64';
   if (left === 'decimal' || right === 'decimal') return 'decimal';
   if (left.startsWith('int') && right.startsWith('int')) return left > right ? left : right;
-  const whole = (type: ColumnType): number => INTEGER_DIGITS[type] ?? parseLayout(type).precision - scaleOf(type);
-  const scale = Math.max(scaleOf(left), scaleOf(right));
+  const whole = (type: ColumnType): number => INTEGER_DIGITS[type] ?? parseLayout(type).precision - getScale(type);
+  const scale = Math.max(getScale(left), getScale(right));
   return decimalType(Math.max(whole(left), whole(right)) + scale, scale);
 }
 
@@ -48,7 +48,7 @@ export function arithmeticType(operator: string, left: ColumnType, right: Column
   if (left.startsWith('int') && right.startsWith('int')) return 'int64';
   return decimalType(
     WIDEST,
-    operator === '*' ? scaleOf(left) + scaleOf(right) : Math.max(scaleOf(left), scaleOf(right)),
+    operator === '*' ? getScale(left) + getScale(right) : Math.max(getScale(left), getScale(right)),
   );
 }
 
@@ -57,6 +57,6 @@ export function sumType(type: ColumnType, decimals: boolean): ColumnType {
   return type === 'int64' && decimals ? decimalType(WIDEST, 0) : arithmeticType('+', type, type);
 }
 
-function scaleOf(type: ColumnType): number {
+function getScale(type: ColumnType): number {
   return parseLayout(type).scale;
 }

@@ -1,5 +1,5 @@
 import { keyReader } from '../layout/key.js';
-import { ownerOf } from '../layout/placement.js';
+import { createOwnerFinder } from '../layout/placement.js';
 import { together, type Context } from '../nodes.js';
 import type { PlacementCheck } from '../plan/plan.js';
 import { readNode } from './read.js';
@@ -32,7 +32,7 @@ export async function findMisplacedRow(
 
 async function assertPlaced(outer: Context, check: PlacementCheck): Promise<void> {
   const { table, reads, columns, spread, toleratesUnowned } = check;
-  const findOwner = ownerOf(spread);
+  const findOwner = createOwnerFinder(spread);
   await together(outer, reads, (read, context) =>
     readNode(context, read, { columns, done: [] }, ({ rowCount, vectors }) => {
       const keyAt = keyReader(vectors);

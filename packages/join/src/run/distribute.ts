@@ -11,8 +11,8 @@ import {
 } from '@querybasket/core/engine';
 import { findEngine } from '../engines.js';
 import { findTable, type Layout, type TableLayout } from '../layout/layout.js';
-import { ownerOf, spreadOf } from '../layout/placement.js';
-import { databaseOf, together, withWriting, type Context } from '../nodes.js';
+import { createOwnerFinder, normalisePlacement } from '../layout/placement.js';
+import { getDatabase, together, withWriting, type Context } from '../nodes.js';
 import { isDecimal, isFloat, isRoutable } from '../query/types.js';
 import { deal, type Destinations } from './deal.js';
 import { withTypes } from './read.js';
@@ -86,7 +86,7 @@ async function findShard(context: Context, node: string, table: string, overwrit
 
 /** A view or foreign key that followed the old table to its new name would keep its old rows in use. */
 async function assertReplaceable({ node, name: existing, exists }: ShardState, context: Context): Promise<void> {
-  const database = databaseOf(context, node);
+  const database = getDatabase(context, node);
   const sql = findEngine(database).dependants;
   if (!exists || !sql) return;
   const found = await database.fetch({ sql, params: { table: existing } }, { signal: context.signal });
@@ -96,7 +96,7 @@ async function assertReplaceable({ node, name: existing, exists }: ShardState, c
     'OUTPUT_EXISTS',
     `On ${node}: ${existing} cannot be replaced, as it is used by ${names}.`,
     {
-      remedy: 'Drop what uses it, and make that again afterwards.',
+      remedy: 'Drop the objects that use it, and recreate them afterwards.',
     },
   );
 }
@@ -110,9 +110,9 @@ async function spoolRows(
   const reading = await startReading(getScope(source), query, { ...options, signal: context.signal });
   try {
     const key = (table.key ?? []).map((name) => findColumn(reading.columns, name, 'key'));
-    const decimals = table.nodes.every((node) => findEngine(databaseOf(context, node)).decimals);
+    const decimals = table.nodes.every((node) => findEngine(getDatabase(context, node)).decimals);
     const columns = reading.columns.map((column, at) => (key.includes(at) ? keyColumn(column, decimals) : column));
-    const anyDecimals = table.nodes.some((node) => findEngine(databaseOf(context, node)).decimals);
+    const anyDecimals = table.nodes.some((node) => findEngine(getDatabase(context, node)).decimals);
     const decimal = anyDecimals ? undefined : columns.find(({ type }) => isDecimal(type))?.name;
     if (decimal !== undefined) {
       throw new QueryBasketError(
@@ -123,7 +123,7 @@ async function spoolRows(
         },
       );
     }
-    const destinations = destinationsOf(table, columns[key[0] ?? 0]!);
+    const destinations = createRouter(table, columns[key[0] ?? 0]!);
     const counts = new Map<string, number>();
     for await (const read of reading.batches) {
       const batch = withTypes(read, columns);
@@ -154,11 +154,11 @@ function keyColumn({ name, type }: Column, decimals: boolean): NewColumn {
   return { name, type: isDecimal(type) && !decimals ? 'int64' : type, key: true };
 }
 
-function destinationsOf(table: Table, { type }: Column): Destinations {
+function createRouter(table: Table, { type }: Column): Destinations {
   const { nodes } = table;
   let dealt = 0;
   if (!table.key) return () => [nodes[dealt++ % nodes.length]!];
-  const owner = ownerOf(spreadOf(table, type));
+  const owner = createOwnerFinder(normalisePlacement(table, type));
   return (key) => {
     const node = owner(key) ?? (key === null ? nodes[0] : undefined);
     if (node !== undefined) return [node];

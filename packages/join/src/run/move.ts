@@ -1,6 +1,6 @@
 import { findEngine } from '../engines.js';
-import { ownerOf } from '../layout/placement.js';
-import { databaseOf, together, withWriting, type Context } from '../nodes.js';
+import { createOwnerFinder } from '../layout/placement.js';
+import { getDatabase, together, withWriting, type Context } from '../nodes.js';
 import type { JoinPlan, Move } from '../plan/plan.js';
 import { deal, type Destinations } from './deal.js';
 import { readNode } from './read.js';
@@ -29,7 +29,7 @@ export function runMove(context: Context, plan: JoinPlan, done: readonly Moved[]
 
   return Spool.during(async (spool) => {
     let unowned = 0;
-    const destinations = route && destinationsOf(move, () => unowned++);
+    const destinations = route && createRouter(move, () => unowned++);
     await together(context, reads, (read, context) =>
       readNode(context, read, { columns, done }, async (batch) => {
         const dealt = destinations ? await deal(batch, route.key, destinations, spool) : await spool.add(batch, nodes);
@@ -44,7 +44,7 @@ export function runMove(context: Context, plan: JoinPlan, done: readonly Moved[]
 
     const tables = await together(context, nodes, (node, context) =>
       withWriting(context, node, async (writing, { syntax }) => {
-        const inSnapshot = context.snapshots?.has(node) ? findEngine(databaseOf(context, node)) : undefined;
+        const inSnapshot = context.snapshots?.has(node) ? findEngine(getDatabase(context, node)) : undefined;
         const table = { plan, number: done.length, node, schema: inSnapshot?.privateSchema };
         // Where making it would have ended the snapshot, it was made beforehand.
         const exists = inSnapshot?.commitsOnCreate;
@@ -60,10 +60,10 @@ export function runMove(context: Context, plan: JoinPlan, done: readonly Moved[]
   });
 }
 
-function destinationsOf({ route, targets }: Move, onUnowned: () => void): Destinations {
+function createRouter({ route, targets }: Move, onUnowned: () => void): Destinations {
   const { spread, preserved } = route!;
   const all = targets.map(({ node }) => node);
-  const owner = ownerOf(spread);
+  const owner = createOwnerFinder(spread);
   return (key) => {
     // NULL matches nothing, so only a left join has a use for the row.
     if (key === null) return preserved ? [owner(key) ?? all[0]!] : [];

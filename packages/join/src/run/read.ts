@@ -14,7 +14,7 @@ import {
   type Vector,
 } from '@querybasket/core/engine';
 import { findEngine } from '../engines.js';
-import { atNode, databaseOf, together, withHeld, type Context } from '../nodes.js';
+import { atNode, getDatabase, together, withHeld, type Context } from '../nodes.js';
 import { SCRATCH_MARKS, type JoinPlan, type Read } from '../plan/plan.js';
 import type { Moved } from './move.js';
 import { pickRows } from './pick.js';
@@ -30,10 +30,10 @@ export async function readNode(
   take: (batch: Batch) => Promise<void>,
 ): Promise<void> {
   const { signal } = context;
-  const database = databaseOf(context, node);
-  const tableOf = (move: string): Moved['tables'][number] =>
+  const database = getDatabase(context, node);
+  const findMovedTable = (move: string): Moved['tables'][number] =>
     done[Number(move)]!.tables.find((table) => table.node === node)!;
-  const query = sql.replace(SCRATCH_MARKS, (_, move: string) => tableOf(move).name);
+  const query = sql.replace(SCRATCH_MARKS, (_, move: string) => findMovedTable(move).name);
   const threads = estimatedRows >= THREADS_FROM_ROWS && (split || findEngine(database).blocks === true);
   const takeTyped = (batch: Batch): Promise<void> => take(withTypes(batch, columns));
   const held = context.snapshots?.get(node);
@@ -56,7 +56,7 @@ export async function readNode(
     }
     // A server that crashes may come back with its scratch tables emptied.
     for (const [, move] of sql.matchAll(SCRATCH_MARKS)) {
-      const { quoted, rows } = tableOf(move!);
+      const { quoted, rows } = findMovedTable(move!);
       const [found] = await database.fetch(`SELECT count(*) AS n FROM ${quoted}`, { signal });
       if (Number(found!.n) === rows) continue;
       throw new QueryBasketError('QUERY_FAILED', `The scratch table ${quoted} no longer has its ${rows} rows.`, {
@@ -78,7 +78,7 @@ async function readAtOnce(
   sql: string,
   take: (batch: Batch) => Promise<void>,
 ): Promise<boolean> {
-  const scope = getScope(databaseOf(context, node));
+  const scope = getScope(getDatabase(context, node));
   if (scope.snapshot) return false;
   let begun = false;
   const takeBegun = (batch: Batch): Promise<void> => {

@@ -26,7 +26,7 @@ export function withinTimeLimit(prefix: string, signal: AbortSignal | undefined)
   const late = new QueryBasketError('TIMEOUT', `The work passed its limit of ${LONGEST_RUN_HOURS} hours.`, {
     remedy: 'Filter the tables, and run it in pieces.',
   });
-  const left = LONGEST_RUN_HOURS * HOUR - ageOf(prefix);
+  const left = LONGEST_RUN_HOURS * HOUR - measureAge(prefix);
   const timer = setTimeout(() => controller.abort(late), Math.max(0, left)).unref();
   controller.signal.addEventListener('abort', () => clearTimeout(timer));
   return controller;
@@ -58,7 +58,7 @@ export async function dropScratch(context: Context, nodes: Iterable<string>, pre
       for (const table of tables) if (table.startsWith(prefix)) await writing.dropTable([table]);
       // They may be another user's, whose own next run will remove them.
       for (const table of tables)
-        if (ageOf(table) > ABANDONED_HOURS * HOUR) await writing.dropTable([table]).catch(() => undefined);
+        if (measureAge(table) > ABANDONED_HOURS * HOUR) await writing.dropTable([table]).catch(() => undefined);
     }).catch((error: unknown) =>
       context.warn(
         `Tables named ${prefix}… may be left, until a run ${ABANDONED_HOURS} hours from now. ${getMessage(error)}`,
@@ -73,7 +73,7 @@ export function afterCancel(context: Context): Context {
 }
 
 /** NaN for a table that is not a scratch table. */
-function ageOf(name: string): number {
+function measureAge(name: string): number {
   return Date.now() - parseInt(NAME.exec(name)?.[1] ?? '', 36) * 1000;
 }
 

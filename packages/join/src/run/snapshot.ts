@@ -11,7 +11,7 @@ import {
   type LocalReader,
 } from '@querybasket/core/engine';
 import { findEngine } from '../engines.js';
-import { atNode, databaseOf, together, type Context, type HeldSnapshot } from '../nodes.js';
+import { atNode, getDatabase, together, type Context, type HeldSnapshot } from '../nodes.js';
 import type { JoinPlan, Source } from '../plan/plan.js';
 import { readTableVersion } from '../plan/survey.js';
 import { createScratchTable, indexScratchTable } from './scratch-table.js';
@@ -36,7 +36,7 @@ export class NodeSnapshots {
       const statements = reads.filter((read) => read.node === node && read.readsTables).length;
       // One statement has a snapshot of its own. A shard is held all the same, so that it is not replaced in mid-join.
       const sharded = sources.some((source) => source.node === node && source.sharded);
-      if (getScope(databaseOf(context, node)).snapshot || (statements < 2 && !sharded)) return;
+      if (getScope(getDatabase(context, node)).snapshot || (statements < 2 && !sharded)) return;
       try {
         this.held.set(node, await holdWithRetries(context, node, this.plan));
       } catch (error) {
@@ -65,7 +65,7 @@ async function holdWithRetries(context: Context, node: string, plan: JoinPlan): 
 }
 
 function hold(context: Context, node: string, plan: JoinPlan): Promise<HeldSnapshot> {
-  const scope = getScope(databaseOf(context, node));
+  const scope = getScope(getDatabase(context, node));
   const writable = plan.moves.some(({ targets }) => targets.some((target) => target.node === node));
   return new Promise((resolve, reject) => {
     const holding = scope.operate({ yields: true }, async (operation) => {
@@ -97,7 +97,7 @@ function hold(context: Context, node: string, plan: JoinPlan): Promise<HeldSnaps
 async function begin(context: Context, node: string, reader: LocalReader, plan: JoinPlan): Promise<void> {
   const { signal } = context;
   const { executor } = reader;
-  const engine = findEngine(databaseOf(context, node));
+  const engine = findEngine(getDatabase(context, node));
   await reader.cancellable(signal, async () => {
     for (const [number, { targets }] of engine.commitsOnCreate ? plan.moves.entries() : []) {
       if (!targets.some((target) => target.node === node)) continue;

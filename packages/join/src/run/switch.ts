@@ -67,7 +67,7 @@ export async function switchShards(context: Context, table: string, shards: read
       mayHaveNew: stage === 3,
     }).catch((cause: unknown) =>
       context.warn(
-        `Replacing ${table} could not be undone. The next distribute of it will see to that. ${getMessage(cause)}`,
+        `Replacing ${table} could not be undone. The next distribute of that table will undo it. ${getMessage(cause)}`,
       ),
     );
     throw error;

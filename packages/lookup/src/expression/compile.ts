@@ -1,5 +1,5 @@
 import { invalidOption, isColumnType, TYPE_NAMES, type ColumnType } from '@querybasket/core/dialect-kit';
-import { familyOf, isConvertible } from '../convert.js';
+import { getFamily, isConvertible } from '../convert.js';
 import { commonConventions, PLAIN, type Conventions } from '../spelling.js';
 import { LAZY_FUNCTIONS } from './conditionals.js';
 import { asText, castDatum, isInt64, toDatum, typeOfDatum, type Datum } from './datum.js';
@@ -23,7 +23,7 @@ export interface Environment {
 
 export interface Compiled {
   type: StaticType;
-  /** By which its text is read. Undefined where it reads alike by all. */
+  /** The conventions for parsing its text. Undefined where they make no difference. */
   conventions?: Conventions;
   evaluate: (input: Cells, result: Cells) => Datum;
 }
@@ -36,7 +36,7 @@ export function compile(node: Expression, environment: Environment): Compiled {
     case 'literal':
       return constant(node.value);
     case 'number':
-      return constant(numberOf(node.text));
+      return constant(parseNumber(node.text));
     case 'field': {
       const { type, read, conventions } = environment.field(node.source, node.name);
       return typed(type, conventions, (input, result) => toDatum(read(input, result), type));
@@ -55,7 +55,7 @@ function constant(datum: Datum): Compiled {
   return typed(typeOfDatum(datum) ?? 'null', hasMark ? PLAIN : undefined, () => datum);
 }
 
-function numberOf(text: string): Datum {
+function parseNumber(text: string): Datum {
   if (/e/i.test(text)) return finite(Number(text));
   const number = Decimal.parse(text);
   return !text.includes('.') && isInt64(number.units) ? number.units : number;
@@ -64,7 +64,10 @@ function numberOf(text: string): Datum {
 function compileCast({ type: from, conventions = PLAIN, evaluate }: Compiled, type: string): Compiled {
   if (!isColumnType(type)) throw invalidOption(`${type} is not a type.`, `Use ${TYPE_NAMES}.`);
   if (from && from !== 'null' && !isConvertible(from, type)) {
-    throw invalidOption(`It casts ${from} to ${type}, which holds none of its values.`, 'Choose another type.');
+    throw invalidOption(
+      `It casts ${from} to ${type}, which cannot represent any of its values.`,
+      'Choose another type.',
+    );
   }
   return typed(type, conventions, (input, result) => castDatum(evaluate(input, result), type, conventions));
 }
@@ -101,14 +104,14 @@ function call(
 ): Compiled {
   const ofTexts =
     commonConventions(operands.filter((each) => mayBeText(each.type)).map((each) => each.conventions)) ?? PLAIN;
-  const fixed = type && type !== 'null' && type !== 'json' && familyOf(type) !== 'list' ? type : undefined;
+  const fixed = type && type !== 'null' && type !== 'json' && getFamily(type) !== 'list' ? type : undefined;
   return typed(type, commonConventions(operands.map((each) => each.conventions)), (input, result) => {
     const datum = apply(input, result, ofTexts);
     return fixed ? castDatum(datum, fixed, PLAIN) : datum;
   });
 }
 
-/** What is not text has only its own form, were it to become text. */
+/** A value that is not text is always converted to its standard text form. */
 function typed(type: StaticType, conventions: Conventions | undefined, evaluate: Compiled['evaluate']): Compiled {
   if (mayBeText(type)) return { type, conventions, evaluate };
   return { type, conventions: /^(?:float|decimal)/.test(type!) ? PLAIN : undefined, evaluate };

@@ -1,5 +1,5 @@
 import { float64Text, type ColumnType, type Value } from '@querybasket/core/dialect-kit';
-import { convert, familyOf, fromCaller, textOfFloat } from '../convert.js';
+import { convert, getFamily, fromCaller, textOfFloat } from '../convert.js';
 import { invalidInput, pastLimit, quoted } from '../errors.js';
 import { LOOKUP_LIMITS } from '../limits.js';
 import { calendarText, numberText, type Conventions } from '../spelling.js';
@@ -21,7 +21,7 @@ export function toDatum(given: unknown, declared: ColumnType | undefined): Datum
   }
   if (typeof value === 'bigint') return type === 'uint64' || !isInt64(value) ? new Decimal(value) : value;
   if (typeof value !== 'string' || !type) return value;
-  const family = familyOf(type);
+  const family = getFamily(type);
   if (family === 'number') return Decimal.parse(value);
   return family === 'calendar' || family === 'clock' ? Moment.parse(value, type) : value;
 }

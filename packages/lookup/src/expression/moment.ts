@@ -26,7 +26,7 @@ export const UNITS = [...Object.keys(LENGTHS), ...Object.keys(MONTHS)];
 
 const isMonthly = (unit: Unit): unit is keyof typeof MONTHS => unit in MONTHS;
 
-/** A date, time or timestamp, in nanoseconds since 1970 or since midnight. An instant's calendar is UTC's. */
+/** A date, time or timestamp, in nanoseconds since 1970 or since midnight. A timestamp with a time zone uses the UTC calendar. */
 export class Moment {
   constructor(
     readonly type: ColumnType,
@@ -40,7 +40,7 @@ export class Moment {
     const parts = CANONICAL.exec(text) ?? [];
     const [whole, year = 1970, month = 1, day = 1, hour = 0, minute = 0, second = 0, fraction = ''] = parts;
     if (!whole || !isCivilDate(+year, +month, +day)) {
-      throw invalidInput(`${quoted(text)} has no place in the calendar.`, 'Cast it to text, or leave it out in SQL.');
+      throw invalidInput(`${quoted(text)} is not a valid calendar date.`, 'Cast it to text, or leave it out in SQL.');
     }
     const seconds = daysFromCivil(+year, +month, +day) * 86_400 + +hour * 3600 + +minute * 60 + +second;
     return new Moment(type, BigInt(seconds) * SECOND + BigInt(fraction.padEnd(9, '0')));

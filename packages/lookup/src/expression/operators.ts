@@ -60,7 +60,7 @@ export function compare(left: Present, right: Present, conventions: Conventions)
     return Math.sign(Number(a.nanos - b.nanos));
   }
   if (typeof left === 'boolean' || typeof right === 'boolean') {
-    return Number(truthOf(left)) - Number(truthOf(right));
+    return Number(toBoolean(left)) - Number(toBoolean(right));
   }
   if (Array.isArray(left) || Array.isArray(right) || typeof left !== typeof right) {
     throw wrongKind(left, 'of a kind that can be compared with the other value');
@@ -74,7 +74,7 @@ export function comparableMoments(left: Present, right: Present, conventions: Co
   return [a, b];
 }
 
-function truthOf(datum: Present): boolean {
+function toBoolean(datum: Present): boolean {
   const truth = asBoolean(datum);
   if (truth === null) throw wrongKind(datum, 'true or false');
   return truth;

@@ -1,12 +1,12 @@
 import { invalidOption, type ColumnType } from '@querybasket/core/engine';
-import { familyOf, type Family } from '../convert.js';
+import { getFamily, type Family } from '../convert.js';
 
 /** Undefined where only the value can tell. `null` is the type of the word NULL, which suits any. */
 export type StaticType = ColumnType | 'null' | undefined;
 
 /** Text is read as what is wanted, so it may suit anything. */
 export function expectFamily(type: StaticType, wanted: string, ...families: Family[]): void {
-  if (!type || type === 'null' || type === 'text' || type === 'json' || families.includes(familyOf(type))) return;
+  if (!type || type === 'null' || type === 'text' || type === 'json' || families.includes(getFamily(type))) return;
   throw invalidOption(`It uses ${type} as ${wanted}.`, 'Correct the expression.');
 }
 
@@ -23,7 +23,7 @@ export function commonType(given: readonly StaticType[]): StaticType {
   if (types.length === 0) return 'null';
   if (!types.every((type) => type !== undefined)) return undefined;
   if (types.every((type) => type === types[0])) return types[0];
-  const [family, ...others] = new Set(types.map(familyOf));
+  const [family, ...others] = new Set(types.map(getFamily));
   if (others.length > 0) return 'text';
   if (family === 'number') return numericType(types);
   if (family === 'clock') return 'time_ns';
@@ -34,5 +34,5 @@ export function commonType(given: readonly StaticType[]): StaticType {
 
 export function checkComparable(types: readonly StaticType[]): void {
   const known = types.find((type): type is ColumnType => !!type && !['null', 'text', 'json'].includes(type));
-  if (known) for (const type of types) expectFamily(type, known, familyOf(known));
+  if (known) for (const type of types) expectFamily(type, known, getFamily(known));
 }

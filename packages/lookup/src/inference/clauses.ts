@@ -1,7 +1,7 @@
 // Finds the clauses around an operand: the tables that its names can refer to, and the list that it is an item of.
 import { isName } from '@querybasket/core/dialect-kit';
 import {
-  bracketsOf,
+  findBrackets,
   isOperand,
   splitAtCommas,
   wordSet,
@@ -36,7 +36,7 @@ export function findScope(operand: Operand): Scope {
     if (withAt >= 0) {
       const recursive = parts[withAt + 1]!.keyword === 'RECURSIVE';
       scope.recursive ||= recursive;
-      scope.definitions.unshift(...spanOf(parts.slice(withAt + (recursive ? 2 : 1), verbAt)));
+      scope.definitions.unshift(...findSpan(parts.slice(withAt + (recursive ? 2 : 1), verbAt)));
     }
     scope.tables.push(...selectedTables(parts, parts.indexOf(inner)), ...writtenTables(parts.slice(verbAt)));
   }
@@ -83,7 +83,7 @@ export function findInsert(source: Operand): { table: Span; columns: Group | und
   const rowsAt = before.findLastIndex(({ keyword }) => /^(?:VALUES?|SELECT)$/.test(keyword));
   const verbAt = parts.findIndex(({ keyword }) => VERBS.has(keyword));
   if (rowsAt <= verbAt || !/^(?:INSERT|REPLACE|MERGE)$/.test(parts[verbAt]!.keyword)) return undefined;
-  const inValues = before.slice(rowsAt + 1).every((part) => part.keyword === ',' || bracketsOf(part));
+  const inValues = before.slice(rowsAt + 1).every((part) => part.keyword === ',' || findBrackets(part));
   if (before[rowsAt]!.keyword !== 'SELECT' && !inValues) return undefined;
   const [table] = writtenTables(parts.slice(verbAt));
   const lists = before.slice(verbAt, rowsAt).flatMap((part) => (isOperand(part) && part.terms[0]!.group) || []);
@@ -91,7 +91,7 @@ export function findInsert(source: Operand): { table: Span; columns: Group | und
   const columns =
     parts[verbAt]!.keyword === 'MERGE'
       ? (lists.find(({ call }) => call === 'INSERT') ??
-        bracketsOf(before[before.findLastIndex(({ keyword }) => keyword === 'INSERT') + 1]))
+        findBrackets(before[before.findLastIndex(({ keyword }) => keyword === 'INSERT') + 1]))
       : lists.find(({ start }) => start < before.find(({ keyword }) => /^(?:VALUES?|SELECT)$/.test(keyword))!.start);
   return table && { table, columns };
 }
@@ -134,10 +134,10 @@ function writtenTables(parts: readonly Part[]): Span[] {
   const usingAt = parts.findIndex(({ keyword }) => keyword === 'USING');
   if (verb === 'MERGE') {
     const onAt = parts.findIndex(({ keyword }) => keyword === 'ON');
-    return [...spanOf(parts.slice(targetAt, usingAt)), ...spanOf(parts.slice(usingAt + 1, onAt))];
+    return [...findSpan(parts.slice(targetAt, usingAt)), ...findSpan(parts.slice(usingAt + 1, onAt))];
   }
   const others = parts.flatMap((_, at) => (isFrom(parts, at) ? tablesAt(parts, at + 1) : []));
-  if (verb === 'DELETE' && usingAt > 0 && !bracketsOf(parts[usingAt + 1])) return tablesAt(parts, usingAt + 1);
+  if (verb === 'DELETE' && usingAt > 0 && !findBrackets(parts[usingAt + 1])) return tablesAt(parts, usingAt + 1);
   return target.keyword === 'FROM' ? others : [...tablesAt(parts, targetAt), ...others];
 }
 
@@ -152,13 +152,13 @@ function tablesAt(parts: readonly Part[], start: number): Span[] {
     const isColumn = isOperand(rest[at]) && /^(?:ON|AND|OR|[<>=!]+)$/.test(rest[at - 1]?.keyword ?? '');
     return isFrom(rest, at) || (AFTER_TABLES.has(keyword) && !isColumn);
   });
-  return spanOf(end < 0 ? rest : rest.slice(0, end));
+  return findSpan(end < 0 ? rest : rest.slice(0, end));
 }
 
 function isFrom(parts: readonly Part[], at: number): boolean {
   return parts[at]!.keyword === 'FROM' && parts[at - 1]?.keyword !== 'DISTINCT';
 }
 
-function spanOf(parts: readonly Part[]): Span[] {
+function findSpan(parts: readonly Part[]): Span[] {
   return parts.length > 0 ? [{ start: parts[0]!.start, end: parts.at(-1)!.end }] : [];
 }

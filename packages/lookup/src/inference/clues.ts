@@ -3,7 +3,7 @@ import { isName, type ScalarType } from '@querybasket/core/dialect-kit';
 import { parameterAt } from '../template.js';
 import { aliasOfItem, findClause, findInsert, plainName, rowValues, selectItems, valueOfItem } from './clauses.js';
 import { beside, caseResults, comparedWith, standsAlone } from './comparisons.js';
-import { bracketsOf, isOperand, wordSet, type Group, type Operand, type Span, type Term } from './outline.js';
+import { findBrackets, isOperand, wordSet, type Group, type Operand, type Span, type Term } from './outline.js';
 
 export type Clue = (
   | { type: ScalarType | 'number' }
@@ -31,7 +31,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
   /** Aliases can refer to each other. */
   const visited = new Set<Operand>();
 
-  /** From where a term stands. */
+  /** Clues from the position of a term. */
   function* fromPlace(term: Term): Generator<Clue, void> {
     const { operand, prefix } = term;
     if (prefix === 'INTERVAL' && term.tokens.at(-1)?.text.includes('_') && isName(term.tokens.at(-1))) return;
@@ -77,7 +77,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
     if (!statement.term && statement.parts[0]?.keyword === 'CALL') return yield* fromArgument(operand);
     if (isConversion(operand)) return yield { expression: term, place: operand };
     const values =
-      choicesOf(parent) ?? (call === '' || TAKE_NUMBERS.has(call) || call === 'FIELD' ? rowValues(parent) : []);
+      listChoices(parent) ?? (call === '' || TAKE_NUMBERS.has(call) || call === 'FIELD' ? rowValues(parent) : []);
     const at = values.indexOf(operand);
     if (at < 0) return;
     if (TAKE_NUMBERS.has(call)) return yield NUMBER;
@@ -93,7 +93,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
 
   function* fromRow(row: Term, at: number, width: number): Generator<Clue, void> {
     if (width === 1) return yield* fromPlace(row);
-    const others = comparedWith(row.operand).flatMap((other) => bracketsOf(other) ?? []);
+    const others = comparedWith(row.operand).flatMap((other) => findBrackets(other) ?? []);
     yield* fromValues(others.flatMap((other) => rowValues(other)[at] ?? []));
   }
 
@@ -151,7 +151,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
     // The rest is for what the server cannot describe by itself.
     if (!group) yield* fromValues(aliased(operand));
     else if (TAKE_NUMBERS.has(group.call) || GIVE_NUMBERS.has(group.call)) yield NUMBER;
-    else yield* fromValues(choicesOf(group)?.filter(isOperand) ?? []);
+    else yield* fromValues(listChoices(group)?.filter(isOperand) ?? []);
   }
 
   /** The select items that give this name. */
@@ -198,7 +198,7 @@ function isConversion(operand: Operand): boolean {
   return call === 'CONVERT' && commas === 1 && standsAlone(operand, /^,?$/, /^,?$/);
 }
 
-function choicesOf(group: Group): (Operand | undefined)[] | undefined {
+function listChoices(group: Group): (Operand | undefined)[] | undefined {
   if (group.call === 'CASE') return caseResults(group);
   return CHOICES.has(group.call) ? rowValues(group).slice(/^II?F$/.test(group.call) ? 1 : 0) : undefined;
 }

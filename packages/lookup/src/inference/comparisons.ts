@@ -1,6 +1,6 @@
 // Finds what an operand is compared with, or assigned to.
 import { rowValues, selectItems } from './clauses.js';
-import { bracketsOf, isOperand, type Group, type Operand } from './outline.js';
+import { findBrackets, isOperand, type Group, type Operand } from './outline.js';
 
 const COMPARISON = /^(?:(?:<=>|[<>!=^+-]?=|<>|!?[<>])(?: ALL)?|IS(?: NOT)?(?: DISTINCT FROM)?)$/;
 const IN = /^(?:NOT )?IN$/;
@@ -43,7 +43,7 @@ function onItsRight(operand: Operand): (Operand | undefined)[] {
   if (call === 'CASE' && parts[0] === operand && words === 'WHEN') {
     return parts.filter((part): part is Operand => isOperand(part) && standsAlone(part, /^WHEN$/, /^THEN$/));
   }
-  const list = IN.test(words) ? bracketsOf(other) : undefined;
+  const list = IN.test(words) ? findBrackets(other) : undefined;
   if (!list) return [];
   return selectItems(list.parts) ? [other] : rowValues(list);
 }

@@ -149,7 +149,7 @@ export function splitAtCommas(parts: readonly Part[]): Part[][] {
 }
 
 /** The group, where the operand is nothing but plain brackets. */
-export function bracketsOf(part: Part | undefined): Group | undefined {
+export function findBrackets(part: Part | undefined): Group | undefined {
   const [term, other] = isOperand(part) ? part.terms : [];
   return !other && !term?.prefix && term?.group?.call === '' ? term.group : undefined;
 }

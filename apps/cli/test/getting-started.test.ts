@@ -16,7 +16,8 @@ test('the commands and the program of the getting-started page run', async () =>
   write('squares.mjs', findBlocks('js')[0]);
 
   const commands = findBlocks('sh')[1].replaceAll('npx querybasket', `"${process.execPath}" "${BIN}"`);
-  expect((await run('sh', '-ec', commands)).stderr).toContain('numbers/ is complete and unchanged: 1,000 rows');
+  const { stderr } = await run('sh', '-ec', commands);
+  expect(stderr).toMatch(/numbers\/ is complete and unchanged: 1,000 rows.*\n {2}The data was read .* ago, at \d{4}-/);
   expect((await run(process.execPath, 'squares.mjs')).stdout).toBe('The squares add up to 333833500.\n');
   for (const files of ['numbers.csv', 'numbers/*.parquet', 'numbers.jsonl'])
     expect(await duckdb(`SELECT count(*)::int, sum(square)::int FROM '${path(files)}'`)).toEqual([[1000, 333833500]]);

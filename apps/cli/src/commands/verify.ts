@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { parsePlace } from '../destination.js';
 import { count, size } from '../quantities.js';
 import { usageError } from '../refusal.js';
+import { describeAge } from '../summary.js';
 import { say } from '../terminal.js';
 
 export function addVerify(program: Command): void {
@@ -23,8 +24,9 @@ async function verifyDirectory(directory: string): Promise<void> {
   }
   refuseParent(place.name);
   const { verify } = await import('@querybasket/core');
-  const { parts, rows, bytes } = await verify(await place.open());
+  const { parts, rows, bytes, readAt } = await verify(await place.open());
   say(`${place.name} is complete and unchanged: ${count(rows, 'row')} in ${count(parts, 'part')} (${size(bytes)}).`);
+  say(`  ${describeAge(readAt)}`);
 }
 
 /** Without a top manifest nothing records which queries shared a directory, so checking those that are there could pass with one missing. */

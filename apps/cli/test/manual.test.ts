@@ -31,11 +31,12 @@ test.skipIf(await missing('postgres'))("the README's program and the library's e
   onTestFinished(server.stop);
   await server.sql(`
     CREATE TABLE flights AS SELECT g AS delay, DATE '2001-01-30' + g AS day FROM generate_series(1, 3) g;
-    CREATE TABLE orders AS SELECT 7 AS id; CREATE TABLE payments AS SELECT 8 AS id`);
+    CREATE TABLE orders AS SELECT 7 AS id; CREATE TABLE payments AS SELECT 8 AS id, 5 AS amount`);
   const blocksOf = (name) => read(name).match(/(?<=^```ts\n)[^]*?(?=^```)/gm);
   const [program] = blocksOf('README.md');
   const [queries, task, map, snapshot] = blocksOf('docs/library.md');
-  const more = `${queries}${map}${snapshot}console.log('minimums', ...minimums);\n`;
+  const several = blocksOf('docs/output.md').find((block) => block.includes('{ queries:'));
+  const more = `${queries}${map}${snapshot}${several}console.log('minimums', ...minimums);\n`;
 
   const { path, write } = workspace();
   symlinkSync(pathOf('apps/cli/node_modules'), path('node_modules'));
@@ -48,6 +49,6 @@ test.skipIf(await missing('postgres'))("the README's program and the library's e
   expect(stdout).toContain("{ delay: 3, day: '2001-02-02' }");
   expect(stdout).toContain('minimums 1\n');
   const sum = (column, directory) => `(SELECT sum(${column})::int FROM '${path(directory, '*.csv')}')`;
-  const sums = [sum('delay', 'out'), sum('id', 'out/orders'), sum('id', 'out/payments')];
+  const sums = [sum('delay', 'out'), sum('id', 'dump/orders'), sum('id', 'out/payments')];
   expect(await duckdb(`SELECT ${sums.join()}`)).toEqual([[6, 7, 8]]);
 });

@@ -45,6 +45,8 @@ export function splitWith(splitter: Splitter): PageBuilder {
     const matches = sum(enclosed.map((condition) => `CASE WHEN ${condition} THEN 1 ELSE 0 END`));
     const coverage = source.statement(`SELECT COUNT(*) AS qb_rows FROM ${source.from} WHERE ${matches} <> 1`);
     const all = subject.inline(source.statement(source.page(`${matches} = 1`, [])));
+    // A mistake in a condition is best explained by the server.
+    await executor.describe(all);
     const inspection = await executor.catalog.inspect(all);
     const unrepeatable = outlineQuery(all, executor.syntax.lexicon).unrepeatable ?? inspection.unrepeatable;
     if (inspection.opaque) return { declined: `in its conditions ${inspection.opaque}` };

@@ -37,7 +37,7 @@ export async function assertCovered(executor: FullExecutor, sql: string, params:
   if (counted![0] === '0') return;
   throw invalidOption(
     `The splitter's conditions put ${counted![0]} of the rows in no page, or in several.`,
-    'Make every row meet exactly one condition, also where a column is NULL or has a new value.',
+    'Make every row meet exactly one condition, also where a column is NULL. If the data has changed, start over from the query.',
   );
 }
 

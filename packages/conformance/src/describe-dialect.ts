@@ -1,5 +1,6 @@
 import { describe, it } from 'vitest';
 import { describeCases } from './checks/cases.js';
+import { describeClaims } from './checks/claims.js';
 import { describeConsistency } from './checks/consistency.js';
 import { describeStatements, describeWriting } from './checks/executor.js';
 import { describeForms } from './checks/forms.js';
@@ -7,6 +8,7 @@ import { describeLaw } from './checks/law.js';
 import { describeReading } from './checks/reading.js';
 import { describeRefusals } from './checks/refusals.js';
 import { describeSizes } from './checks/sizes.js';
+import { describeSplitters } from './checks/splitters.js';
 import { describeStopping } from './checks/stopping.js';
 import { Harness } from './harness.js';
 import type { Subject } from './subject.js';
@@ -16,12 +18,14 @@ export function describeDialect(subject: Subject): void {
   describe(`${subject.name} conformance`, () => {
     if (subject.unavailable !== undefined) return void it.skip(`is not run: ${subject.unavailable}`);
     const harness = new Harness(subject);
+    describeClaims(harness);
     describeForms(harness);
     describeRefusals(harness);
     describeCases(harness);
     describeSizes(harness);
     describeReading(harness);
     describeConsistency(harness);
+    describeSplitters(harness);
     describeStopping(harness);
     describeStatements(harness);
     describeWriting(harness);

@@ -9,8 +9,11 @@ export interface Subject {
   unavailable?: string;
   /** Gives an empty database that nothing else uses. */
   start(): Promise<Engine>;
-  vocabulary: Vocabulary;
+  /** Default: `standardSql`. */
+  vocabulary?: Vocabulary;
   cases?: readonly Case[];
+  /** The features to test, where tests of the others are skipped. `[]` is the required part alone. Default: all. */
+  claims?: readonly Feature[];
   /** By feature, why the engine lacks it. Tests that need one are skipped with that reason. */
   lacks?: Partial<Record<Feature, string>>;
   /** Types that the engine's tables hold only in part. Loading or binding their extremes must fail rather than round. */
@@ -18,6 +21,18 @@ export interface Subject {
 }
 
 export type Feature =
+  /** `Executor.catalog`, which sees an unrepeatable call behind a view. */
+  | 'catalog'
+  /** `Executor.snapshots`. */
+  | 'snapshots'
+  /** `Executor.statements`. */
+  | 'statements'
+  /** `Syntax.compare` gives an `exactOrder`, so that `split` needs no key. */
+  | 'offsetPages'
+  /** `Dialect.module`. */
+  | 'threads'
+  /** `Engine.isBusy`. */
+  | 'activity'
   /** An index or an enforced key that splits a query when the user names none. */
   | 'indexes'
   | 'physicalPages'
@@ -37,8 +52,8 @@ export type Feature =
   | 'lists';
 
 export interface Engine {
-  /** Made by the package's public function, as a user would. */
-  database(options?: DatabaseOptions): Database;
+  /** Made by the package's public function, as a user would. Default: `createDatabase(dialect, connection)`. */
+  database?(options?: DatabaseOptions): Database;
   /** With `connection`, opens an executor. */
   dialect: Dialect;
   connection: unknown;
@@ -47,7 +62,7 @@ export interface Engine {
   /** Runs a query in the engine's own command-line client. Gives a line for each row. */
   client?(sql: string): Promise<string[]>;
   /** Whether any of querybasket's connections has a statement or a transaction open. */
-  isBusy(): Promise<boolean>;
+  isBusy?(): Promise<boolean>;
   /** querybasket's connections to this database. Those from `connect` are left out. */
   sessions?: Sessions;
   stop(): Promise<void>;

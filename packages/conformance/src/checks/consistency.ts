@@ -154,7 +154,7 @@ export function describeConsistency(harness: Harness): void {
       expect(await held('snapshot')).toMatchObject({ consistency: 'snapshot', rows: ACCOUNTS });
     });
 
-    it('withSnapshot shows several queries one instant, and then lets go', async () => {
+    harness.itWith('snapshots', 'withSnapshot shows several queries one instant, and then lets go', async () => {
       const bank = await openBank(harness);
       const db = harness.database();
       const paidIn = async (database: Database, threads: boolean): Promise<number[]> => {

@@ -11,7 +11,7 @@ import {
   type Parameter,
   type Value,
 } from '@querybasket/core/dialect-kit';
-import { describe, expect, it } from 'vitest';
+import { describe, expect } from 'vitest';
 import type { Cell } from '../cells.js';
 import { HOSTILE_TEXT, ITEMS, NUMBERS } from '../fixtures.js';
 import type { Harness } from '../harness.js';
@@ -56,7 +56,7 @@ async function* inTurn(...batches: (Batch | Error)[]): AsyncGenerator<Batch> {
 
 export function describeStatements(harness: Harness): void {
   describe('statements', () => {
-    it('are checked without being run', async () => {
+    harness.itWith('statements', 'are checked without being run', async () => {
       const { statements, syntax } = await harness.executor(true);
       const checked = await statements.check(`SELECT id, label FROM items WHERE id = ${syntax.placeholder(1)}`, 1);
       expect(checked.columns?.map(({ name }) => name)).toEqual(['id', 'label'].map((name) => harness.name(name)));
@@ -65,7 +65,7 @@ export function describeStatements(harness: Harness): void {
       expect(await harness.count('items')).toBe(ITEMS);
     });
 
-    it('bind text as text, in order', async () => {
+    harness.itWith('statements', 'bind text as text, in order', async () => {
       const executor = await harness.executor();
       for (const [at, text] of HOSTILE_TEXT.entries()) {
         const sql = 'SELECT id, label FROM items WHERE id > ? AND label = ?';
@@ -74,7 +74,7 @@ export function describeStatements(harness: Harness): void {
       }
     });
 
-    it('leave the connection usable after a failure or an early exit', async () => {
+    harness.itWith('statements', 'leave the connection usable after a failure or an early exit', async () => {
       const executor = await harness.executor();
       await expect(run(executor, 'SELECT id FROM nowhere')).rejects.toMatchObject({ code: 'QUERY_FAILED' });
       const results = executor.statements.run('SELECT a.n FROM numbers a, numbers b WHERE a.n < 200', []);

@@ -6,20 +6,23 @@ import { inAnyOrder, inOrder, judge } from '../judge.js';
 import { fixedQueries } from '../queries.js';
 import { extractRows, fetchPages, quietly, readRows } from '../routes.js';
 
-const options = { ...quietly, splitSize: 7 };
-
 export function describeForms(harness: Harness): void {
+  const options = { ...quietly, ...harness.paging(), splitSize: 7 };
+
   describe('a query with', () => {
     for (const { name, sql, params, plain = sql, ordered, columns, pages } of fixedQueries(harness.vocabulary)) {
       it(name, async () => {
         const db = harness.database();
         const query = params ? { sql, params } : sql;
         const truth = (ordered ? inOrder : inAnyOrder)(await harness.reader.read(plain));
-        const basket = await db.split(query, options);
+        const needsKey = pages === 'several' && !harness.has('offsetPages');
+        const key = needsKey ? [(await db.split(query, { strategy: 'stream' })).schema[0]!.name] : undefined;
+        const keyed = { ...options, key };
+        const basket = await db.split(query, keyed);
         judge(truth, (await fetchPages(db, basket, 'pages')).flat(), 'the pages');
         judge(truth, (await fetchPages(db, basket, 'queries')).flat(), 'the inlined queries');
-        judge(truth, await readRows(db, query, options), 'rows');
-        const extracted = await extractRows(db, query, 'csv', options);
+        judge(truth, await readRows(db, query, keyed), 'rows');
+        const extracted = await extractRows(db, query, 'csv', keyed);
         judge(truth, extracted.rows, 'extract');
 
         const names = basket.schema.map((column) => column.name);
@@ -55,25 +58,28 @@ export function describeForms(harness: Harness): void {
       const db = harness.database();
       const truth = inOrder(await harness.reader.read(sql.replace(':low', '2')));
       judge(truth, (await fetchPages(db, copy, 'pages')).flat(), 'its pages');
-      judge(truth, await readRows(db, copy), 'rows');
-      judge(truth, (await extractRows(db, copy, 'jsonl')).rows, 'extract');
+      judge(truth, await readRows(db, copy, harness.paging()), 'rows');
+      judge(truth, (await extractRows(db, copy, 'jsonl', harness.paging())).rows, 'extract');
     });
 
+    async function expectOnePageUnlessTold(sql: string): Promise<void> {
+      const db = harness.database();
+      const key = harness.name('id');
+      const warnings: string[] = [];
+      const basket = await db.split(sql, { ...options, key, onWarning: (message) => warnings.push(message) });
+      expect(basket).toMatchObject({ strategy: 'stream', queries: [sql] });
+      expect(warnings, sql).not.toEqual([]);
+      const { summary } = await extractRows(db, sql, 'csv', { ...options, key });
+      expect(summary).toMatchObject({ pages: 1, rows: ITEMS });
+      expect((await db.split(sql, { ...options, key, assumeRepeatable: true })).pages).toHaveLength(5);
+    }
+
     harness.vocabulary.unrepeatable.forEach((expression, at) => {
-      it(`keeps ${expression} to one page, also behind a view, unless told otherwise`, async () => {
-        const direct = `SELECT id, ${expression} AS varying_value FROM items`;
+      const direct = `SELECT id, ${expression} AS varying_value FROM items`;
+      it(`keeps ${expression} to one page, unless told otherwise`, () => expectOnePageUnlessTold(direct));
+      harness.itWith('catalog', `keeps ${expression} to one page behind a view too`, async () => {
         await harness.reader.execute(`CREATE VIEW varying${at} AS ${direct}`);
-        const db = harness.database();
-        const key = harness.name('id');
-        for (const sql of [direct, `SELECT * FROM varying${at}`]) {
-          const warnings: string[] = [];
-          const basket = await db.split(sql, { ...options, key, onWarning: (message) => warnings.push(message) });
-          expect(basket).toMatchObject({ strategy: 'stream', queries: [sql] });
-          expect(warnings, sql).not.toEqual([]);
-          const { summary } = await extractRows(db, sql, 'csv', { ...options, key });
-          expect(summary).toMatchObject({ pages: 1, rows: ITEMS });
-          expect((await db.split(sql, { ...options, key, assumeRepeatable: true })).pages).toHaveLength(5);
-        }
+        await expectOnePageUnlessTold(`SELECT * FROM varying${at}`);
       });
     });
   });

@@ -47,8 +47,9 @@ export function describeLaw(harness: Harness): void {
       if (failed) throw errorInstance;
 
       await annotate(`Runs by route and strategy: ${JSON.stringify(seen)}`);
-      const wanted = ['split key', 'split offset', 'extract key', 'extract stream'];
-      if (harness.has('sharedSnapshots')) wanted.push('extract offset');
+      const wanted = ['split key', 'extract key', 'extract stream'];
+      if (harness.has('offsetPages')) wanted.push('split offset');
+      if (harness.has('offsetPages') && harness.has('sharedSnapshots')) wanted.push('extract offset');
       if (harness.has('physicalPages')) wanted.push('extract physical');
       const rare = wanted.filter((name) => (seen[name] ?? 0) < RUNS * HEALTHY_SHARE);
       expect(rare, `too rarely had several pages, in ${JSON.stringify(seen)}`).toEqual([]);
@@ -113,8 +114,8 @@ async function withTrial(harness: Harness, scenario: Scenario, work: (trial: Tri
 
 async function tryEveryRoute(harness: Harness, db: Database, trial: Trial, tally: Tally): Promise<void> {
   const { scenario, query, truth, splitSize } = trial;
-  const { strategy, concurrency, format } = scenario;
-  const key = scenario.key && [...new Set(scenario.key.map((at) => harness.name(pick(query.names, at))))];
+  const { concurrency, format } = scenario;
+  const { strategy, key } = chooseSplit(harness, trial);
   const options = { splitSize, strategy, key };
   let source = `split with ${JSON.stringify(options)}`;
   try {
@@ -133,7 +134,8 @@ async function tryEveryRoute(harness: Harness, db: Database, trial: Trial, tally
     tally('split', basket.strategy, pages.filter((page) => page.length > 0).length);
 
     // One stream would keep the law too easily, and `auto` falls back to it where a snapshot needs a lock.
-    const consistency = harness.has('sharedSnapshots') && strategy !== 'auto' ? 'snapshot' : 'auto';
+    const shared = harness.has('sharedSnapshots') && strategy !== 'auto' ? 'snapshot' : 'auto';
+    const consistency = (['auto', 'key'].includes(strategy) && harness.paging().consistency) || shared;
     const reading = { ...options, concurrency, consistency, threads: false } as const;
     source = `rows with ${JSON.stringify(reading)}`;
     judge(truth, await readRows(db, query.sql, reading), 'the rows');
@@ -146,6 +148,14 @@ async function tryEveryRoute(harness: Harness, db: Database, trial: Trial, tally
   } catch (cause) {
     throw new Error(`${String(cause)}\nIn ${source}`, { cause });
   }
+}
+
+function chooseSplit(harness: Harness, { scenario, query }: Trial): { strategy: Scenario['strategy']; key?: string[] } {
+  const { strategy, key, concurrency } = scenario;
+  // Without indexes, key pages would be rare. Most of the runs that could only decline physical pages name a key instead.
+  const spare = strategy === 'physical' && !harness.has('indexes') && !harness.has('physicalPages') && concurrency > 1;
+  if (spare && query.names.includes('fk')) return { strategy: 'key', key: [harness.name('fk')] };
+  return { strategy, key: key && [...new Set(key.map((at) => harness.name(pick(query.names, at))))] };
 }
 
 function isPrimaryKeyOfScan({ query }: Scenario, basket: Basket): boolean {

@@ -11,9 +11,9 @@ import summarisePage, { type PageSummary } from '../summarise-page.js';
 
 export function describeReading(harness: Harness): void {
   const options: ReadOptions = { ...quietly, splitSize: 10_000, concurrency: 2 };
-  const keyed = { ...options, ...harness.primaryKey() };
+  const keyed = { ...options, ...harness.primaryKey(), ...harness.paging() };
 
-  describe.each([false, true])('with threads: %s', (threads) => {
+  describe.each(harness.threadModes())('with threads: %s', (threads) => {
     it('read gives Arrow batches in order, and reports progress', async () => {
       const sql = `${KEYED_FLIGHTS} ORDER BY id DESC`;
       const rows: Cell[][] = [];
@@ -47,10 +47,7 @@ export function describeReading(harness: Harness): void {
   });
 
   describe('map', () => {
-    it.each([
-      { given: 'a function, on this thread', task: summarisePage, here: true },
-      { given: 'a module, on other threads', task: new URL('../summarise-page.js', import.meta.url), here: false },
-    ])('runs $given, and gives results in page order', async ({ task, here }) => {
+    async function expectResultsInOrder(task: typeof summarisePage | URL, here: boolean): Promise<void> {
       const args = { column: harness.name('late') };
       const results = await harness.database().map<PageSummary, typeof args>(KEYED_FLIGHTS, task, { ...keyed, args });
       const total = (field: 'rows' | 'sum'): number => results.reduce((sum, result) => sum + result[field], 0);
@@ -59,6 +56,12 @@ export function describeReading(harness: Harness): void {
       expect(results.length).toBeGreaterThan(1);
       expect(results.map(({ index }) => index)).toEqual([...results.keys()]);
       expect(results.filter((result) => (result.threadId === threadId) !== here)).toEqual([]);
-    });
+    }
+
+    it('runs a function on this thread, and gives results in page order', () =>
+      expectResultsInOrder(summarisePage, true));
+    harness.itWith('threads', 'runs a module on other threads, and gives results in page order', () =>
+      expectResultsInOrder(new URL('../summarise-page.js', import.meta.url), false),
+    );
   });
 }

@@ -17,6 +17,9 @@ export function describeSizes(harness: Harness): void {
   ])(`${FLIGHTS} rows $table`, ({ sql, strategy }) => {
     const options = { ...quietly, ...(strategy === 'key' && harness.primaryKey()) };
 
+    if (strategy === 'offset' && !harness.has('offsetPages'))
+      return harness.itWith('offsetPages', 'split into pages of exact sizes');
+
     it.each(SIZES)('split into $pages.length pages of exact sizes', async ({ splitSize, pages: sizes }) => {
       const db = harness.database();
       const basket = await db.split(sql, { ...options, splitSize });
@@ -53,7 +56,8 @@ export function describeSizes(harness: Harness): void {
 
     it('is split once it has one row more', async () => {
       const db = harness.database();
-      const basket = await db.split('SELECT * FROM items', { ...quietly, splitSize: ITEMS - 1 });
+      const key = harness.has('offsetPages') ? {} : harness.primaryKey();
+      const basket = await db.split('SELECT * FROM items', { ...quietly, ...key, splitSize: ITEMS - 1 });
       expect((await fetchPages(db, basket, 'pages')).map((page) => page.length)).toEqual([ITEMS - 1, 1]);
     });
   });

@@ -20,27 +20,29 @@ const LOSSES = ['CONNECTION_LOST', 'SNAPSHOT_LOST'];
 const stream = { ...quietly, strategy: 'stream' } as const;
 
 export function describeStopping(harness: Harness): void {
-  const paged = { ...quietly, ...harness.primaryKey(), splitSize: 2_000, concurrency: 2 };
+  const paged = { ...quietly, ...harness.primaryKey(), ...harness.paging(), splitSize: 2_000, concurrency: 2 };
 
   /** Nothing runs on while the database object is open, it still works, and closing it ends every connection. */
   async function expectNothingLeft(db: Database): Promise<void> {
     const { engine } = harness;
-    await expect.poll(() => engine.isBusy(), PATIENCE).toBe(false);
+    if (harness.has('activity')) await expect.poll(() => engine.isBusy!(), PATIENCE).toBe(false);
     expect(await db.fetch('SELECT id FROM items')).toHaveLength(ITEMS);
     await db.close();
     if (harness.has('sessions')) await expect.poll(() => engine.sessions!.list(), PATIENCE).toEqual([]);
   }
 
-  describe.each([false, true])('stopping, with threads: %s', (threads) => {
+  if (!harness.has('activity')) harness.itWith('activity', 'stopping leaves nothing running on the engine');
+
+  describe.each(harness.threadModes())('stopping, with threads: %s', (threads) => {
     it('leaving a loop early ends a query that has far to go', async () => {
       const db = harness.database();
       let busy = false;
       for await (const row of db.rows(ENDLESS, { ...stream, threads })) {
         expect(Object.keys(row)).toHaveLength(3);
-        busy = await harness.engine.isBusy();
+        busy = harness.has('activity') && (await harness.engine.isBusy!());
         break;
       }
-      expect(busy, 'the control: a running query is seen').toBe(true);
+      expect(busy, 'the control: a running query is seen').toBe(harness.has('activity'));
       await expectNothingLeft(db);
     });
 

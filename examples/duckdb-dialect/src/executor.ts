@@ -1,8 +1,12 @@
 import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
 import {
+  diagnosed,
+  DIAGNOSES,
   getMessage,
   QueryBasketError,
+  schemaChanged,
   toBatches,
+  unsupported,
   type Executor,
   type OpenOptions,
   type SourceColumn,
@@ -26,24 +30,23 @@ async function connect(source: Source): Promise<DuckDBConnection> {
 export async function openExecutor(source: Source, { session, statementTimeout }: OpenOptions): Promise<Executor> {
   // An option that is ignored could give the wrong rows, so it is refused.
   if (session.role !== undefined || Object.keys(session.settings ?? {}).length > 0 || statementTimeout !== undefined) {
-    throw new QueryBasketError('UNSUPPORTED', 'This dialect takes no session and no statementTimeout.', {
-      remedy: 'Leave them out.',
-    });
+    throw unsupported('This dialect takes no session and no statementTimeout.', 'Leave them out.');
   }
   const connection = await connect(source).catch((cause: unknown) => {
     const remedy = 'Check that the file exists, and that no other process has it open for writing.';
     throw new QueryBasketError('CONNECTION_FAILED', getMessage(cause), { remedy, cause });
   });
   let inSnapshot = false;
-  let usable = true;
+  let aborted = false;
+  let closed = false;
   let pending: Promise<unknown> = Promise.resolve();
 
   /** Every call to the driver goes through here, so that its errors have a code and `close` can wait for it. */
   function call<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = work().catch((cause: unknown) => {
       // Any failure ends DuckDB's transaction.
-      if (inSnapshot) usable = false;
-      throw new QueryBasketError('QUERY_FAILED', getMessage(cause), { remedy: 'Correct the query.', cause });
+      aborted = inSnapshot;
+      throw diagnosed(DIAGNOSES.badSql, getMessage(cause), cause);
     });
     pending = result.catch(() => undefined);
     return result;
@@ -56,7 +59,7 @@ export async function openExecutor(source: Source, { session, statementTimeout }
     try {
       const types = result.columnTypes().map((type, at) => toColumn(result.columnName(at), type).native);
       if (types.join() !== columns.map(({ native }) => native).join())
-        throw new QueryBasketError('SCHEMA_CHANGED', "The query's columns have changed.", { remedy: 'Start over.' });
+        throw schemaChanged(`its types are now ${types.join(', ')}`);
       for (let chunk; (chunk = await call(() => result.fetchChunk()))?.rowCount;) yield readChunk(chunk, columns);
     } finally {
       result.closeSync();
@@ -76,7 +79,8 @@ export async function openExecutor(source: Source, { session, statementTimeout }
     },
     stream: (sql, columns, batchRows) => toBatches(columns, readRows(sql, columns), batchRows),
     async close() {
-      usable = false;
+      if (closed) return;
+      closed = true;
       connection.interrupt();
       await pending;
       connection.closeSync();
@@ -95,10 +99,10 @@ export async function openExecutor(source: Source, { session, statementTimeout }
       },
       async end() {
         if (inSnapshot) await select('ROLLBACK');
-        [inSnapshot, usable] = [false, true];
+        inSnapshot = aborted = false;
       },
     },
-    cancel: async () => connection.interrupt(),
-    usable: () => usable,
+    cancel: async () => (closed ? undefined : connection.interrupt()),
+    usable: () => !closed && !aborted,
   };
 }

@@ -1,6 +1,6 @@
 import { DuckDBBlobVector, DuckDBTypeId, type DuckDBDataChunk, type DuckDBType } from '@duckdb/node-api';
 import bindings from '@duckdb/node-bindings';
-import { QueryBasketError, type ColumnType, type SourceColumn, type Value } from '@querybasket/core';
+import { unsupported, type ColumnType, type SourceColumn, type Value } from '@querybasket/core/dialect-kit';
 
 const TYPES: Partial<Record<keyof typeof DuckDBTypeId, ColumnType>> = {
   BOOLEAN: 'bool',
@@ -34,9 +34,7 @@ export function toColumn(name: string, duckType: DuckDBType): SourceColumn {
     return { name, native, type: `decimal(${duckType.width},${duckType.scale})` };
   const type = TYPES[DuckDBTypeId[duckType.typeId] as keyof typeof DuckDBTypeId];
   if (type) return { name, native, type };
-  throw new QueryBasketError('UNSUPPORTED', `The column "${name}" is of type ${native}, which is not read.`, {
-    remedy: 'Cast it to VARCHAR or JSON in the query.',
-  });
+  throw unsupported(`The column "${name}" is a ${native}, which is not read.`, 'Cast it to VARCHAR or JSON.');
 }
 
 /** A chunk's rows. Decimals and times go as text, which querybasket parses exactly. */

@@ -58,7 +58,7 @@ export class Fetcher {
 
   private async runAlone(parameters: readonly Parameter[]): Promise<Answer> {
     const answer: Answer = { fields: this.plan.fields ?? [], rows: [], bytes: 0 };
-    const results = this.resultsOf(this.run(this.plan.sql, parameters));
+    const results = this.collectResults(this.run(this.plan.sql, parameters));
     for (let next = await results.next(); !next.done; next = await results.next()) {
       const { fields, rows, bytes } = next.value;
       Object.assign(answer, { fields, rows: answer.rows.concat(rows), bytes: answer.bytes + bytes });
@@ -68,7 +68,7 @@ export class Fetcher {
     return answer;
   }
 
-  private async *resultsOf(pieces: AsyncIterable<Piece>): AsyncGenerator<Result, void> {
+  private async *collectResults(pieces: AsyncIterable<Piece>): AsyncGenerator<Result, void> {
     for await (const piece of pieces)
       yield { fields: this.fieldsIn(piece), rows: readRows(piece), bytes: estimateBytes(piece) };
   }
@@ -99,13 +99,13 @@ export class Fetcher {
         this.ceiling = 1;
         return undefined;
       }
-      const [setOf, rankOf] = piece.batch.vectors.slice(0, first).map(valueReader);
+      const [readSet, readRank] = piece.batch.vectors.slice(0, first).map(valueReader);
       const rowBytes = Math.ceil(bytes / piece.batch.rowCount);
       readRows(piece, first, first + fields.length).forEach((row, at) => {
-        const result = results[Number(setOf!(at))]!;
+        const result = results[Number(readSet!(at))]!;
         // Growing an empty array reserves room for many rows, and most results have one.
-        if (!rankOf && result.rows.length === 0) result.rows = [row];
-        else result.rows[rankOf ? Number(rankOf(at)) - 1 : result.rows.length] = row;
+        if (!readRank && result.rows.length === 0) result.rows = [row];
+        else result.rows[readRank ? Number(readRank(at)) - 1 : result.rows.length] = row;
         result.bytes += rowBytes;
       });
     }

@@ -59,7 +59,7 @@ class Slots {
       const stored = (field: Field): Stored | undefined => {
         const at = slots.findIndex((slot) => slot.field === field);
         if (at < 0) return undefined;
-        const source = renderer.storedOf(slots[at]!.expression);
+        const source = renderer.findStored(slots[at]!.expression);
         return { ...(source?.sql === list[at] ? source : {}), sql: `g.c${at}` };
       };
       return { site: part.site, from: `(${select}) g`, where: [], readsTables: part.readsTables, stored };

@@ -45,7 +45,7 @@ export function buildPlacementCheck(
 
 function describeKeyColumn(table: SurveyedTable, shard: Shard, part: Part, field: Field): KeyColumn {
   const { sql } = part.stored(field)!;
-  const { type, collation } = table.columnOf(shard, field);
+  const { type, collation } = table.getColumn(shard, field);
   if (isInteger(type) && getKind(field.type) === 'number') return { sql, plain: 'integer' };
   return type === 'text' && field.type === 'text' && collation ? { sql, plain: 'text' } : { sql };
 }

@@ -83,7 +83,7 @@ export function tableRelation(table: SurveyedTable, keys: Key[]): Relation {
       if (field.table !== table.place) return undefined;
       if (field.trims && site.engine.trimsToNull) throw unsupported(`${field.label} as padded text on ${site.dialect}`);
       if (field.trims) return trimmedFrom(stored(field.trims)!);
-      const column = table.columnOf(shard, field);
+      const column = table.getColumn(shard, field);
       const sql = `${alias}.${site.syntax.quoteName(column.name)}`;
       if (field.text) return { sql, ...storedText(site, column) };
       return { sql, carried: column.type === 'text' && site.engine.onlyCarries(field.type) };

@@ -84,13 +84,13 @@ export class Renderer {
     if (!under) return args.map((argument) => this.comparable(argument));
     const { collation, imposed = false, ordered } = under;
     const { engine, dialect } = this.site;
-    const columns = args.filter((argument) => !isLiteral(argument)).map((argument) => this.storedOf(argument));
+    const columns = args.filter((argument) => !isLiteral(argument)).map((argument) => this.findStored(argument));
     const alike =
       !ordered &&
       columns.every((column) => column?.collation?.endsWith(' exact') && column.collation === columns[0]!.collation);
     return args.map((argument) => {
       const sql = this.value(argument);
-      const stored = this.storedOf(argument);
+      const stored = this.findStored(argument);
       if (isLiteral(argument) && columns.length > 0) return sql;
       if (!collation) return alike && stored ? sql : !ordered && stored?.exact ? sql : engine.exact(sql);
       if (stored?.collation === collation.id) return sql;
@@ -105,12 +105,12 @@ export class Renderer {
     return under ? this.operands([expression], under)[0]! : this.value(expression);
   }
 
-  storedOf(expression: Expression): Stored | undefined {
+  findStored(expression: Expression): Stored | undefined {
     return isReference(expression) ? this.stored(expression.field) : undefined;
   }
 
   private comparable(expression: Expression): string {
-    const stored = this.storedOf(expression);
+    const stored = this.findStored(expression);
     return (stored?.carried && this.site.engine.comparable?.(stored.sql, expression.type)) || this.value(expression);
   }
 
@@ -192,7 +192,7 @@ export class Renderer {
 
   private comparison({ op, args, under }: Operation): string {
     const sql = `(${this.operands(args, under).join(` ${op.toUpperCase()} `)})`;
-    const [left, right] = args.map((argument) => this.storedOf(argument));
+    const [left, right] = args.map((argument) => this.findStored(argument));
     const plain = `(${left?.sql} = ${right?.sql})`;
     // Exactly equal text is equal by any collation, and the plain form can use an index.
     const implied = op === '=' && under && !under.collation && left?.collation && left.collation === right?.collation;

@@ -83,7 +83,7 @@ export class SurveyedTable implements NamedTable {
 
   /** Made on demand, so that shards may differ in columns that the query leaves alone. */
   field(column: string): Field {
-    const field = this.fields.get(column) ?? this.fieldOf(column);
+    const field = this.fields.get(column) ?? this.createField(column);
     this.fields.set(column, field);
     this.names.set(field, column);
     return field;
@@ -97,7 +97,7 @@ export class SurveyedTable implements NamedTable {
     });
   }
 
-  columnOf(shard: Shard, field: Field): DescribedColumn {
+  getColumn(shard: Shard, field: Field): DescribedColumn {
     return this.described(shard, this.names.get(field)!);
   }
 
@@ -109,7 +109,7 @@ export class SurveyedTable implements NamedTable {
     });
   }
 
-  private fieldOf(name: string): Field {
+  private createField(name: string): Field {
     const label = `${this.layout.name}.${name}`;
     const all = this.shards.map((shard): Declared => {
       const column = this.described(shard, name);

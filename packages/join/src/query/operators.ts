@@ -80,7 +80,7 @@ export class Operators {
     const args = this.ofKind('text', 'LIKE', [value, pattern]);
     const { equality, collation, imposed } = chooseTextRule(args);
     const portable = equality === 'exact' && isLiteral(pattern) && pattern.text?.includes('\\') === false;
-    if (portable && this.dialectsOf(args).length > 1) return { op: 'exact like', type: 'bool', args };
+    if (portable && this.listDialects(args).length > 1) return { op: 'exact like', type: 'bool', args };
     const dialect = this.home('this LIKE', args, 'Use a fixed pattern with no backslash, on text that is not padded.');
     return { op: 'like', type: 'bool', args, dialect, under: { collation, imposed, ordered: true } };
   }
@@ -91,7 +91,7 @@ export class Operators {
     const type = arithmeticType(op, left!, right!);
     const agreed = op === '/' ? isFloat(type) : op !== '%' || isInteger(type);
     if (op !== '/' && op !== '%') return { op, type, args };
-    if (agreed && this.dialectsOf(args).length > 1) return { op, type, args };
+    if (agreed && this.listDialects(args).length > 1) return { op, type, args };
     const dialect = this.home(`${op} on these numbers`, args, op === '/' ? AS_FLOAT : 'Use it on integers.');
     const exact = op === '%' || isFloat(type) || (isInteger(type) && this.engines.get(dialect)!.truncatesQuotient);
     return { op, type: exact ? type : this.engines.get(dialect)!.decimals ? 'decimal' : 'float64', args, dialect };
@@ -174,7 +174,7 @@ export class Operators {
       if (argument.type === 'date' && type === 'text') return { ...argument, type };
       if (argument.type !== 'text' || !(getKind(type) === 'number' || type === 'bool' || isTemporal(type)))
         return argument;
-      if (type === 'float32' && this.dialectsOf(args).every((dialect) => this.engines.get(dialect)!.narrowsQuoted)) {
+      if (type === 'float32' && this.listDialects(args).every((dialect) => this.engines.get(dialect)!.narrowsQuoted)) {
         const narrow = Math.fround(Number(this.number(text).text));
         if (Number.isFinite(narrow)) return this.number(narrow.toExponential());
       }
@@ -206,14 +206,14 @@ export class Operators {
     return args;
   }
 
-  private dialectsOf(args: readonly Expression[]): readonly string[] {
+  private listDialects(args: readonly Expression[]): readonly string[] {
     const own = new Set(collectFields(args).flatMap(({ dialects }) => dialects));
     return own.size === 0 || args.flatMap(flattenExpression).some(isAggregate) ? this.dialects : [...own];
   }
 
   /** The one engine that the operands come from, whose meaning then holds. */
   private home(what: string, args: readonly Expression[], remedy = 'Compute it in a view on each node.'): string {
-    const dialects = this.dialectsOf(args);
+    const dialects = this.listDialects(args);
     if (dialects.length === 1) return dialects[0]!;
     throw unsupported(`${what} across ${dialects.join(' and ')}, which disagree on it`, remedy);
   }

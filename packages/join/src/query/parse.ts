@@ -121,7 +121,7 @@ export async function parseQuery(sql: string): Promise<Parsed> {
 }
 
 function addFrom(from: FromItem[], node: Node, sees: number): void {
-  if ('RangeVar' in node) return void from.push({ ...listNames(node.RangeVar), left: false, sees });
+  if ('RangeVar' in node) return void from.push({ ...readTableName(node.RangeVar), left: false, sees });
   if (!('JoinExpr' in node)) throw unsupported('a subquery or function in FROM', 'Make it a view on each node.');
   const { jointype, larg, rarg, quals, isNatural, usingClause, alias } = node.JoinExpr;
   if (jointype === 'JOIN_RIGHT') throw unsupported('RIGHT JOIN', 'Swap the tables and write LEFT JOIN.');
@@ -133,7 +133,7 @@ function addFrom(from: FromItem[], node: Node, sees: number): void {
   Object.assign(from.at(-1)!, { left: jointype === 'JOIN_LEFT', on: quals });
 }
 
-function listNames({ catalogname, schemaname, relname, alias, inh }: RangeVar): { table: string; alias: string } {
+function readTableName({ catalogname, schemaname, relname, alias, inh }: RangeVar): { table: string; alias: string } {
   if (alias?.colnames) throw unsupported('a list of columns after an alias');
   if (!inh) throw unsupported('ONLY');
   return { table: [catalogname, schemaname, relname].filter(Boolean).join('.'), alias: alias?.aliasname ?? relname! };

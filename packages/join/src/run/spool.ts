@@ -40,13 +40,13 @@ export class Spool {
     const bytes = serializer.releaseBuffer();
     const extent = { position: this.size, length: bytes.length };
     this.size += bytes.length;
-    for (const node of nodes) this.extentsOf(node).push(extent);
+    for (const node of nodes) this.getExtents(node).push(extent);
     const { bytesWritten } = await this.file.write(bytes, 0, bytes.length, extent.position).catch(failed);
     if (bytesWritten < bytes.length) failed('the disk is full');
   }
 
   async *batchesFor(node: string): AsyncGenerator<Batch> {
-    for (const { position, length } of this.extentsOf(node)) {
+    for (const { position, length } of this.getExtents(node)) {
       const { buffer, bytesRead } = await this.file.read(Buffer.allocUnsafe(length), 0, length, position).catch(failed);
       if (bytesRead < length) failed('it was cut short');
       const deserializer = new Deserializer(buffer);
@@ -55,7 +55,7 @@ export class Spool {
     }
   }
 
-  private extentsOf(node: string): Extent[] {
+  private getExtents(node: string): Extent[] {
     if (!this.extents.has(node)) this.extents.set(node, []);
     return this.extents.get(node)!;
   }

@@ -1,6 +1,6 @@
 // `@querybasket/core/sink-kit`: what sinks, formats and stores share.
 export type * from './contracts/index.js';
-export { invalidOption, getMessage, QueryBasketError } from './errors.js';
+export { invalidOption, getMessage, QueryBasketError, spellEntry } from './errors.js';
 export { mapInGroups } from './sinks/files/groups.js';
 export { assertRowsFit } from './sinks/files/row-limit.js';
 export {
@@ -13,3 +13,5 @@ export {
   textReader,
   valueReader,
 } from './values/index.js';
+export { assertRepresentable, TYPE_KEY } from './values/columnar.js';
+export { borrowBytes } from './values/spare-buffers.js';

@@ -1,113 +1,166 @@
 // A Parquet file is the magic, the pages of each row group, a footer that gives their offsets, and a trailer.
-import * as thrift from './thrift.js';
+import { COMPACT_TYPE, decodeStruct, encodeStruct, integerType, type Struct } from './thrift.js';
 
 export const MAGIC = Buffer.from('PAR1');
 /** The footer's length, then the magic. */
 export const TRAILER_BYTES = 8;
 
-// Field ids from parquet.thrift.
-const FILE = { schema: 2, rowCount: 3, rowGroups: 4 };
-const ROW_GROUP = { columns: 1, rowCount: 3, offset: 5, ordinal: 7 };
-const CHUNK = { offset: 2, metadata: 3, pageIndexes: [4, 5, 6, 7] };
-const CHUNK_METADATA = { compressedSize: 7, dataPage: 9, dictionaryPage: 11, bloomFilter: [14, 15] };
+/** What a footer says apart from its row groups. */
+export interface FileDescription {
+  schema: Struct[];
+  keyValues?: Struct[];
+  createdBy?: string | Uint8Array;
+  columnOrders?: Struct[];
+}
+
+/** One column of a row group. Offsets count from the row group's start, so that it can be put anywhere. */
+export interface ColumnChunk {
+  physicalType: number;
+  encodings: number[];
+  path: (string | Uint8Array)[];
+  codec: number;
+  valueCount: number;
+  uncompressedBytes: number;
+  compressedBytes: number;
+  dictionaryOffset?: number;
+  dataOffset: number;
+  statistics?: Struct;
+  pageCounts?: Struct[];
+}
 
 export interface RowGroup {
   rowCount: number;
-  /** Where its pages lie in the file. */
-  start: number;
-  end: number;
-  /** Its entry in a footer. */
-  entry: Uint8Array;
+  /** The length of its pages. */
+  bytes: number;
+  chunks: ColumnChunk[];
+}
+
+export interface Footer {
+  description: FileDescription;
+  /** Those that have rows, each with its place in the file. */
+  rowGroups: (RowGroup & { start: number })[];
+}
+
+/** Takes row groups in the order of their pages, and keeps only their encoded entries: about 80 bytes a column. */
+export class FooterWriter {
+  private readonly entries: Uint8Array[] = [];
+  private rowCount = 0;
+  private offset = MAGIC.length;
+
+  constructor(readonly description: FileDescription) {}
+
+  add({ rowCount, bytes, chunks }: RowGroup): void {
+    this.entries.push(
+      encodeStruct({
+        field_1: chunks.map((chunk) => toChunkStruct(chunk, this.offset)),
+        field_2: BigInt(chunks.reduce((sum, chunk) => sum + chunk.uncompressedBytes, 0)),
+        field_3: BigInt(rowCount),
+        field_5: BigInt(this.offset),
+        field_6: BigInt(bytes),
+      }),
+    );
+    this.rowCount += rowCount;
+    this.offset += bytes;
+  }
+
+  /** The footer and the trailer. */
+  finish(): Uint8Array {
+    const { schema, keyValues, createdBy, columnOrders } = this.description;
+    const { entries } = this;
+    // An empty struct is one byte, so the entries can take the place of as many bytes at the end of `head`.
+    const head = { field_1: 1, field_2: schema, field_3: BigInt(this.rowCount), field_4: entries.map(() => ({})) };
+    const end = encodeStruct(head).length - 1;
+    const frame = encodeStruct({ ...head, field_5: keyValues, field_6: createdBy, field_7: columnOrders });
+    // The library has no element from which to tell an empty list's type.
+    if (entries.length === 0) frame[end - 1] = COMPACT_TYPE.struct;
+    const pieces = [frame.subarray(0, end - entries.length), ...entries, frame.subarray(end)];
+    const length = Buffer.alloc(4);
+    length.writeUInt32LE(pieces.reduce((sum, piece) => sum + piece.length, 0));
+    return Buffer.concat([...pieces, length, MAGIC]);
+  }
 }
 
 /** Where the footer starts, in a file of `size` bytes that ends in `trailer`. */
-export function footerStart(trailer: Uint8Array, size: number): number {
+export function findFooter(trailer: Uint8Array, size: number): number {
   const start = MAGIC.equals(trailer.subarray(4)) ? size - TRAILER_BYTES - Buffer.from(trailer).readUInt32LE() : 0;
   if (start < MAGIC.length) throw new RangeError('it does not end in a Parquet footer');
   return start;
 }
 
-export class Footer {
-  readonly schema: Uint8Array;
-  /** Those that have rows. */
-  readonly rowGroups: RowGroup[];
-  private readonly fields: thrift.Struct;
+/** Reads any writer's footer. Page indexes and Bloom filters lie apart from the pages, and are left behind. */
+export function readFooter(bytes: Uint8Array): Footer {
+  // A copy, or the footer would keep its whole file in memory.
+  const file = decodeStruct(new Uint8Array(bytes));
+  const description = {
+    schema: required<Struct[]>(file.field_2).map(restoreIntegerType),
+    keyValues: unlessEmpty(file.field_5),
+    createdBy: file.field_6 as Uint8Array | undefined,
+    columnOrders: unlessEmpty(file.field_7),
+  };
+  const rowGroups = required<Struct[]>(file.field_4).map(readRowGroup);
+  return { description, rowGroups: rowGroups.filter(({ rowCount }) => rowCount > 0) };
+}
 
-  constructor(bytes: Uint8Array) {
-    // A copy, or the footer would keep its whole file in memory.
-    this.fields = thrift.decodeStruct(new Uint8Array(bytes));
-    this.schema = required(this.fields, FILE.schema);
-    const entries = thrift.decodeList(required(this.fields, FILE.rowGroups));
-    this.rowGroups = entries.map(readRowGroup).filter(({ rowCount }) => rowCount > 0);
+function toChunkStruct(chunk: ColumnChunk, groupStart: number): Struct {
+  const metadata = {
+    field_1: chunk.physicalType,
+    field_2: chunk.encodings,
+    field_3: chunk.path,
+    field_4: chunk.codec,
+    field_5: BigInt(chunk.valueCount),
+    field_6: BigInt(chunk.uncompressedBytes),
+    field_7: BigInt(chunk.compressedBytes),
+    field_9: BigInt(groupStart + chunk.dataOffset),
+    field_11: chunk.dictionaryOffset === undefined ? undefined : BigInt(groupStart + chunk.dictionaryOffset),
+    field_12: chunk.statistics,
+    field_13: chunk.pageCounts,
+  };
+  // The offset in field 2 is required but deprecated, and 0 is what the format asks for.
+  return { field_2: 0n, field_3: metadata };
+}
+
+function readRowGroup(group: Struct): Footer['rowGroups'][number] {
+  const chunks = required<Struct[]>(group.field_1).map((chunk) => readChunk(required(chunk.field_3)));
+  let [start, end] = [Infinity, 0];
+  for (const { dictionaryOffset, dataOffset, compressedBytes } of chunks) {
+    start = Math.min(start, dictionaryOffset ?? dataOffset);
+    end = Math.max(end, (dictionaryOffset ?? dataOffset) + compressedBytes);
   }
-
-  /** The footer and trailer of a file like this one that holds other row groups. */
-  ending(rowGroups: readonly RowGroup[]): Uint8Array {
-    const rowCount = rowGroups.reduce((sum, group) => sum + group.rowCount, 0);
-    const footer = thrift.encodeStruct(
-      new Map(this.fields)
-        .set(FILE.rowCount, { type: thrift.I64, value: thrift.encodeInteger(rowCount) })
-        .set(FILE.rowGroups, {
-          type: thrift.LIST,
-          value: thrift.encodeStructList(rowGroups.map(({ entry }) => entry)),
-        }),
-    );
-    const length = Buffer.alloc(4);
-    length.writeUInt32LE(footer.length);
-    return Buffer.concat([footer, length, MAGIC]);
+  for (const chunk of chunks) {
+    chunk.dataOffset -= start;
+    if (chunk.dictionaryOffset !== undefined) chunk.dictionaryOffset -= start;
   }
+  return { rowCount: Number(required(group.field_3)), start, bytes: end - start, chunks };
 }
 
-/** The same row group with its pages at `start`. Optional indexes lie apart from the pages, and are left behind. */
-export function moveRowGroup(group: RowGroup, start: number): RowGroup {
-  const shift = start - group.start;
-  const fields = thrift.decodeStruct(group.entry);
-  const chunks = chunksOf(fields).map(({ chunk, metadata }) => {
-    moveOffset(metadata, CHUNK_METADATA.dataPage, shift);
-    moveOffset(metadata, CHUNK_METADATA.dictionaryPage, shift);
-    moveOffset(chunk, CHUNK.offset, shift);
-    for (const id of CHUNK_METADATA.bloomFilter) metadata.delete(id);
-    for (const id of CHUNK.pageIndexes) chunk.delete(id);
-    chunk.get(CHUNK.metadata)!.value = thrift.encodeStruct(metadata);
-    return thrift.encodeStruct(chunk);
-  });
-  fields.get(ROW_GROUP.columns)!.value = thrift.encodeStructList(chunks);
-  moveOffset(fields, ROW_GROUP.offset, shift);
-  // Only encryption needs it, and it stops at 32,767.
-  fields.delete(ROW_GROUP.ordinal);
-  return { rowCount: group.rowCount, start, end: group.end + shift, entry: thrift.encodeStruct(fields) };
+function readChunk(metadata: Struct): ColumnChunk {
+  return {
+    physicalType: required(metadata.field_1),
+    encodings: required(metadata.field_2),
+    path: required(metadata.field_3),
+    codec: required(metadata.field_4),
+    valueCount: Number(required(metadata.field_5)),
+    uncompressedBytes: Number(required(metadata.field_6)),
+    compressedBytes: Number(required(metadata.field_7)),
+    dataOffset: Number(required(metadata.field_9)),
+    // Some writers give 0 for none.
+    dictionaryOffset: Number(metadata.field_11) || undefined,
+    statistics: metadata.field_12 as Struct | undefined,
+    pageCounts: unlessEmpty(metadata.field_13),
+  };
 }
 
-function readRowGroup(entry: Uint8Array): RowGroup {
-  const fields = thrift.decodeStruct(entry);
-  const group = { rowCount: integerAt(fields, ROW_GROUP.rowCount), start: Infinity, end: 0, entry };
-  for (const { metadata } of chunksOf(fields)) {
-    const start = integerAt(metadata, CHUNK_METADATA.dictionaryPage) || integerAt(metadata, CHUNK_METADATA.dataPage);
-    group.start = Math.min(group.start, start);
-    group.end = Math.max(group.end, start + integerAt(metadata, CHUNK_METADATA.compressedSize));
-  }
-  return group;
+function restoreIntegerType(element: Struct): Struct {
+  const integer = (element.field_10 as Struct | undefined)?.field_10 as Struct | undefined;
+  if (!integer) return element;
+  return { ...element, field_10: integerType(required(integer.field_1), required(integer.field_2)) };
 }
 
-function chunksOf(rowGroup: thrift.Struct): { chunk: thrift.Struct; metadata: thrift.Struct }[] {
-  return thrift.decodeList(required(rowGroup, ROW_GROUP.columns)).map((encoded) => {
-    const chunk = thrift.decodeStruct(encoded);
-    return { chunk, metadata: thrift.decodeStruct(required(chunk, CHUNK.metadata)) };
-  });
+function unlessEmpty(list: unknown): Struct[] | undefined {
+  return Array.isArray(list) && list.length > 0 ? (list as Struct[]) : undefined;
 }
 
-/** An offset of 0 means none. */
-function moveOffset(struct: thrift.Struct, id: number, shift: number): void {
-  const offset = integerAt(struct, id);
-  if (offset > 0) struct.get(id)!.value = thrift.encodeInteger(Math.max(offset + shift, 0));
-}
-
-function integerAt(struct: thrift.Struct, id: number): number {
-  return struct.has(id) ? thrift.decodeInteger(required(struct, id)) : 0;
-}
-
-function required(struct: thrift.Struct, id: number): Uint8Array {
-  const field = struct.get(id);
-  if (!field) throw new RangeError('its footer is incomplete');
-  return field.value;
+function required<Field>(field: unknown): Field {
+  if (field === undefined) throw new RangeError('its footer is incomplete');
+  return field as Field;
 }

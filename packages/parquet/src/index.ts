@@ -1,5 +1,5 @@
-import { QueryBasketError, type Format } from '@querybasket/core';
-import { joinFiles } from './join.js';
+import { QueryBasketError, type Format } from '@querybasket/core/sink-kit';
+import { loadCodec } from './codecs.js';
 
 export interface ParquetOptions {
   /** Default `snappy`. */
@@ -8,7 +8,7 @@ export interface ParquetOptions {
 
 const COMPRESSIONS: readonly ParquetOptions['compression'][] = ['snappy', 'zstd', 'gzip', 'brotli', 'lz4', 'none'];
 
-/** Parquet, as the `format` of an extract. Its WebAssembly loads at first use. */
+/** Parquet, as the `format` of an extract. */
 export function parquet({ compression = 'snappy' }: ParquetOptions = {}): Format {
   if (!COMPRESSIONS.includes(compression)) {
     throw new QueryBasketError('INVALID_OPTION', `Parquet has no compression called ${JSON.stringify(compression)}.`, {
@@ -19,11 +19,15 @@ export function parquet({ compression = 'snappy' }: ParquetOptions = {}): Format
     name: 'parquet',
     extension: '.parquet',
     recipe: { module: import.meta.url, options: { compression } },
+    preload: () => Promise.all([import('./write.js'), loadCodec(compression)]),
     async *encode(columns, batches) {
-      const { rowGroupFiles } = await import('./write.js');
-      yield* joinFiles(rowGroupFiles(columns, batches, compression));
+      const [{ writeFile }, codec] = await Promise.all([import('./write.js'), loadCodec(compression)]);
+      yield* writeFile(columns, batches, codec);
     },
-    join: (_columns, parts) => joinFiles(parts),
+    async *join(_columns, parts) {
+      const { joinFiles } = await import('./join.js');
+      yield* joinFiles(parts);
+    },
   };
 }
 

@@ -1,27 +1,28 @@
+import { isDeepStrictEqual } from 'node:util';
 import { QueryBasketError, getMessage } from '@querybasket/core/sink-kit';
-import { Footer, MAGIC, TRAILER_BYTES, footerStart, moveRowGroup, type RowGroup } from './footer.js';
+import { FooterWriter, MAGIC, TRAILER_BYTES, findFooter, readFooter, type Footer } from './footer.js';
 
 /** Copies pages as they are and merges only the footers, so it holds one file at a time and encodes nothing again. */
 export async function* joinFiles(files: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  let first: Footer | undefined;
-  const rowGroups: RowGroup[] = [];
+  let footer: FooterWriter | undefined;
   for await (const file of files) {
-    const footer = footerOf(file);
-    if (!first) yield MAGIC;
-    first ??= footer;
-    if (Buffer.compare(first.schema, footer.schema) !== 0) throw damaged('its columns differ from those of the first');
-    for (const group of footer.rowGroups) {
-      rowGroups.push(moveRowGroup(group, rowGroups.at(-1)?.end ?? MAGIC.length));
-      yield file.subarray(group.start, group.end);
+    const { description, rowGroups } = readPartFooter(file);
+    if (!footer) yield MAGIC;
+    footer ??= new FooterWriter(description);
+    if (!isDeepStrictEqual(description.schema, footer.description.schema))
+      throw damaged('its columns differ from those of the first');
+    for (const group of rowGroups) {
+      footer.add(group);
+      yield file.subarray(group.start, group.start + group.bytes);
     }
   }
-  if (!first) throw damaged('there is none');
-  yield first.ending(rowGroups);
+  if (!footer) throw damaged('there is none');
+  yield footer.finish();
 }
 
-function footerOf(file: Uint8Array): Footer {
+function readPartFooter(file: Uint8Array): Footer {
   try {
-    return new Footer(file.subarray(footerStart(file.subarray(-TRAILER_BYTES), file.length), -TRAILER_BYTES));
+    return readFooter(file.subarray(findFooter(file.subarray(-TRAILER_BYTES), file.length), -TRAILER_BYTES));
   } catch (cause) {
     throw damaged(getMessage(cause), cause);
   }

@@ -3,7 +3,7 @@ import { open, type FileHandle } from 'node:fs/promises';
 import { QueryBasketError, getMessage } from '@querybasket/core/sink-kit';
 import { RecordBatchReader, type RecordBatch } from 'apache-arrow';
 import wasm from 'parquet-wasm/node';
-import { Footer, MAGIC, TRAILER_BYTES, footerStart, moveRowGroup } from './footer.js';
+import { FooterWriter, MAGIC, TRAILER_BYTES, findFooter, readFooter } from './footer.js';
 
 const BATCH_ROWS = 16_384;
 
@@ -17,14 +17,18 @@ export async function* readParquet(path: string): AsyncGenerator<RecordBatch, vo
     file = await open(path);
     const { size } = await file.stat();
     const trailer = await readRange(file, Math.max(size - TRAILER_BYTES, 0), size);
-    const footer = new Footer(await readRange(file, footerStart(trailer, size), size - TRAILER_BYTES));
-    for (const group of footer.rowGroups) {
-      if (group.end > size) throw new RangeError('its footer names pages past its end');
-      const pages = await readRange(file, group.start, group.end);
-      yield* decode(Buffer.concat([MAGIC, pages, footer.ending([moveRowGroup(group, MAGIC.length)])]));
+    const footer = await readRange(file, findFooter(trailer, size), size - TRAILER_BYTES);
+    const { description, rowGroups } = readFooter(footer);
+    for (const group of rowGroups) {
+      const end = group.start + group.bytes;
+      if (end > size) throw new RangeError('its footer names pages past its end');
+      const alone = new FooterWriter(description);
+      alone.add(group);
+      yield* decode(Buffer.concat([MAGIC, await readRange(file, group.start, end), alone.finish()]));
     }
-    if (footer.rowGroups.length > 0) return;
-    yield* RecordBatchReader.from(wasm.readSchema(Buffer.concat([MAGIC, footer.ending([])])).intoIPCStream());
+    if (rowGroups.length > 0) return;
+    const empty = Buffer.concat([MAGIC, new FooterWriter(description).finish()]);
+    yield* RecordBatchReader.from(wasm.readSchema(empty).intoIPCStream());
   } catch (cause) {
     throw new QueryBasketError('INVALID_INPUT', `${path} cannot be read as Parquet: ${getMessage(cause)}.`, {
       remedy: 'Check that the path names a whole Parquet file.',

@@ -1,70 +1,74 @@
-import {
-  BatchBuilder,
-  QueryBasketError,
-  batchBytes,
-  giveBack,
-  type Batch,
-  type Column,
-} from '@querybasket/core/sink-kit';
-import { ipcStream, toRecordBatch } from '@querybasket/core/arrow';
-import wasm from 'parquet-wasm/node';
-import { gainsByDictionary } from './dictionary.js';
+import { QueryBasketError, assertRepresentable, batchBytes, type Batch, type Column } from '@querybasket/core/sink-kit';
+import type { Codec } from './codecs.js';
+import { ChunkWriter } from './column/chunk.js';
+import { FooterWriter, MAGIC, type RowGroup } from './footer.js';
+import { describeFile } from './schema.js';
 
-/** Before encoding. WebAssembly memory never shrinks, and each thread needs a few times this much. */
-const ROW_GROUP_BYTES = 10 * 1024 * 1024;
+/** Before encoding. It is the size of a part, so a part is one row group. Only compressed pages are held. */
+const ROW_GROUP_BYTES = 32 * 1024 * 1024;
+const ROW_GROUP_ROWS = 1024 * 1024;
 
-const CODECS = {
-  snappy: wasm.Compression.SNAPPY,
-  zstd: wasm.Compression.ZSTD,
-  gzip: wasm.Compression.GZIP,
-  brotli: wasm.Compression.BROTLI,
-  lz4: wasm.Compression.LZ4_RAW,
-  none: wasm.Compression.UNCOMPRESSED,
-};
-
-/** A whole file for each row group, and at least one. */
-export async function* rowGroupFiles(
+/** Each batch is encoded as it comes, and is not read again. */
+export async function* writeFile(
   columns: readonly Column[],
   batches: AsyncIterable<Batch>,
-  compression: keyof typeof CODECS,
+  codec: Codec,
 ): AsyncGenerator<Uint8Array> {
   if (columns.length === 0) {
     throw new QueryBasketError('UNSUPPORTED', 'Parquet cannot hold a result with no columns.', {
       remedy: 'Select at least one column.',
     });
   }
-  const group: Batch[] = [];
-  let bytes = 0;
-  let written = false;
+  const footer = new FooterWriter(describeFile(columns));
+  // It waits for the first row group, so that a query which fails at once writes nothing to a stream.
+  const opening = [MAGIC];
+  let group: RowGroupWriter | undefined;
   for await (const batch of batches) {
-    group.push(batch);
-    bytes += batchBytes(batch);
-    if (bytes < ROW_GROUP_BYTES) continue;
-    yield writeFile(columns, group.splice(0), compression);
-    bytes = 0;
-    written = true;
+    if (batch.rowCount === 0) continue;
+    group ??= new RowGroupWriter(columns, codec);
+    group.add(batch);
+    if (!group.isFull()) continue;
+    yield* [...opening.splice(0), ...group.finish(footer)];
+    group = undefined;
   }
-  if (!written && group.length === 0) group.push(new BatchBuilder(columns).finish());
-  if (group.length > 0) yield writeFile(columns, group, compression);
+  yield* [...opening, ...(group?.finish(footer) ?? []), footer.finish()];
 }
 
-function writeFile(columns: readonly Column[], group: readonly Batch[], compression: keyof typeof CODECS): Uint8Array {
-  const stream = ipcStream(group.map((batch) => toRecordBatch(columns, batch)));
-  const plain = columns.filter((_, at) => !gainsByDictionary(group[0]!.vectors[at]!));
-  try {
-    // Each call here takes over the WebAssembly objects that it is given, so none is left to free.
-    const table = wasm.Table.fromIPCStream(stream);
-    giveBack(stream);
-    let properties = new wasm.WriterPropertiesBuilder()
-      .setCompression(CODECS[compression])
-      .setStatisticsEnabled(wasm.EnabledStatistics.Chunk);
-    for (const { name } of plain) properties = properties.setColumnDictionaryEnabled(name, false);
-    return wasm.writeParquet(table, properties.build());
-  } catch (cause) {
-    throw new QueryBasketError('OUTPUT_FAILED', `The rows could not be written as Parquet: ${String(cause)}`, {
-      remedy:
-        "If a text column is not valid UTF-8, read it with types: { COLUMN: 'bytes' }. Otherwise try another format.",
-      cause,
+class RowGroupWriter {
+  private readonly writers: ChunkWriter[];
+  private rowCount = 0;
+  private bytes = 0;
+
+  constructor(
+    private readonly columns: readonly Column[],
+    codec: Codec,
+  ) {
+    this.writers = columns.map((column) => new ChunkWriter(column, codec));
+  }
+
+  add(batch: Batch): void {
+    batch.vectors.forEach((vector, at) => {
+      assertRepresentable(this.columns[at]!, vector);
+      this.writers[at]!.add(vector);
     });
+    this.rowCount += batch.rowCount;
+    this.bytes += batchBytes(batch);
+  }
+
+  isFull(): boolean {
+    return this.bytes >= ROW_GROUP_BYTES || this.rowCount >= ROW_GROUP_ROWS;
+  }
+
+  /** Enters the row group in the footer, and gives its pages. */
+  finish(footer: FooterWriter): Uint8Array[] {
+    const group: RowGroup = { rowCount: this.rowCount, bytes: 0, chunks: [] };
+    const pages = this.writers.flatMap((writer) => {
+      const { chunk, pages } = writer.finish(group.bytes);
+      group.chunks.push(chunk);
+      group.bytes += chunk.compressedBytes;
+      return pages;
+    });
+    footer.add(group);
+    return pages;
   }
 }

@@ -1,19 +1,12 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { DuckDBInstance } from '@duckdb/node-api';
-import wasm from 'parquet-wasm/node';
-import { afterAll, expect, test } from 'vitest';
-import { toRows, type Batch, type Column, type Format } from '@querybasket/core/sink-kit';
+import { expect, test } from 'vitest';
+import { toRows, type Column, type Format } from '@querybasket/core/sink-kit';
 import { fromRecordBatch } from '@querybasket/core/arrow';
 import { parquet } from '@querybasket/parquet';
 import { readParquet } from '@querybasket/parquet/internal';
-import { SCALAR_TYPES, batchOf, bytesOf, sampleTable, streamOf } from '../../core/test/values-samples.js';
-
-const folder = await mkdtemp(join(tmpdir(), 'parquet-'));
-const duckdb = await (await DuckDBInstance.create()).connect();
-afterAll(() => rm(folder, { recursive: true }));
+import { SCALAR_TYPES, batchOf, sampleTable, streamOf } from '../../core/test/values-samples.js';
+import { encode, folder, joinParts, query, save, unwrap } from './readers.js';
 
 // DuckDB rounds an instant to microseconds.
 const { columns, batch, raws } = sampleTable(
@@ -23,24 +16,6 @@ const { columns, batch, raws } = sampleTable(
 );
 const wide: Column[] = [{ name: 'a', type: 'text' }];
 const megabyte = batchOf(wide, [['x'.repeat(2 ** 20)]]);
-
-const encode = (of: Column[], batches: Batch[], format = parquet()) => bytesOf(format.encode(of, streamOf(batches)));
-const query = async (sql: string, path: string) => (await duckdb.runAndReadAll(sql, [path])).getRows();
-
-let files = 0;
-async function save(content: Uint8Array) {
-  const path = join(folder, `${files++}.parquet`);
-  await writeFile(path, content);
-  return path;
-}
-
-/** What DuckDB's value objects hold inside. */
-function rawOf(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(rawOf);
-  const { items, bytes, value: unscaled, days, micros, nanos } = value as Record<string, unknown>;
-  return bytes ? new Uint8Array(bytes as Uint8Array) : rawOf(items ?? unscaled ?? days ?? micros ?? nanos);
-}
 
 async function readAll(path: string) {
   const read = [];
@@ -58,9 +33,9 @@ test.each([
 ] as const)('DuckDB reads every type with compression %s, from the recipe', async (compression, codec) => {
   const { recipe } = parquet({ compression });
   const { default: build } = (await import(recipe.module)) as { default: (options: unknown) => Format };
-  const path = await save(await encode(columns, [batch], build(recipe.options)));
-  expect(rawOf(await query('FROM read_parquet($1)', path))).toEqual(raws);
-  const small = await save(await encode(wide, [batchOf(wide, [['x']])], build(recipe.options)));
+  const path = save(await encode(columns, [batch], build(recipe.options)));
+  expect(unwrap(await query('FROM read_parquet($1)', path))).toEqual(raws);
+  const small = save(await encode(wide, [batchOf(wide, [['x']])], build(recipe.options)));
   expect(await query('SELECT compression FROM parquet_metadata($1)', small)).toEqual([[codec]]);
 });
 
@@ -68,8 +43,8 @@ test('joined parts keep every row in order, empty parts and all', async () => {
   const tables = Array.from({ length: 20 }, (_, index) => sampleTable(index, 1 + index, ['int64', 'text', 'bool']));
   const { columns: few } = tables[0]!;
   const parts = await Promise.all([[], ...tables.map((table) => [table.batch]), []].map((some) => encode(few, some)));
-  const path = await save(await bytesOf(parquet().join(few, streamOf(parts))));
-  expect(rawOf(await query('FROM read_parquet($1)', path))).toEqual(tables.flatMap((table) => table.raws));
+  const path = save(await joinParts(few, parts));
+  expect(unwrap(await query('FROM read_parquet($1)', path))).toEqual(tables.flatMap((table) => table.raws));
   expect(await query('SELECT num_rows, num_row_groups FROM parquet_file_metadata($1)', path)).toEqual([[210n, 20n]]);
   expect((await readAll(path)).flatMap((read) => toRows(few, read.batch))).toEqual(
     tables.flatMap((table) => toRows(few, table.batch)),
@@ -79,23 +54,23 @@ test('joined parts keep every row in order, empty parts and all', async () => {
 test('a cut or foreign part is refused', async () => {
   const part = await encode(columns, [batch]);
   for (const bad of [part.subarray(0, -1), new Uint8Array(), await encode(wide, [megabyte])]) {
-    await expect(bytesOf(parquet().join(columns, streamOf([part, bad])))).rejects.toMatchObject({
+    await expect(joinParts(columns, [part, bad])).rejects.toMatchObject({
       code: 'OUTPUT_DAMAGED',
     });
   }
 });
 
 test('an empty result keeps its schema', async () => {
-  const path = await save(await encode(columns, []));
+  const path = save(await encode(columns, []));
   const describe = 'DESCRIBE FROM read_parquet($1)';
-  expect(await query(describe, path)).toEqual(await query(describe, await save(await encode(columns, [batch]))));
+  expect(await query(describe, path)).toEqual(await query(describe, save(await encode(columns, [batch]))));
   expect(await query('FROM read_parquet($1)', path)).toEqual([]);
   expect(await readAll(path)).toMatchObject([{ columns, batch: { rowCount: 0 } }]);
 });
 
 test('readParquet gives back every type', async () => {
   const table = sampleTable(6, 100);
-  const [read] = await readAll(await save(await encode(table.columns, [table.batch])));
+  const [read] = await readAll(save(await encode(table.columns, [table.batch])));
   expect(read!.columns).toEqual(table.columns);
   expect(toRows(table.columns, read!.batch)).toEqual(toRows(table.columns, table.batch));
 });
@@ -110,10 +85,35 @@ test('an endless stream is written a row group at a time', async () => {
   expect(taken).toBeLessThanOrEqual(32);
 });
 
-test('hundreds of parts leave no WebAssembly memory behind', async () => {
-  const before = wasm.wasmMemory().buffer.byteLength;
-  for (let part = 0; part < 300; part++) await encode(wide, [megabyte]);
-  expect(wasm.wasmMemory().buffer.byteLength - before).toBeLessThan(16 * 2 ** 20);
+test.each(['snappy', 'zstd', 'lz4'] as const)('%s takes a value of many megabytes', async (compression) => {
+  const batches = [batchOf(wide, [['short'], ['long '.repeat(4_000_000)], ['']])];
+  const path = save(await encode(wide, batches, parquet({ compression })));
+  expect(await query('SELECT length(a) FROM read_parquet($1)', path)).toEqual([[5n], [20_000_000n], [0n]]);
+});
+
+test('a stream is cut into row groups, by bytes and by rows', async () => {
+  const sizes = 'SELECT row_group_num_rows::int FROM parquet_metadata($1)';
+  expect(await query(sizes, save(await encode(wide, Array(40).fill(megabyte))))).toEqual([[32], [8]]);
+  const flags: Column[] = [{ name: 'a', type: 'bool' }];
+  const many = batchOf(flags, Array(2 ** 16).fill(['true']));
+  expect(await query(sizes, save(await encode(flags, Array(17).fill(many))))).toEqual([[2 ** 20], [2 ** 16]]);
+});
+
+test.each([
+  ['a stray byte', [[0x61, 0xff]]],
+  ['a character cut between two values', [[0xc3], [0xa9]]],
+  ['a surrogate', [[0xed, 0xa0, 0x80]]],
+])('text with %s is refused, in a dictionary and outside one', async (_, values) => {
+  for (const before of [0, 5000]) {
+    const good = Array.from({ length: before }, (_, row) => [Buffer.from(`${row}`).toString('hex')]);
+    const bad = values.flatMap((value) => [[Buffer.from(value).toString('hex')], [null]]);
+    const notUtf8 = batchOf([{ name: 'a', type: 'bytes' }], [...good, ...bad]);
+    notUtf8.vectors[0]!.type = 'text';
+    await expect(encode(wide, [notUtf8])).rejects.toMatchObject({
+      code: 'OUTPUT_FAILED',
+      message: expect.stringMatching(/"a".*UTF-8/),
+    });
+  }
 });
 
 test('reads 3,000,000 flights that another tool wrote', async () => {
@@ -133,15 +133,16 @@ test('bad input gets an error with a code', async () => {
   await expect(encode(dates, [batchOf(dates, [['infinity']])])).rejects.toMatchObject({
     code: 'VALUE_UNREPRESENTABLE',
   });
-  const notUtf8 = batchOf(wide, [['x']]);
-  notUtf8.vectors[0]!.values[0] = 0xff;
-  await expect(encode(wide, [notUtf8])).rejects.toMatchObject({ code: 'OUTPUT_FAILED' });
+  const lists: Column[] = [{ name: 'a', type: 'list<date>' }];
+  await expect(encode(lists, [batchOf(lists, [['["infinity"]']])])).rejects.toMatchObject({
+    code: 'VALUE_UNREPRESENTABLE',
+  });
   const zeroed = (await encode(columns, [batch])).fill(0, 4, 400);
   for (const path of [
     join(folder, 'missing'),
-    await save(Buffer.from('a,b\n1,2\n3,4\n')),
-    await save(Buffer.alloc(0)),
-    await save(zeroed),
+    save(Buffer.from('a,b\n1,2\n3,4\n')),
+    save(Buffer.alloc(0)),
+    save(zeroed),
   ]) {
     await expect(readAll(path)).rejects.toMatchObject({ code: 'INVALID_INPUT' });
   }

@@ -47,6 +47,11 @@ const sources = {
     directories: (): string[] => ['/usr/bin'],
     accepts: (realPath): boolean => spawnSync(realPath, ['-c', 'import openpyxl']).status === 0,
   },
+  pyarrow: {
+    programs: ['python3'],
+    conda: ['pyarrow'],
+    accepts: (realPath): boolean => spawnSync(realPath, ['-c', 'import pyarrow']).status === 0,
+  },
 } satisfies Record<string, Source>;
 
 export type Product = keyof typeof sources;

@@ -1,16 +1,7 @@
-import {
-  AsyncByteQueue,
-  RecordBatch,
-  RecordBatchFileWriter,
-  RecordBatchReader,
-  RecordBatchStreamWriter,
-  util,
-  type Schema,
-} from 'apache-arrow';
+import { AsyncByteQueue, RecordBatch, RecordBatchFileWriter, RecordBatchReader, util, type Schema } from 'apache-arrow';
 import type { Batch, Column } from '../contracts/values.js';
 import { QueryBasketError } from '../errors.js';
 import { arrowSchema, toRecordBatch } from '../values/to-arrow.js';
-import { borrowBytes } from '../values/spare-buffers.js';
 
 const LARGE_PIECE_BYTES = 16 * 1024;
 
@@ -39,16 +30,6 @@ class Pieces extends AsyncByteQueue {
 
 export function encodeFile(columns: readonly Column[], batches: AsyncIterable<Batch>): AsyncIterable<Uint8Array> {
   return writeFile(arrowSchema(columns), batches, (batch) => [toRecordBatch(columns, batch)]);
-}
-
-/** Arrow's stream format, in one buffer that may be given back. */
-export function ipcStream(batches: readonly RecordBatch[]): Uint8Array {
-  const sink = new Pieces();
-  new RecordBatchStreamWriter().reset(sink).writeAll(batches);
-  const pieces = [...sink.take()];
-  const stream = borrowBytes(pieces.reduce((sum, { length }) => sum + length, 0));
-  pieces.reduce((at, piece) => (stream.set(piece, at), at + piece.length), 0);
-  return stream;
 }
 
 export function joinFiles(columns: readonly Column[], parts: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {

@@ -4,10 +4,10 @@ import type { Batch, Column, ColumnType, ScalarType, Value } from '../contracts/
 import { QueryBasketError } from '../errors.js';
 import { VectorBuilder } from './builder.js';
 import { SECONDS_A_DAY } from './calendar.js';
+import { TYPE_KEY } from './columnar.js';
 import { decimalText } from './number-text.js';
 import { timestampText } from './printers.js';
 import { setText, setValue } from './setters.js';
-import { TYPE_KEY } from './to-arrow.js';
 import { decimalType } from './types.js';
 import { viewValues } from './vector.js';
 import { readBigInt, ticksPerSecond, writeTicks } from './words.js';

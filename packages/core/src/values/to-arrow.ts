@@ -1,13 +1,7 @@
 import * as arrow from 'apache-arrow';
 import type { Batch, Column, ColumnType, Vector } from '../contracts/values.js';
-import { QueryBasketError, spellEntry } from '../errors.js';
+import { assertRepresentable, TYPE_KEY } from './columnar.js';
 import { parseLayout, type Layout } from './types.js';
-import { firstUnrepresentable } from './vector.js';
-
-/** The field metadata that marks text as `json` or `decimal`. */
-export const TYPE_KEY = 'querybasket:type';
-
-const SHOWN_CHARACTERS = 60;
 
 const ARROW_TYPES: Record<Layout['kind'], (layout: Layout) => arrow.DataType> = {
   bool: () => new arrow.Bool(),
@@ -40,8 +34,7 @@ export function arrowSchema(columns: readonly Column[]): arrow.Schema {
 export function toRecordBatch(columns: readonly Column[], { rowCount, vectors }: Batch): arrow.RecordBatch {
   const schema = arrowSchema(columns);
   const children = vectors.map((vector, index) => {
-    const rawText = firstUnrepresentable(vector);
-    if (rawText !== undefined) throw unrepresentable(columns[index]!, rawText);
+    assertRepresentable(columns[index]!, vector);
     return toData(vector, schema.fields[index]!.type as arrow.DataType);
   });
   const type = new arrow.Struct(schema.fields);
@@ -65,13 +58,4 @@ function toData({ length, nullCount, validity, values, offsets, child }: Vector,
     child: child && toData(child, type.children[0]!.type as arrow.DataType),
   };
   return arrow.makeData(parts);
-}
-
-function unrepresentable({ name, type }: Column, text: string): QueryBasketError {
-  const shown = JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text);
-  return new QueryBasketError(
-    'VALUE_UNREPRESENTABLE',
-    `Column ${JSON.stringify(name)} holds ${shown}, which its type, ${type}, cannot hold in Arrow or Parquet.`,
-    { remedy: `Read the column as text with ${spellEntry('types', name, "'text'")}, or write CSV or JSONL.` },
-  );
 }

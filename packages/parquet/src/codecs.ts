@@ -1,0 +1,45 @@
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
+
+export interface Codec {
+  /** In parquet.thrift. */
+  id: number;
+  /** The result may share the page's memory. */
+  compress(page: Uint8Array): Uint8Array;
+}
+
+/** Levels are the defaults of Arrow's Rust writer. */
+const LOADERS = {
+  async snappy(): Promise<Codec> {
+    const { compressSync } = await import('snappy');
+    return { id: 1, compress: (page) => compressSync(page) };
+  },
+  // Node has zstd only from version 22.15.
+  async zstd(): Promise<Codec> {
+    const zstd = await (await import('@hpcc-js/wasm-zstd')).Zstd.load();
+    return { id: 6, compress: (page) => zstd.compress(page, 1) };
+  },
+  async gzip(): Promise<Codec> {
+    return { id: 2, compress: (page) => gzipSync(page) };
+  },
+  async brotli(): Promise<Codec> {
+    const params = { [constants.BROTLI_PARAM_QUALITY]: 1 };
+    return { id: 4, compress: (page) => brotliCompressSync(page, { params }) };
+  },
+  async lz4(): Promise<Codec> {
+    const { compressSync } = await import('lz4-napi');
+    // LZ4_RAW is the bare block, and the library puts the page's length before it.
+    return {
+      id: 7,
+      compress: (page) => compressSync(Buffer.from(page.buffer, page.byteOffset, page.length)).subarray(4),
+    };
+  },
+  async none(): Promise<Codec> {
+    return { id: 0, compress: (page) => page };
+  },
+};
+
+const loaded: Partial<Record<keyof typeof LOADERS, Promise<Codec>>> = {};
+
+export function loadCodec(name: keyof typeof LOADERS): Promise<Codec> {
+  return (loaded[name] ??= LOADERS[name]());
+}

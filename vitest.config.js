@@ -31,7 +31,7 @@ class LongestFirst extends BaseSequencer {
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'quick' ? QUICK : ALL,
+    include: ALL,
     sequence: { sequencer: LongestFirst },
     // Many tests wait for a lock to expire or a server to start, and the extra workers keep the cores busy meanwhile.
     maxWorkers: availableParallelism() + 2,
@@ -39,5 +39,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 600_000,
     // Tests load built packages as Node does, because worker threads import them by URL.
     server: { deps: { external: [/\/dist\//] } },
+    // The quick files never wait, and sharing processes saves a third of their time.
+    ...(mode === 'quick' && { include: QUICK, isolate: false, maxWorkers: availableParallelism() }),
   },
 }));

@@ -81,14 +81,14 @@ describe('a stopped extract', () => {
     ['column type', ITEMS, { types: { id: 'text' } }],
   ] as const)('refuses another %s, and can still be resumed', async (what, sql, options) => {
     const { db, again } = await stopHalfWay();
-    expect((await catchError(db.extract(sql, { ...again, ...options }))).message).toContain(`has another ${what}`);
+    expect((await catchError(db.extract(sql, { ...again, ...options }))).message).toContain(`has a different ${what}`);
     expect(await db.extract(ITEMS, again)).toMatchObject({ resumedPages: 3 });
   });
 
   it('refuses another database with the same rows', async () => {
     const { again } = await stopHalfWay();
     const { db } = openShop({ name: 'copy' });
-    expect((await catchError(db.extract(ITEMS, again))).message).toContain('has another database');
+    expect((await catchError(db.extract(ITEMS, again))).message).toContain('has a different database');
   });
 });
 

@@ -88,9 +88,9 @@ export async function* readRows(
       for (let length = rest.length, waits = true; waits;) {
         const next = await pieces.next();
         if ((ended = next.done === true)) break;
-        chunks.push(Buffer.from(next.value!));
+        chunks.push(Buffer.from(next.value));
         length += chunks.at(-1)!.length;
-        waits = !!error && length <= MAX_ROW_CHARACTERS && !next.value!.replaceAll('""', '').includes('"');
+        waits = !!error && length <= MAX_ROW_CHARACTERS && !next.value.replaceAll('""', '').includes('"');
       }
       rest = Buffer.concat(chunks);
     }

@@ -32,7 +32,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
   const visited = new Set<Operand>();
 
   /** Clues from the position of a term. */
-  function* fromPlace(term: Term): Generator<Clue, void> {
+  function* fromPlace(term: Term): Generator<Clue, void, undefined> {
     const { operand, prefix } = term;
     if (prefix === 'INTERVAL' && term.tokens.at(-1)?.text.includes('_') && isName(term.tokens.at(-1))) return;
     if (prefix) return yield NUMBER;
@@ -43,7 +43,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
     yield* others.length > 0 ? fromValues(others) : fromContainer(operand);
   }
 
-  function* fromArithmetic(term: Term): Generator<Clue, void> {
+  function* fromArithmetic(term: Term): Generator<Clue, void, undefined> {
     const { terms: all, operators } = term.operand;
     const at = all.indexOf(term);
     const adjacent = operators.slice(Math.max(at - 1, 0), at + 1);
@@ -57,11 +57,11 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
     if (others.length === 0) yield* fromSum(term.operand);
   }
 
-  function* fromSum(sum: Operand): Generator<Clue, void> {
+  function* fromSum(sum: Operand): Generator<Clue, void, undefined> {
     yield* asSummands(fromValues(comparedWith(sum)));
   }
 
-  function* fromContainer(operand: Operand): Generator<Clue, void> {
+  function* fromContainer(operand: Operand): Generator<Clue, void, undefined> {
     const { parent } = operand;
     const { call, term, parts } = parent;
     const items = selectItems(parts, parts.indexOf(operand));
@@ -91,20 +91,20 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
     yield* fromValues(others);
   }
 
-  function* fromRow(row: Term, at: number, width: number): Generator<Clue, void> {
+  function* fromRow(row: Term, at: number, width: number): Generator<Clue, void, undefined> {
     if (width === 1) return yield* fromPlace(row);
     const others = comparedWith(row.operand).flatMap((other) => findBrackets(other) ?? []);
     yield* fromValues(others.flatMap((other) => rowValues(other)[at] ?? []));
   }
 
-  function* fromInsert(source: Operand, at: number, of: number): Generator<Clue, void> {
+  function* fromInsert(source: Operand, at: number, of: number): Generator<Clue, void, undefined> {
     const insert = findInsert(source);
     const column = insert?.columns ? rowValues(insert.columns)[at] : { at, of };
     if (insert && column) yield { table: insert.table, column };
   }
 
   /** In `(SELECT {x} AS id) given`, the type shows where `given.id` is used. */
-  function* fromUses(subquery: Group, alias: string | undefined): Generator<Clue, void> {
+  function* fromUses(subquery: Group, alias: string | undefined): Generator<Clue, void, undefined> {
     const source = subquery.term?.operand;
     if (!source || alias === undefined) return;
     const { parts } = source.parent;
@@ -122,7 +122,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
   }
 
   /** From the types of other values. A literal says least: '2031-07-01' may be a date, and 0 a price. */
-  function* fromValues(values: readonly Operand[]): Generator<Clue, void> {
+  function* fromValues(values: readonly Operand[]): Generator<Clue, void, undefined> {
     const rank = (value: Operand): number => Number(value.terms.every(isLiteral));
     for (const value of values.toSorted((left, right) => rank(left) - rank(right))) {
       if (visited.has(value)) continue;
@@ -139,7 +139,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
     }
   }
 
-  function* fromTerm(term: Term | undefined): Generator<Clue, void> {
+  function* fromTerm(term: Term | undefined): Generator<Clue, void, undefined> {
     if (!term || isParameter(term) || term.tokens[0]?.keyword === 'NULL') return;
     const { group, operand, tokens } = term;
     if (isLiteral(term)) return yield tokens[0]!.kind === 'number' ? NUMBER : { type: 'text' };
@@ -169,7 +169,7 @@ export function listClues(parameter: Term, terms: readonly Term[]): Iterable<Clu
   return fromPlace(parameter);
 }
 
-function* fromArgument(operand: Operand): Generator<Clue, void> {
+function* fromArgument(operand: Operand): Generator<Clue, void, undefined> {
   const { parent } = operand;
   const at = rowValues(parent).indexOf(operand);
   if (at >= 0) yield { procedure: { start: 0, end: parent.start - 1 }, at };
@@ -203,6 +203,6 @@ function listChoices(group: Group): (Operand | undefined)[] | undefined {
   return CHOICES.has(group.call) ? rowValues(group).slice(/^II?F$/.test(group.call) ? 1 : 0) : undefined;
 }
 
-function* asSummands(clues: Iterable<Clue>): Generator<Clue, void> {
+function* asSummands(clues: Iterable<Clue>): Generator<Clue, void, undefined> {
   for (const clue of clues) yield { ...clue, summand: true };
 }

@@ -114,6 +114,9 @@ importers:
       '@duckdb/node-api':
         specifier: 2.0.0-r.1
         version: 2.0.0-r.1
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -160,6 +163,9 @@ importers:
       '@duckdb/node-api':
         specifier: 2.0.0-r.1
         version: 2.0.0-r.1
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/mariadb':
         specifier: workspace:*
         version: link:../../packages/mariadb
@@ -268,6 +274,9 @@ importers:
       '@duckdb/node-api':
         specifier: 2.0.0-r.1
         version: 2.0.0-r.1
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@uwdata/flechette':
         specifier: ^2.8.1
         version: 2.8.1
@@ -290,6 +299,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/mariadb':
         specifier: workspace:*
         version: link:../mariadb
@@ -321,6 +333,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/mariadb':
         specifier: workspace:*
         version: link:../mariadb
@@ -349,6 +364,9 @@ importers:
         specifier: workspace:*
         version: link:../mysql
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -371,6 +389,9 @@ importers:
         specifier: 19.2.2
         version: 19.2.2
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -393,6 +414,9 @@ importers:
         specifier: 3.27.0
         version: 3.27.0(@types/node@25.9.13)
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -412,6 +436,9 @@ importers:
         specifier: 26.0.0
         version: 26.0.0
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -455,6 +482,9 @@ importers:
       '@duckdb/node-api':
         specifier: 2.0.0-r.1
         version: 2.0.0-r.1
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -483,6 +513,9 @@ importers:
         specifier: 1.0.5
         version: 1.0.5
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -508,6 +541,9 @@ importers:
       '@guanmingchiu/sqlparser-ts':
         specifier: ^0.64.0
         version: 0.64.0
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -527,6 +563,9 @@ importers:
         specifier: workspace:*
         version: link:../core
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -543,6 +582,9 @@ importers:
         specifier: ^12.11.1
         version: 12.11.1
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/conformance':
         specifier: workspace:*
         version: link:../conformance
@@ -559,6 +601,9 @@ importers:
         specifier: 1.0.0
         version: 1.0.0
     devDependencies:
+      '@querybasket/bundle':
+        specifier: workspace:*
+        version: link:../../tooling/bundle
       '@querybasket/servers':
         specifier: workspace:*
         version: link:../../tooling/servers
@@ -608,6 +653,12 @@ importers:
       '@types/pg':
         specifier: ^8.15.0
         version: 8.23.1
+
+  tooling/bundle:
+    dependencies:
+      rolldown:
+        specifier: 1.6.0
+        version: 1.6.0
 
   tooling/lint:
     dependencies:

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { spellEntry } from '@querybasket/core/dialect-kit';
 import { expect, test } from 'vitest';
-import { errorWithFlags, logEntryWithFlags, statusWithFlags, withFlags } from '../dist/flag-names.js';
+import { errorWithFlags, logEntryWithFlags, statusWithFlags, withFlags } from '../src/flag-names.js';
 import { expectFailure, workspace } from './command.js';
 
 const ROOT = fileURLToPath(new URL('../../../', import.meta.url));

@@ -7,8 +7,8 @@ import { promisify } from 'node:util';
 import { missing } from '@querybasket/servers';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { readCsv } from '../dist/input/csv.js';
-import { wholeLines } from '../dist/input/lines.js';
+import { readCsv } from '../src/input/csv.js';
+import { wholeLines } from '../src/input/lines.js';
 import { readSheet } from '../../../packages/xlsx/test/openpyxl.js';
 import { BIN, duckdb, expectFailure, until, workspace } from './command.js';
 

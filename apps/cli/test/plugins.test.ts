@@ -8,7 +8,7 @@ import { sqlite } from '@querybasket/sqlite';
 import Driver from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { byTenant } from '../../../examples/tenant-splitter/plugin.js';
-import { loadPlugins } from '../dist/plugins.js';
+import { loadPlugins } from '../src/plugins.js';
 import { expectFailure, until, workspace } from './command.js';
 
 const pathOf = (name) => fileURLToPath(new URL(`../../../${name}`, import.meta.url));

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { afterAll, describe, expect, test } from 'vitest';
-import { progressBar, progressLine } from '../dist/progress.js';
+import { progressBar, progressLine } from '../src/progress.js';
 import { expectFailure, workspace } from './command.js';
 
 const EXTRACT = ['extract', 'sqlite:none.db', 'SELECT 1'];

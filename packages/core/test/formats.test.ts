@@ -174,9 +174,7 @@ describe('arrow', () => {
     const script = `import { register } from 'node:module';
       register('data:text/javascript,' + encodeURIComponent(process.argv[1]));
       for (const url of process.argv.slice(2)) console.log(await import(url).then(() => 'light', String));`;
-    const urls = ['values/index', 'formats/arrow', 'values/arrow'].map(
-      (name) => new URL(`../dist/${name}.js`, import.meta.url).href,
-    );
+    const urls = ['index', 'formats/arrow', 'arrow'].map((name) => new URL(`../dist/${name}.js`, import.meta.url).href);
     const output = execFileSync(process.execPath, ['--input-type=module', '-e', script, hook, ...urls]);
     expect(String(output)).toBe('light\nlight\nloaded\n');
   });

@@ -9,8 +9,8 @@ import { BatchBuilder } from '@querybasket/core/dialect-kit';
 import { writeBatches } from '@querybasket/core/engine';
 import { tableFromIPC } from '@uwdata/flechette';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { recyclingSocket } from '../dist/dialect-kit/socket.js';
-import { borrowBytes, borrowCopy, giveBack, SpentBuffers } from '../dist/values/spare-buffers.js';
+import { recyclingSocket } from '../src/dialect-kit/socket.js';
+import { borrowBytes, borrowCopy, giveBack, SpentBuffers } from '../src/values/spare-buffers.js';
 
 const MEBIBYTE = 1024 * 1024;
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { setText, VectorBuilder } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
-import { keyReader, computePartition } from '../dist/layout/key.js';
-import { checkClusterFile, findTable } from '../dist/layout/layout.js';
-import { createOwnerFinder, normalisePlacement } from '../dist/layout/placement.js';
+import { keyReader, computePartition } from '../src/layout/key.js';
+import { checkClusterFile, findTable } from '../src/layout/layout.js';
+import { createOwnerFinder, normalisePlacement } from '../src/layout/placement.js';
 
 const fixture = (name) => JSON.parse(readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8'));
 

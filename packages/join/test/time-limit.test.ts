@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { newScratchPrefix, withinTimeLimit } from '../dist/run/scratch.js';
+import { newScratchPrefix, withinTimeLimit } from '../src/run/scratch.js';
 
 const HOUR = 3_600_000;
 

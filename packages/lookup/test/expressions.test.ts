@@ -1,9 +1,9 @@
 import { QueryBasketError } from '@querybasket/core';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { convert } from '../dist/convert.js';
-import { parseOutput, project } from '../dist/projection.js';
-import { buildResultTable } from '../dist/results.js';
+import { convert } from '../src/convert.js';
+import { parseOutput, project } from '../src/projection.js';
+import { buildResultTable } from '../src/results.js';
 
 const ROW = [
   ['big', 'int64', 9007199254740993n],

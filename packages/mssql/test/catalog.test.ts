@@ -1,6 +1,6 @@
 import type { KeySample } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
-import { toColumn } from '../dist/values/types.js';
+import { toColumn } from '../src/values/types.js';
 import { faultsOf } from './grammar.js';
 import {
   collect,

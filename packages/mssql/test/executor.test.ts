@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import type { Executor, SourceColumn } from '@querybasket/core/dialect-kit';
 import { mssql } from '@querybasket/mssql';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { parseConnection, withDefaults } from '../dist/connect/connection.js';
+import { parseConnection, withDefaults } from '../src/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import {
   collect,

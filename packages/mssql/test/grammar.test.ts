@@ -3,10 +3,10 @@ import { inlineParameters, outlineQuery, toParameter, type ParameterValue } from
 import { toStatement } from '@querybasket/core/engine';
 import { TYPES } from 'tedious';
 import { describe, expect, it } from 'vitest';
-import { plainParameters } from '../dist/sql/plain-parameters.js';
-import { compare } from '../dist/sql/comparison.js';
-import { lexicon, syntax } from '../dist/sql/syntax.js';
-import { toColumn } from '../dist/values/types.js';
+import { plainParameters } from '../src/sql/plain-parameters.js';
+import { compare } from '../src/sql/comparison.js';
+import { lexicon, syntax } from '../src/sql/syntax.js';
+import { toColumn } from '../src/values/types.js';
 import { CTE, GUID_ORDER, INNER_ORDER } from './cases.js';
 import { faultsOf, grammarFaults } from './grammar.js';
 import { collect, database, described, isDescribe, startServer } from './scripts.js';

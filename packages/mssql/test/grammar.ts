@@ -1,6 +1,6 @@
 import { tokenise, type Token } from '@querybasket/core/dialect-kit';
 import { antlr4tsSQL, SQLDialect } from 'antlr4ts-sql';
-import { lexicon } from '../dist/sql/syntax.js';
+import { lexicon } from '../src/sql/syntax.js';
 
 const grammar = new antlr4tsSQL(SQLDialect.TSQL);
 

@@ -1,7 +1,7 @@
 import type { Executor, OpenOptions } from '@querybasket/core/dialect-kit';
 import { mssql, type DatabaseOptions } from '@querybasket/mssql';
 import { onTestFinished } from 'vitest';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import {
   BEGUN,

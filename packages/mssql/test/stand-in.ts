@@ -3,7 +3,7 @@
 import { tokenise } from '@querybasket/core/dialect-kit';
 import Sqlite from 'better-sqlite3';
 import { onTestFinished } from 'vitest';
-import { lexicon } from '../dist/sql/syntax.js';
+import { lexicon } from '../src/sql/syntax.js';
 import { described, isDescribe, isObjectLookup, type Answers } from './scripts.js';
 import { table, type Plain } from './tds.js';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { standardSql, type Kind, type Subject, type Vocabulary } from '@querybasket/conformance';
 import { mssql } from '@querybasket/mssql';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import { cases } from './cases.js';
 import { connect } from './reader.js';

@@ -1,6 +1,6 @@
 import { toRows, type Parameter, type Value } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import { connect } from './reader.js';
 import { collect, database, described, isDescribe, open, startServer } from './scripts.js';
 import { chunked, columns, done, hex, INT, int, join, LATIN1, littleEndian, row, sized, TEXT, utf16 } from './tds.js';

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { BatchBuilder, setText, type Column, type ColumnType } from '@querybasket/core/dialect-kit';
 import { describe, expect, it } from 'vitest';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import { faultsOf } from './grammar.js';
 import { connect } from './reader.js';
 import { collect, open, startServer } from './scripts.js';

@@ -3,7 +3,7 @@ import { standardSql, type Kind, type Reader, type Subject } from '@querybasket/
 import type { Database, DatabaseOptions, Dialect } from '@querybasket/core/dialect-kit';
 import { missing, type ServerOptions, type SqlServer } from '@querybasket/servers';
 import driver, { type ConnectionOptions } from 'mysql2/promise';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import { mariadbCases } from './cases.js';
 
 export interface Member {

@@ -1,9 +1,9 @@
 import { QueryBasketError, toRows } from '@querybasket/core/dialect-kit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { FLAG, TYPE, type Field } from '../dist/protocol/packets.js';
-import { RowDecoder } from '../dist/values/rows.js';
-import { toColumn } from '../dist/values/types.js';
+import { FLAG, TYPE, type Field } from '../src/protocol/packets.js';
+import { RowDecoder } from '../src/values/rows.js';
+import { toColumn } from '../src/values/types.js';
 
 const FIELDS = Object.entries(TYPE).flatMap(([name, type]) =>
   [0, FLAG.unsigned].map((flags) => ({ name, type, flags, length: 12, decimals: 2, charset: 45 }) as Field),

@@ -4,11 +4,11 @@ import { PassThrough } from 'node:stream';
 import { mysql } from '@querybasket/mysql';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseConnection } from '../dist/connect/connection.js';
-import { findViewLimit, parseTransactions } from '../dist/snapshots/report.js';
-import { findReferences } from '../dist/sql/references.js';
-import { createLexicon } from '../dist/sql/syntax.js';
-import { Wire } from '../dist/protocol/wire.js';
+import { parseConnection } from '../src/connect/connection.js';
+import { findViewLimit, parseTransactions } from '../src/snapshots/report.js';
+import { findReferences } from '../src/sql/references.js';
+import { createLexicon } from '../src/sql/syntax.js';
+import { Wire } from '../src/protocol/wire.js';
 
 describe('the driver', () => {
   const source = (path: string) => readFileSync(new URL(`../node_modules/mysql2/${path}`, import.meta.url), 'utf8');

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { oracle, type DatabaseOptions } from '@querybasket/oracle';
 import oracledb from 'oracledb';
 import { onTestFinished, vi } from 'vitest';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import dialect from '../dist/dialect.js';
 
 const require = createRequire(import.meta.url);

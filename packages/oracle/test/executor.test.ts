@@ -7,7 +7,7 @@ import { inspect } from 'node:util';
 import { oracle } from '@querybasket/oracle';
 import oracledb from 'oracledb';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import { all, Double, field, oraError, texts } from './double.js';
 import { faultsOf } from './grammar.js';

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { standardSql, type Kind, type Reader, type Subject, type Vocabulary } from '@querybasket/conformance';
 import { oracle } from '@querybasket/oracle';
 import oracledb from 'oracledb';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import dialect from '../dist/dialect.js';
 
 const url = process.env.QUERYBASKET_TEST_ORACLE_URL;

@@ -1,9 +1,9 @@
 import { toRows } from '@querybasket/core/dialect-kit';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Frames } from '../dist/protocol/frames.js';
-import { RowDecoder } from '../dist/values/rows.js';
-import { BUILT_IN_TYPES } from '../dist/values/types.js';
+import { Frames } from '../src/protocol/frames.js';
+import { RowDecoder } from '../src/values/rows.js';
+import { BUILT_IN_TYPES } from '../src/values/types.js';
 
 const COLUMNS = [
   { name: 'id', type: 'int64', source: BUILT_IN_TYPES.get(20)! },

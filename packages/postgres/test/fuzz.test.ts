@@ -1,8 +1,8 @@
 import { QueryBasketError, toRows } from '@querybasket/core/dialect-kit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { RowDecoder } from '../dist/values/rows.js';
-import { BUILT_IN_TYPES, toColumnType, formatNativeType } from '../dist/values/types.js';
+import { RowDecoder } from '../src/values/rows.js';
+import { BUILT_IN_TYPES, toColumnType, formatNativeType } from '../src/values/types.js';
 
 const NUMERIC_12_2 = (12 << 16) + 2 + 4;
 const COLUMNS = [...BUILT_IN_TYPES.values()].flatMap((source) =>

@@ -2,7 +2,7 @@ import { standardSql, type Kind, type Reader, type Subject } from '@querybasket/
 import { postgres } from '@querybasket/postgres';
 import { missing, startPostgres } from '@querybasket/servers';
 import pg from 'pg';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import { postgresCases } from './cases.js';
 

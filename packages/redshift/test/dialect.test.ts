@@ -6,10 +6,10 @@ import { RowDecoder } from '@querybasket/postgres/internal';
 import { redshift } from '@querybasket/redshift';
 import { missing } from '@querybasket/servers';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { compare } from '../dist/comparison.js';
-import { parseConnection } from '../dist/connection.js';
-import { valueLists } from '../dist/load.js';
-import { toColumn, getSourceType } from '../dist/types.js';
+import { compare } from '../src/comparison.js';
+import { parseConnection } from '../src/connection.js';
+import { valueLists } from '../src/load.js';
+import { toColumn, getSourceType } from '../src/types.js';
 import { faultsOf } from './grammar.js';
 import { startStandIn } from './subject.js';
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { standardSql, type Engine, type Kind, type Subject } from '@querybasket/conformance';
 import { redshift } from '@querybasket/redshift';
 import { connect, subject as postgres } from '../../postgres/test/subject.js';
-import { parseConnection } from '../dist/connection.js';
+import { parseConnection } from '../src/connection.js';
 import dialect from '../dist/dialect.js';
 import { startTap } from './tap.js';
 

@@ -7,7 +7,7 @@ import { standardSql, type Cell, type Kind, type Reader, type Subject } from '@q
 import { missing, programOf } from '@querybasket/servers';
 import { sqlite } from '@querybasket/sqlite';
 import Driver from 'better-sqlite3';
-import { parseConnection } from '../dist/connect/connection.js';
+import { parseConnection } from '../src/connect/connection.js';
 import dialect from '../dist/dialect.js';
 import { sqliteCases } from './cases.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Plan } from '../contracts/basket.js';
 import type { ColumnType, PlainParameter, ScalarType } from '../contracts/values.js';
 import { QueryBasketError, type ErrorCode } from '../errors.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Splitter, SplitQuery } from '../contracts/splitter.js';
 import { getMessage, QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';

@@ -3,7 +3,6 @@ import type { FullExecutor, Session } from '../contracts/dialect.js';
 import { hasCode, QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { resolveParameters, withNamedPlaceholders } from '../sql/parameters.js';
-import { splitWith } from './custom.js';
 import { splitByGoodKey, splitByNamedKey, splitByOtherKey } from './key.js';
 import { splitByOffset } from './offset.js';
 import { splitByPosition } from './physical.js';
@@ -86,7 +85,9 @@ async function choose(subject: Subject): Promise<Choice> {
 }
 
 function askedSplitters({ strategy, key }: PlanRequest): PageBuilder[] {
-  if (typeof strategy === 'function') return [splitWith(strategy)];
+  // Loaded late, to keep the validation library out of threads.
+  if (typeof strategy === 'function')
+    return [async (subject) => (await import('./custom.js')).splitWith(strategy)(subject)];
   if (strategy === 'physical') return [splitByPosition];
   if (strategy === 'offset') return [splitByOffset];
   if (key) return [splitByNamedKey];

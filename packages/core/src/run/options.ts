@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Statement } from '../contracts/basket.js';
 import type { DatabaseOptions, ReadOptions, SplitOptions } from '../contracts/database.js';
 import { LIMITS } from '../limits.js';

@@ -7,7 +7,7 @@ import {
 } from '@querybasket/core/dialect-kit';
 import type { SqlServer } from '@querybasket/servers';
 import { afterEach, beforeAll, expect } from 'vitest';
-import { parseConnection } from '../../dist/connect/connection.js';
+import { parseConnection } from '../../src/connect/connection.js';
 import { connect, type Member } from '../family.js';
 import { startRewriter } from './rewriter.js';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Destination, Format } from '../../contracts/files.js';
 import { QueryBasketError } from '../../errors.js';
 import { columnsSchema, heldConsistencySchema, parseOrThrow, planSchema } from '../../plan/basket.js';

@@ -2,10 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { ExtractOptions, ExtractSummary } from '../../contracts/database.js';
 import type { Dataset, EarlierDataset, RunPlan, Sink } from '../../contracts/run.js';
-import type { Destination, Format, Recipe } from '../../contracts/files.js';
+import type { Destination, Format } from '../../contracts/files.js';
 import { invalidOption, QueryBasketError, resumeMismatch } from '../../errors.js';
-import { LIMITS } from '../../limits.js';
-import { rebuild } from '../../source/recipe.js';
 import { summarise } from '../summary.js';
 import { datasetDestination, isDatasetName, MANIFEST } from './layout.js';
 import { formatRecord, readManifest, total, withParts, type Manifest, type TopManifest } from './manifest.js';
@@ -19,7 +17,7 @@ import {
   stopOutput,
   withCommits,
 } from './output.js';
-import { writePage } from './parts.js';
+import { createPageWriter } from './page-writer.js';
 import { finishEarlierSwitch, publishDatasets, publishOutput, unlessDamaged, type SealedOutput } from './publish.js';
 import { resolveDestination, resolveFormat } from './resolve.js';
 import { assertRowsFit } from './row-limit.js';
@@ -41,13 +39,6 @@ export interface FileSink extends Sink<ExtractSummary[]> {
   runId: string;
   /** A dataset without a basket has one page. */
   open(plan: Omit<RunPlan, 'datasets'> & { datasets: (Pick<Dataset, 'columns'> & Partial<Dataset>)[] }): Promise<void>;
-}
-
-interface WriterOptions<Where, How> {
-  destination: Where;
-  format: How;
-  runId: string;
-  splitSize?: number;
 }
 
 /** Writes parts, and publishes them when all are there. Its state is in the store, so any process can take any step. */
@@ -120,39 +111,19 @@ export async function createFileSink(options: FileSinkOptions): Promise<FileSink
     });
   }
 
-  const writer = { destination: destination.recipe, format: format.recipe, runId, splitSize };
   const limited = destination.file !== undefined && format.maxRows !== undefined;
   return {
     runId,
     findEarlier,
     open,
-    write: pageWriter({ destination, format, runId, splitSize }),
+    ...createPageWriter({ destination, format, runId, splitSize }),
     finish,
     async abort() {
       for (const each of destinations) await stopOutput(each, runId);
     },
-    recipe: { module: import.meta.url, options: writer },
     assertRoom: limited ? (rows) => assertRowsFit(format, rows) : undefined,
     light: format.light,
     readsOnce: true,
-  };
-}
-
-export default async function rebuildWriter(options: WriterOptions<Recipe, Recipe>): Promise<Sink['write']> {
-  const [destination, format] = await Promise.all([
-    rebuild<Destination>(options.destination),
-    rebuild<Format>(options.format),
-  ]);
-  return pageWriter({ ...options, destination, format });
-}
-
-function pageWriter({ destination, format, runId, splitSize }: WriterOptions<Destination, Format>): Sink['write'] {
-  return async ({ dataset, index, columns, unsplit, batches }) => {
-    // One stream has no pages to size, so the split size goes to its parts.
-    const partRows = unsplit ? splitSize : undefined;
-    const batchRows = partRows && Math.ceil(partRows / Math.ceil(partRows / LIMITS.batchRows));
-    const page = { destination: datasetDestination(destination, dataset), format, runId, index, columns, partRows };
-    return { rows: total(await writePage(page, batches(batchRows)), 'rows') };
   };
 }
 

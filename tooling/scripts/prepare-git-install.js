@@ -1,13 +1,23 @@
 // `npm install git+…` installs the root package, and npm cannot resolve `workspace:` ranges. So the root has no
 // dependencies, and this fills its dist/ with the command and everything that the command needs, at locked versions.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, unlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { build, install, pnpm, root } from './workspace.js';
 
 /** Left out because npm would obey the ignore files when it packs, and the rest is not needed to run. */
 const UNWANTED = new Set(['.npmignore', '.gitignore', '.bin', '.pnpm', 'obj', 'obj.target']);
+
+/** Types, source maps and C sources are over half of the files, and npm takes most of a minute to pack and unpack them. */
+const BUILD_TIME_FILE = /\.([cm]?ts|map|[ach])$/;
+/** An optional peer of one of the dashboard's dependencies, which pnpm finds at the root and takes along. */
+const COMPILER = /node_modules[/\\]@?typescript$/;
+
+function isNeeded(path) {
+  if (UNWANTED.has(basename(path)) || COMPILER.test(path)) return false;
+  return !BUILD_TIME_FILE.test(path) || statSync(path).isDirectory();
+}
 
 function fillDist() {
   install('--ignore-scripts');
@@ -29,7 +39,7 @@ function fillDist() {
   cpSync(staging, join(root, 'dist'), {
     recursive: true,
     dereference: true,
-    filter: (path) => !UNWANTED.has(basename(path)),
+    filter: isNeeded,
   });
 }
 

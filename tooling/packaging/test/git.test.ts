@@ -31,12 +31,16 @@ const repository = newProject();
 beforeAll(() => commitWorkingTree(repository));
 afterAll(() => rmSync(repository, { recursive: true }));
 
+/** The first install compiles every package, and the second takes the results from here. */
+const buildCache = join(repository, '.git/turbo');
+
 describe.each(['locally', 'globally'])('installed from git %s', (how) => {
   const project = newProject();
   const flags = how === 'globally' ? ['--global', `--prefix=${project}`] : [];
   afterAll(() => rmSync(project, { recursive: true }));
   beforeAll(async () => {
-    await run(project, 'npm', 'install', ...flags, '--prefer-offline', `git+file://${repository}`);
+    const install = ['npm', 'install', ...flags, '--prefer-offline', `git+file://${repository}`];
+    await run(project, 'env', `TURBO_CACHE_DIR=${buildCache}`, ...install);
   }, INSTALL_TIMEOUT_MS);
 
   itIsAWorkingCommand(project, how === 'globally' ? 'bin' : 'node_modules/.bin');

@@ -18,7 +18,8 @@ export function workspace(env = {}) {
   function start(args, { stdout = 'pipe', node = [] } = {}) {
     const child = spawn(process.execPath, [...node, BIN, ...args], {
       cwd,
-      env: { ...process.env, TMPDIR: cwd, ...env },
+      // Loading a machine's extra certificates more than doubles the time that Node takes to start.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TMPDIR: cwd, ...env },
       stdio: ['ignore', stdout, 'pipe'],
     });
     onTestFinished(() => void child.kill('SIGKILL'));

@@ -2,9 +2,9 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+import { CompilerState, Extractor, ExtractorConfig } from '@microsoft/api-extractor';
 import { packagesOf, root } from '@querybasket/scripts';
-import { expect, it, onTestFinished } from 'vitest';
+import { afterAll, expect, it } from 'vitest';
 import { run } from './project.js';
 
 const entries = packagesOf()
@@ -15,16 +15,18 @@ const entries = packagesOf()
       .map(([path, { types }]) => ({ name: manifest.name + path.slice(1), folder: directory, types })),
   );
 
-it.each(entries)('$name has its recorded API', async ({ name, folder, types }) => {
-  const reports = mkdtempSync(join(tmpdir(), 'querybasket-api-'));
-  onTestFinished(() => rmSync(reports, { recursive: true }));
-  const entry = join(folder, types);
-  const config = ExtractorConfig.prepare({
+const reports = mkdtempSync(join(tmpdir(), 'querybasket-api-'));
+afterAll(() => rmSync(reports, { recursive: true }));
+
+function configure({ folder, types }) {
+  return ExtractorConfig.prepare({
     configObject: {
       projectFolder: folder,
-      mainEntryPointFilePath: entry,
+      mainEntryPointFilePath: join(folder, types),
       newlineKind: 'lf',
-      compiler: { overrideTsconfig: { files: [entry], compilerOptions: { module: 'nodenext', skipLibCheck: true } } },
+      compiler: {
+        overrideTsconfig: { files: [join(folder, types)], compilerOptions: { module: 'nodenext', skipLibCheck: true } },
+      },
       apiReport: {
         enabled: true,
         reportFileName: 'entry',
@@ -36,7 +38,20 @@ it.each(entries)('$name has its recorded API', async ({ name, folder, types }) =
     configObjectFullPath: undefined,
     packageJsonFullPath: join(folder, 'package.json'),
   });
-  Extractor.invoke(config, { localBuild: true, messageCallback: (message) => (message.handled = true) });
+}
+
+/** One for all entries, as most of the work is parsing the declarations that they share. */
+const compilerState = CompilerState.create(configure(entries[0]), {
+  additionalEntryPoints: entries.map(({ folder, types }) => join(folder, types)),
+});
+
+it.each(entries)('$name has its recorded API', async ({ name, folder, types }) => {
+  rmSync(join(reports, 'entry.api.md'), { force: true });
+  Extractor.invoke(configure({ folder, types }), {
+    compilerState,
+    localBuild: true,
+    messageCallback: (message) => (message.handled = true),
+  });
   const declarations = readFileSync(join(reports, 'entry.api.md'), 'utf8')
     .split(/^```.*$/m)[1]
     .replace(/^ *\/\/.*\n/gm, '')

@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkPackage, createPackageFromTarballData } from '@arethetypeswrong/core';
 import { packagesOf, pnpmThroughNpm, root } from '@querybasket/scripts';
 import { publint } from 'publint';
 import { formatMessage } from 'publint/utils';
@@ -36,9 +37,12 @@ it.each(published)('$name passes publint', async ({ name }) => {
 });
 
 it.each(libraries)('$name has types that resolve', async ({ name }) => {
-  const attw = join(import.meta.dirname, '../node_modules/.bin/attw');
-  expect(await run(project, attw, tarballOf(name), '--profile=esm-only', '--no-definitely-typed')).toContain(
-    'node16 (from ESM)',
+  const analysis = await checkPackage(createPackageFromTarballData(new Uint8Array(readFileSync(tarballOf(name)))));
+  expect(analysis.types).toEqual({ kind: 'included' });
+  expect(analysis.entrypoints['.'].resolutions['node16-esm'].resolution.fileName).toMatch(/\.d\.ts$/);
+  // What attw's `esm-only` profile leaves out.
+  expect(analysis.problems.filter(({ resolutionKind }) => !['node10', 'node16-cjs'].includes(resolutionKind))).toEqual(
+    [],
   );
 });
 

@@ -9,7 +9,6 @@ export const syntax: Syntax = {
     ...standardSyntax.lexicon,
     strings: [...standardSyntax.lexicon.strings, ESCAPED_STRING, DOLLAR_STRING],
     placeholder: /\?|\$\d+/y,
-    nameCase: 'ignored',
   },
   nullsAlwaysLast: true,
   // Integers and decimals are keys, as in the standard. The bytes of a value's text tell apart what a collation does not.

@@ -38,7 +38,8 @@ export const standardSyntax: Syntax = {
     lineComment: /--[^\n\r]*/y,
     nestedComments: true,
     placeholder: /\?/y,
-    nameCase: 'upper',
+    // Right for any engine, unless a query has two names that differ only in case.
+    nameCase: 'ignored',
   },
   quoteName: (name) => enclose(name, '"'),
   literal,

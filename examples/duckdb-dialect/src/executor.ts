@@ -1,4 +1,3 @@
-import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
 import {
   diagnosed,
   DIAGNOSES,
@@ -13,29 +12,22 @@ import {
   type Value,
 } from '@querybasket/core/dialect-kit';
 import { createCatalog } from './catalog.js';
+import { borrowInstance, type Source } from './instances.js';
 import { syntax } from './syntax.js';
 import { readChunk, toColumn } from './values.js';
 
-export type Source = string | DuckDBInstance;
-
 const USUAL_ORDER = `SELECT current_setting('default_order') ILIKE 'ASC%' AND current_setting('default_null_order') = 'NULLS_LAST'`;
-
-async function connect(source: Source): Promise<DuckDBConnection> {
-  if (typeof source !== 'string') return source.connect();
-  const instance = await DuckDBInstance.fromCache(source, { access_mode: 'READ_ONLY' });
-  // The connection keeps the file open.
-  return instance.connect().finally(() => instance.closeSync());
-}
 
 export async function openExecutor(source: Source, { session, statementTimeout }: OpenOptions): Promise<Executor> {
   // An option that is ignored could give the wrong rows, so it is refused.
   if (session.role !== undefined || Object.keys(session.settings ?? {}).length > 0 || statementTimeout !== undefined) {
     throw unsupported('This dialect takes no session and no statementTimeout.', 'Leave them out.');
   }
-  const connection = await connect(source).catch((cause: unknown) => {
+  const { instance, release } = await borrowInstance(source).catch((cause: unknown) => {
     const remedy = 'Check that the file exists, and that no other process has it open for writing.';
     throw new QueryBasketError('CONNECTION_FAILED', getMessage(cause), { remedy, cause });
   });
+  const connection = await instance.connect();
   let inSnapshot = false;
   let aborted = false;
   let closed = false;
@@ -84,6 +76,7 @@ export async function openExecutor(source: Source, { session, statementTimeout }
       connection.interrupt();
       await pending;
       connection.closeSync();
+      release();
     },
 
     // The rest is optional.

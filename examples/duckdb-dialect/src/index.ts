@@ -1,5 +1,6 @@
 import { createDatabase, type Database, type DatabaseOptions, type Dialect, type Plugin } from '@querybasket/core';
-import { openExecutor, type Source } from './executor.js';
+import { openExecutor } from './executor.js';
+import type { Source } from './instances.js';
 
 // It has no `module`, so querybasket starts no threads for it. DuckDB has its own.
 export const dialect: Dialect<Source> = { name: 'duckdb', open: openExecutor };

@@ -6,12 +6,16 @@ import { publint } from 'publint';
 import { formatMessage } from 'publint/utils';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { itIsAWorkingCommand } from './command.js';
+import { itHasAWorkingDialect } from './dialect.js';
 import { newProject, run } from './project.js';
 
 const published = packagesOf()
   .map(({ manifest }) => manifest)
   .filter((manifest) => !manifest.private);
 const libraries = published.filter((manifest) => manifest.exports);
+
+const DIALECT = 'querybasket-duckdb-example';
+const example = join(root, 'examples/duckdb-dialect');
 
 const project = newProject();
 const tarballOf = (name: string) => join(project, `${name.replace('@', '').replace('/', '-')}.tgz`);
@@ -21,7 +25,7 @@ const install = (into: string, specs: string[]) =>
   run(into, 'npm', 'install', '--ignore-scripts', '--prefer-offline', ...specs);
 
 beforeAll(async () => {
-  const filters = published.map(({ name }) => `--filter=${name}`);
+  const filters = [...published, { name: DIALECT }].map(({ name }) => `--filter=${name}`);
   await run(root, 'npm', ...pnpmThroughNpm([...filters, 'pack', '--out', join(project, '%s.tgz')]));
 });
 afterAll(() => rmSync(project, { recursive: true }));
@@ -59,12 +63,14 @@ describe('installed from tarballs', () => {
   beforeAll(async () => {
     const compiled = join(root, 'packages/sqlite/node_modules/better-sqlite3');
     const { version } = JSON.parse(readFileSync(join(compiled, 'package.json'), 'utf8'));
-    await install(project, [...published.map(({ name }) => tarballOf(name)), `better-sqlite3@${version}`]);
+    const tarballs = [...published, { name: DIALECT }].map(({ name }) => tarballOf(name));
+    await install(project, [...tarballs, `better-sqlite3@${version}`]);
     const addon = 'build/Release/better_sqlite3.node';
     cpSync(join(compiled, addon), join(project, 'node_modules/better-sqlite3', addon));
   });
 
   itIsAWorkingCommand(project);
+  itHasAWorkingDialect(project, example);
 
   it('has declarations that compile, from ES modules and from CommonJS', async () => {
     const files = ['uses.mts', 'uses.cts'];

@@ -115,3 +115,25 @@ describe('outputs that are written side by side, in the same buffers', () => {
     await Promise.all([reader([1, 2, 3]), reader([4, 5, 6]), reader([7, 8, 9])]);
   });
 });
+
+it.each([
+  [true, 1],
+  [false, 5],
+])('with copiesBatches %s, a part of five batches takes %i buffers', async (copiesBatches, count) => {
+  const folder = await mkdtemp(join(tmpdir(), 'spare-buffers-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  const buffers = new Set();
+  async function* batches() {
+    for (let batch = 0; batch < 5; batch++) {
+      const values = borrowBytes(400_000);
+      buffers.add(values.buffer);
+      yield { rowCount: 100_000, vectors: [{ type: 'int32', length: 100_000, nullCount: 0, values }] };
+    }
+  }
+  async function* encode(_columns, batches) {
+    for await (const { rowCount } of batches) yield Buffer.from(`${rowCount}\n`);
+  }
+  const format = { name: 'counts', extension: '.txt', recipe: { module: '' }, copiesBatches, encode, join: encode };
+  await writeBatches([{ name: 'id', type: 'int32' }], batches(), { to: `${folder}/`, format });
+  expect(buffers.size).toBe(count);
+});

@@ -27,6 +27,8 @@ export interface Format {
   extension: string;
   /** Encoding costs next to nothing, so it is no reason for threads. */
   light?: boolean;
+  /** `encode` is done with a batch when it asks for the next, so the batch's memory is used again at once. */
+  copiesBatches?: boolean;
   /** The most rows that one file holds. A directory begins another part, and one file fails as soon as it has more. */
   maxRows?: number;
   /** Loads what `encode` needs, so that it can be done while the server plans. */

@@ -5,7 +5,7 @@ import type { Batch, Column } from '../../contracts/values.js';
 import { QueryBasketError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import { batchBytes } from '../../values/index.js';
-import { SpentBuffers } from '../../values/spare-buffers.js';
+import { giveBack, SpentBuffers } from '../../values/spare-buffers.js';
 import { listArrays } from '../../values/vector.js';
 import { partName, runLayout } from './layout.js';
 import { assertRowsFit } from './row-limit.js';
@@ -113,8 +113,12 @@ async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, dr
         else if (part.rows > 0 && part.rows + next.value.rowCount > (format.maxRows ?? Infinity)) return;
         size += batchBytes(next.value);
         part.rows += next.value.rowCount;
-        for (const array of next.value.vectors.flatMap(listArrays)) spent.add(array);
+        const arrays = next.value.vectors.flatMap(listArrays);
         yield next.value;
+        for (const array of arrays) {
+          if (format.copiesBatches) giveBack(array);
+          else spent.add(array);
+        }
       }
     }
     async function* chunks(): AsyncGenerator<Uint8Array> {

@@ -1,4 +1,5 @@
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
+import { QueryBasketError } from '@querybasket/core/sink-kit';
 
 export interface Codec {
   /** In parquet.thrift. */
@@ -41,5 +42,10 @@ const LOADERS = {
 const loaded: Partial<Record<keyof typeof LOADERS, Promise<Codec>>> = {};
 
 export function loadCodec(name: keyof typeof LOADERS): Promise<Codec> {
-  return (loaded[name] ??= LOADERS[name]());
+  return (loaded[name] ??= LOADERS[name]().catch((cause: unknown) => {
+    throw new QueryBasketError('UNSUPPORTED', `Parquet's ${name} compression cannot be loaded on this machine.`, {
+      remedy: 'Install again with optional dependencies, which hold its binaries, or write another format.',
+      cause,
+    });
+  }));
 }

@@ -18,6 +18,7 @@ export function parquet({ compression = 'snappy' }: ParquetOptions = {}): Format
   return {
     name: 'parquet',
     extension: '.parquet',
+    copiesBatches: true,
     recipe: { module: import.meta.url, options: { compression } },
     preload: () => Promise.all([import('./write.js'), loadCodec(compression)]),
     async *encode(columns, batches) {

@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { toRows, type Column, type Format } from '@querybasket/core/sink-kit';
 import { fromRecordBatch } from '@querybasket/core/arrow';
+import { missing, programOf } from '@querybasket/servers';
 import { parquet } from '@querybasket/parquet';
 import { readParquet } from '@querybasket/parquet/internal';
 import { SCALAR_TYPES, batchOf, sampleTable, streamOf } from '../../core/test/values-samples.js';
@@ -91,6 +93,11 @@ test.each(['snappy', 'zstd', 'lz4'] as const)('%s takes a value of many megabyte
   expect(await query('SELECT length(a) FROM read_parquet($1)', path)).toEqual([[5n], [20_000_000n], [0n]]);
 });
 
+test('two texts with the same hash stay apart in a dictionary', async () => {
+  const rows = [['c21152d513'], ['e304d37418']];
+  expect(await query('FROM read_parquet($1)', save(await encode(wide, [batchOf(wide, rows)])))).toEqual(rows);
+});
+
 test('a stream is cut into row groups, by bytes and by rows', async () => {
   const sizes = 'SELECT row_group_num_rows::int FROM parquet_metadata($1)';
   expect(await query(sizes, save(await encode(wide, Array(40).fill(megabyte))))).toEqual([[32], [8]]);
@@ -114,6 +121,33 @@ test.each([
       message: expect.stringMatching(/"a".*UTF-8/),
     });
   }
+});
+
+test('writing and joining load no reader, and no Arrow library', () => {
+  const hook = `export const resolve = (name, context, next) => {
+    if (/apache-arrow|parquet-wasm|zod|zstd|lz4/.test(name)) throw new Error('loaded ' + name);
+    return next(name, context);
+  }`;
+  const script = `(await import('node:module')).register(${JSON.stringify(`data:text/javascript,${hook}`)});
+    const format = (await import('@querybasket/parquet')).parquet();
+    const columns = [{ name: 'a', type: 'json' }];
+    const gather = async (chunks) => Buffer.concat(await (await import('node:stream')).Readable.from(chunks).toArray());
+    process.stdout.write(await gather(format.join(columns, [await gather(format.encode(columns, []))])));`;
+  const file = execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: import.meta.dirname });
+  expect(String(file.subarray(-4))).toBe('PAR1');
+});
+
+test.skipIf(await missing('pyarrow'))('reads narrow integers and page indexes that pyarrow wrote', async () => {
+  const path = join(folder, 'pyarrow.parquet');
+  const script = `import sys, pyarrow as pa, pyarrow.parquet as pq
+table = pa.table({'a': pa.array([-128, None, 127], pa.int8()), 'b': pa.array([0, 1, 2**32 - 1], pa.uint32())})
+pq.write_table(table, sys.argv[1], row_group_size=2, write_page_index=True, store_schema=False)`;
+  execFileSync(await programOf('pyarrow'), ['-c', script, path]);
+  expect((await readAll(path)).flatMap((read) => toRows(read.columns, read.batch))).toEqual([
+    { a: -128, b: 0n },
+    { a: null, b: 1n },
+    { a: 127, b: 2n ** 32n - 1n },
+  ]);
 });
 
 test('reads 3,000,000 flights that another tool wrote', async () => {

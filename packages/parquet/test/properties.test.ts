@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Batch, Vector } from '@querybasket/core';
 import { parquet } from '@querybasket/parquet';
 import { missing } from '@querybasket/servers';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { canonical, encode, query, readWithPyarrow, save, unwrap, type PyarrowFile } from './readers.js';
+import { bytesOf } from '../../core/test/values-samples.js';
+import { canonical, query, readWithPyarrow, save, unwrap, type PyarrowFile } from './readers.js';
 import { outgrowingTable, randomTable, type Table } from './tables.js';
 
 const SEEDS = Number(process.env.PARQUET_SEEDS ?? 18);
@@ -16,11 +18,23 @@ const cases: [name: string, build: () => Table][] = [
 ];
 const written: (Table & { path: string })[] = [];
 
+/** Overwrites each batch when the next is asked for, as core does. */
+async function* lendBriefly(batches: Batch[]) {
+  const overwrite = ({ values, validity, offsets, child }: Vector) => {
+    for (const array of [values, validity, offsets]) array?.fill(0x55);
+    if (child) overwrite(child);
+  };
+  for (const batch of batches) {
+    yield batch;
+    batch.vectors.forEach(overwrite);
+  }
+}
+
 beforeAll(async () => {
   for (const [at, [, build]] of cases.entries()) {
     const table = build();
     const format = parquet({ compression: COMPRESSIONS[at % COMPRESSIONS.length] });
-    written.push({ ...table, path: save(await encode(table.columns, table.batches, format)) });
+    written.push({ ...table, path: save(await bytesOf(format.encode(table.columns, lendBriefly(table.batches)))) });
   }
 }, 300_000);
 

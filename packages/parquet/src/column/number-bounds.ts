@@ -5,6 +5,7 @@ const HIGHEST = ~SIGN;
 
 /** Words are held with the sign bit flipped where they are unsigned, so that all compare as signed. */
 export class IntegerBounds {
+  /** The low and high word of the least value, then of the greatest. */
   private readonly words = Int32Array.of(HIGHEST, HIGHEST, SIGN, SIGN);
   private isEmpty = true;
   private readonly highFlip: number;
@@ -19,25 +20,20 @@ export class IntegerBounds {
   widen({ words, stride, count }: Numbers): void {
     const { highFlip, words: bounds } = this;
     const last = this.width - 1;
-    let minLow = bounds[0]!;
-    let minHigh = bounds[1]!;
-    let maxLow = bounds[2]!;
-    let maxHigh = bounds[3]!;
+    this.isEmpty &&= count === 0;
     for (let at = 0, end = count * stride; at < end; at += stride) {
       // A 32-bit value is its own high word.
       const low = words[at]! ^ SIGN;
       const high = words[at + last]! ^ highFlip;
-      if (high < minHigh || (high === minHigh && low < minLow)) {
-        minLow = low;
-        minHigh = high;
+      if (high < bounds[1]! || (high === bounds[1] && low < bounds[0]!)) {
+        bounds[0] = low;
+        bounds[1] = high;
       }
-      if (high > maxHigh || (high === maxHigh && low > maxLow)) {
-        maxLow = low;
-        maxHigh = high;
+      if (high > bounds[3]! || (high === bounds[3] && low > bounds[2]!)) {
+        bounds[2] = low;
+        bounds[3] = high;
       }
     }
-    bounds.set([minLow, minHigh, maxLow, maxHigh]);
-    this.isEmpty &&= count === 0;
   }
 
   /** The least value, then the greatest. */

@@ -14,20 +14,11 @@ export class SpanBounds {
 
   constructor(private readonly kind: 'text' | 'bytes' | 'decimal') {}
 
-  widen({ bytes, starts, ends, count }: Spans): void {
-    if (count === 0) return;
+  widen(values: Spans): void {
+    if (values.count === 0) return;
     const sign = this.kind === 'decimal' ? 0x80 : 0;
-    let least = 0;
-    let greatest = 0;
-    for (let at = 1; at < count; at++) {
-      const start = starts[at]!;
-      const end = ends[at]!;
-      if (compare(bytes, start, end, bytes, starts[least]!, ends[least]!, sign) < 0) least = at;
-      else if (compare(bytes, start, end, bytes, starts[greatest]!, ends[greatest]!, sign) > 0) greatest = at;
-    }
-    const [min, max] = [least, greatest].map(
-      (at) => new Uint8Array(bytes.subarray(starts[at], Math.min(ends[at]!, starts[at]! + BOUND_BYTES + 1))),
-    ) as [Uint8Array, Uint8Array];
+    const min = copyStart(values, findExtreme(values, sign, -1));
+    const max = copyStart(values, findExtreme(values, sign, 1));
     if (!this.min || compare(min, 0, min.length, this.min, 0, this.min.length, sign) < 0) this.min = min;
     if (!this.max || compare(max, 0, max.length, this.max, 0, this.max.length, sign) > 0) this.max = max;
   }
@@ -47,6 +38,19 @@ export class SpanBounds {
     if (this.kind === 'text') while ((value[end]! & 0xc0) === 0x80) end--;
     return value.subarray(0, end);
   }
+}
+
+/** The index of the least value for a `direction` of -1, and of the greatest for 1. */
+function findExtreme({ bytes, starts, ends, count }: Spans, sign: number, direction: number): number {
+  let best = 0;
+  for (let at = 1; at < count; at++)
+    if (Math.imul(compare(bytes, starts[at]!, ends[at]!, bytes, starts[best]!, ends[best]!, sign), direction) > 0)
+      best = at;
+  return best;
+}
+
+function copyStart({ bytes, starts, ends }: Spans, at: number): Uint8Array {
+  return new Uint8Array(bytes.subarray(starts[at], Math.min(ends[at]!, starts[at]! + BOUND_BYTES + 1)));
 }
 
 function compare(

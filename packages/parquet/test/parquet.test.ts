@@ -98,6 +98,22 @@ test('two texts with the same hash stay apart in a dictionary', async () => {
   expect(await query('FROM read_parquet($1)', save(await encode(wide, [batchOf(wide, rows)])))).toEqual(rows);
 });
 
+test('numbers whose hashes crowd together end the dictionary', async () => {
+  const numbers: Column[] = [{ name: 'a', type: 'int32' }];
+  // The inverse of the hash's multiplier, so that the hashes are 0, 1, 2 and so on.
+  const rows = Array.from({ length: 1000 }, (_, row) => [Math.imul(row % 100, 0xe8b2f51)]);
+  const path = save(
+    await encode(numbers, [
+      batchOf(
+        numbers,
+        rows.map(([value]) => [`${value}`]),
+      ),
+    ]),
+  );
+  expect(await query('FROM read_parquet($1)', path)).toEqual(rows);
+  expect(await query('SELECT dictionary_page_offset FROM parquet_metadata($1)', path)).toEqual([[null]]);
+});
+
 test('a stream is cut into row groups, by bytes and by rows', async () => {
   const sizes = 'SELECT row_group_num_rows::int FROM parquet_metadata($1)';
   expect(await query(sizes, save(await encode(wide, Array(40).fill(megabyte))))).toEqual([[32], [8]]);

@@ -1,4 +1,4 @@
-import { parseLayout, type Column, type ScalarType, type Vector } from '@querybasket/core/sink-kit';
+import { borrowBytes, parseLayout, type Column, type ScalarType, type Vector } from '@querybasket/core/sink-kit';
 import type { Codec } from '../codecs.js';
 import type { ColumnChunk } from '../footer.js';
 import { findPath, findStorage, PHYSICAL, type Storage } from '../schema.js';
@@ -30,8 +30,8 @@ export class ChunkWriter {
   private readonly levels: Levels;
   /** The open page's dictionary indexes, or its plain values. */
   private readonly pending = new GrowingBytes();
-  private readonly dictionaryPage = new GrowingBytes();
-  private readonly dataPages = new GrowingBytes();
+  private dictionaryPage: Uint8Array | undefined;
+  private readonly dataPages: Uint8Array[] = [];
   private indexPageCount = 0;
   private plainPageCount = 0;
   private levelCount = 0;
@@ -67,8 +67,10 @@ export class ChunkWriter {
   finish(offset: number): { chunk: ColumnChunk; pages: Uint8Array[] } {
     this.endDictionary();
     this.endDataPage();
+    this.pending.release();
     const { dictionaryPage, dataPages } = this;
-    const hasDictionary = dictionaryPage.length > 0;
+    const hasDictionary = dictionaryPage !== undefined;
+    const pages = hasDictionary ? [dictionaryPage, ...dataPages] : dataPages;
     const pageCounts = [
       { field_1: PAGE.dictionary, field_2: ENCODING.plain, field_3: Number(hasDictionary) },
       { field_1: PAGE.data, field_2: ENCODING.dictionary, field_3: this.indexPageCount },
@@ -81,24 +83,22 @@ export class ChunkWriter {
       codec: this.codec.id,
       valueCount: this.levelCount,
       uncompressedBytes: this.uncompressedBytes,
-      compressedBytes: dictionaryPage.length + dataPages.length,
+      compressedBytes: pages.reduce((sum, page) => sum + page.length, 0),
       dictionaryOffset: hasDictionary ? offset : undefined,
-      dataOffset: offset + dictionaryPage.length,
+      dataOffset: offset + (dictionaryPage?.length ?? 0),
       statistics: this.describeValues(),
       // From these a reader learns whether the dictionary has every value, and so can rule out a row group.
       pageCounts: pageCounts.filter(({ field_3: count }) => count > 0),
     };
-    return { chunk, pages: hasDictionary ? [dictionaryPage.content(), dataPages.content()] : [dataPages.content()] };
+    return { chunk, pages };
   }
 
   /** False where the dictionary has ended, now or earlier. */
   private addIndexes(values: unknown, count: number): boolean {
     const { dictionary, pending } = this;
     if (!dictionary) return false;
-    const { size } = dictionary;
     const { length } = pending;
     if (dictionary.lookUp(values, pending.appendShorts(count))) return true;
-    dictionary.size = size;
     pending.length = length;
     this.endDictionary();
     return false;
@@ -116,7 +116,7 @@ export class ChunkWriter {
     const page = new GrowingBytes();
     encoder.writePlain(page, entries);
     const header = { field_1: dictionary.size, field_2: ENCODING.plain };
-    this.writePage(this.dictionaryPage, page, PAGE.dictionary, { field_7: header });
+    this.dictionaryPage = this.sealPage(page, PAGE.dictionary, { field_7: header });
   }
 
   private endDataPage(): void {
@@ -135,21 +135,23 @@ export class ChunkWriter {
       else page.append(pending.content());
       this.plainPageCount++;
     }
-    pending.release();
+    pending.length = 0;
     this.levelCount += count;
     const encoding = dictionary ? ENCODING.dictionary : ENCODING.plain;
     const header = { field_1: count, field_2: encoding, field_3: ENCODING.runs, field_4: ENCODING.runs };
-    this.writePage(this.dataPages, page, PAGE.data, { field_5: header });
+    this.dataPages.push(this.sealPage(page, PAGE.data, { field_5: header }));
   }
 
-  private writePage(out: GrowingBytes, page: GrowingBytes, type: number, details: Struct): void {
+  /** Compresses a page, puts its header before it, and releases `page`. */
+  private sealPage(page: GrowingBytes, type: number, details: Struct): Uint8Array {
     const compressed = this.codec.compress(page.content());
     const header = encodeStruct({ field_1: type, field_2: page.length, field_3: compressed.length, ...details });
-    out.reserve(header.length + compressed.length);
-    out.append(header);
-    out.append(compressed);
+    const sealed = borrowBytes(header.length + compressed.length);
+    sealed.set(header);
+    sealed.set(compressed, header.length);
     this.uncompressedBytes += header.length + page.length;
     page.release();
+    return sealed;
   }
 
   private describeValues(): Struct {

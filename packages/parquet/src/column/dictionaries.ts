@@ -1,72 +1,43 @@
-// Hash tables with open addressing, in typed arrays: a Map would need a JavaScript value for each cell.
+// A Map would need a JavaScript value for each cell, so these are hash tables in typed arrays. Their look-ups are a
+// quarter of the encoder's time on lineitem, and run in loops of their own that stop at a new value.
 import { GrowingBytes, viewBytes } from './buffers.js';
 import type { Dictionary } from './encoder.js';
+import { enlarge, HashTable } from './hash-table.js';
 import type { Numbers } from './numbers.js';
 import type { Spans } from './spans.js';
 
-const MOST_ENTRIES = 16_384;
 const MOST_BYTES = 1024 * 1024;
-/** A column with this many distinct values, hardly any of which came twice, will not fit. */
-const TRIAL_ENTRIES = 4096;
-const FIRST_ENTRIES = 64;
-const SLOTS_AN_ENTRY = 4;
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
-class HashTable {
-  size = 0;
-  /** An entry's index plus one, or 0. */
-  protected slots = new Uint16Array(FIRST_ENTRIES * SLOTS_AN_ENTRY);
-  /** A hash's high bits choose its slot. */
-  protected shift = Math.clz32(this.slots.length) + 1;
-  /** Values looked up by earlier calls. */
-  protected seen = 0;
-  protected hashes: Int32Array = new Int32Array(FIRST_ENTRIES);
-
-  /** Adds an entry for the value at `position` of this call, unless the dictionary should end. May replace `slots`. */
-  protected claim(hash: number, position: number): boolean {
-    const { size } = this;
-    if (size === MOST_ENTRIES || (size === TRIAL_ENTRIES && this.seen + position < size * 1.05)) return false;
-    if (size === this.hashes.length) {
-      this.hashes = enlarge(this.hashes, size * 4);
-      this.slots = new Uint16Array(this.slots.length * 4);
-      this.shift -= 2;
-      for (let entry = 0; entry < size; entry++) this.place(entry);
-    }
-    this.hashes[size] = hash;
-    this.place(this.size++);
-    return true;
-  }
-
-  private place(entry: number): void {
-    const { slots } = this;
-    let slot = this.hashes[entry]! >>> this.shift;
-    while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
-    slots[slot] = entry + 1;
-  }
-}
-
 /** Compares bits, so 0 and -0 stay apart and each NaN keeps its payload. */
-export class NumberDictionary extends HashTable implements Dictionary<Numbers> {
-  /** The first and the last word of each entry, which for 32 bits are the same. */
-  private words: Int32Array = new Int32Array(FIRST_ENTRIES * 2);
+export class NumberDictionary implements Dictionary<Numbers> {
+  size = 0;
+  private readonly table = new HashTable();
+  private seen = 0;
+  /** The low and high word of each entry. */
+  private words: Int32Array = new Int32Array(128);
+  /** 1 where values have a high word, else 0. */
+  private readonly wide: number;
 
-  constructor(private readonly width: number) {
-    super();
+  constructor(width: number) {
+    this.wide = width - 1;
   }
 
   lookUp(values: Numbers, indexes: Uint16Array): boolean {
     const { words, stride, count } = values;
+    const { table, wide, seen } = this;
+    this.seen += count;
     for (let at = 0; (at = this.lookUpKnown(values, indexes, at)) < count;) {
       const low = words[at * stride]!;
-      const high = words[at * stride + this.width - 1]!;
-      const entry = this.size;
-      if (!this.claim(hashWords(low, high), at)) return false;
+      const high = wide ? words[at * stride + 1]! : 0;
+      const entry = table.size;
+      if (!table.add(hashWords(low, high), seen + at)) return false;
       if (entry * 2 === this.words.length) this.words = enlarge(this.words, entry * 8);
       this.words[entry * 2] = low;
       this.words[entry * 2 + 1] = high;
       indexes[at++] = entry;
     }
-    this.seen += count;
+    this.size = table.size;
     return true;
   }
 
@@ -74,18 +45,18 @@ export class NumberDictionary extends HashTable implements Dictionary<Numbers> {
     return { words: this.words, stride: 2, count: this.size };
   }
 
-  /** Stops at the first new value. */
   private lookUpKnown({ words, stride, count }: Numbers, indexes: Uint16Array, at: number): number {
-    const { slots, shift, words: known } = this;
+    const { slots, shift } = this.table;
+    const { wide, words: known } = this;
     const mask = slots.length - 1;
-    const last = this.width - 1;
-    for (; at < count; at++) {
-      const low = words[at * stride]!;
-      const high = words[at * stride + last]!;
-      for (let slot = hashWords(low, high) >>> shift; ; slot = (slot + 1) & mask) {
+    const highMask = wide ? -1 : 0;
+    for (let from = at * stride; at < count; at++, from += stride) {
+      const low = words[from]!;
+      const high = words[from + wide]! & highMask;
+      for (let slot = (hashWords(low, high) >> shift) & mask; ; slot = (slot + 1) & mask) {
         const entry = slots[slot]! - 1;
         if (entry < 0) return at;
-        if (known[entry * 2] !== low || known[entry * 2 + 1] !== high) continue;
+        if (known[entry << 1] !== low || known[(entry << 1) | 1] !== high) continue;
         indexes[at] = entry;
         break;
       }
@@ -94,24 +65,29 @@ export class NumberDictionary extends HashTable implements Dictionary<Numbers> {
   }
 }
 
-export class SpanDictionary extends HashTable implements Dictionary<Spans> {
+export class SpanDictionary implements Dictionary<Spans> {
+  size = 0;
+  private readonly table = new HashTable();
+  private seen = 0;
   private readonly content = new GrowingBytes();
-  private offsets: Int32Array = new Int32Array(FIRST_ENTRIES + 1);
+  private offsets: Int32Array = new Int32Array(64);
 
   lookUp(values: Spans, indexes: Uint16Array): boolean {
     const { bytes, starts, ends, count } = values;
+    const { table, content, seen } = this;
     const view = viewBytes(bytes);
+    this.seen += count;
     for (let at = 0; (at = this.lookUpKnown(values, view, indexes, at)) < count;) {
       const start = starts[at]!;
       const end = ends[at]!;
-      const entry = this.size;
-      if (this.content.length + end - start > MOST_BYTES || !this.claim(hashSpan(view, start, end), at)) return false;
-      if (entry + 1 === this.offsets.length) this.offsets = enlarge(this.offsets, entry * 4 + 1);
-      this.content.append(bytes.subarray(start, end));
-      this.offsets[entry + 1] = this.content.length;
+      const entry = table.size;
+      if (content.length + end - start > MOST_BYTES || !table.add(hashSpan(view, start, end), seen + at)) return false;
+      if (entry + 1 === this.offsets.length) this.offsets = enlarge(this.offsets, entry * 4);
+      content.append(bytes.subarray(start, end));
+      this.offsets[entry + 1] = content.length;
       indexes[at++] = entry;
     }
-    this.seen += count;
+    this.size = table.size;
     return true;
   }
 
@@ -119,16 +95,16 @@ export class SpanDictionary extends HashTable implements Dictionary<Spans> {
     return { bytes: this.content.content(), starts: this.offsets, ends: this.offsets.subarray(1), count: this.size };
   }
 
-  /** Stops at the first new value. */
   private lookUpKnown({ starts, ends, count }: Spans, view: DataView, indexes: Uint16Array, at: number): number {
-    const { slots, shift, hashes, offsets } = this;
+    const { slots, shift, hashes } = this.table;
+    const { offsets } = this;
     const known = this.content.view;
     const mask = slots.length - 1;
     for (; at < count; at++) {
       const start = starts[at]!;
       const length = ends[at]! - start;
       const hash = hashSpan(view, start, start + length);
-      for (let slot = hash >>> shift; ; slot = (slot + 1) & mask) {
+      for (let slot = (hash >> shift) & mask; ; slot = (slot + 1) & mask) {
         const entry = slots[slot]! - 1;
         if (entry < 0) return at;
         const from = offsets[entry]!;
@@ -143,8 +119,9 @@ export class SpanDictionary extends HashTable implements Dictionary<Spans> {
   }
 }
 
+/** The golden ratio spreads neighbours, such as dates, evenly, so that most look-ups take one probe. */
 function hashWords(low: number, high: number): number {
-  return Math.imul(low ^ Math.imul(high ^ (high >>> 15), 0x85ebca6a | 0), GOLDEN_RATIO);
+  return Math.imul(low + Math.imul(high, 0x85ebca6b | 0), GOLDEN_RATIO);
 }
 
 /** Values of one length of up to four bytes never share a hash, as each step can be undone. */
@@ -167,10 +144,4 @@ function areEqual(left: DataView, leftStart: number, right: DataView, rightStart
   for (let at = 0; at < last; at += 4)
     if (left.getInt32(leftStart + at, true) !== right.getInt32(rightStart + at, true)) return false;
   return left.getInt32(leftStart + last, true) === right.getInt32(rightStart + last, true);
-}
-
-function enlarge(array: Int32Array, length: number): Int32Array {
-  const larger = new Int32Array(length);
-  larger.set(array);
-  return larger;
 }

@@ -16,9 +16,8 @@ export interface ValueEncoder<Values> {
 }
 
 export interface Dictionary<Values> {
-  /** Cut back by setting it, after which only `entries` may be used. */
-  size: number;
-  /** Sets the index of each value, adding those that are new. False where they do not all fit. */
+  readonly size: number;
+  /** Sets the index of each value, adding those that are new. Where they do not all fit it adds none, gives false, and must not be called again. */
   lookUp(values: Values, indexes: Uint16Array): boolean;
   entries(): Values;
 }

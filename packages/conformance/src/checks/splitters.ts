@@ -159,8 +159,11 @@ export function describeSplitters(harness: Harness): void {
       await expectDeclined(ALL, fixed(varies, `NOT (${varies})`), /in its conditions/);
       const invalid = fixed('nowhere = 1', 'nowhere <> 1');
       await expectDeclined(ALL, invalid, /nowhere/i);
-      const rows = await readRows(harness.database(), ALL, { ...quietly, strategy: invalid, splitSize: 7 });
-      judge(inAnyOrder(await harness.reader.read(ALL)), rows, 'rows');
+      const truth = inAnyOrder(await harness.reader.read(ALL));
+      const { failureEndsSnapshot } = (await harness.executor()).statements;
+      const rows = readRows(harness.database(), ALL, { ...quietly, strategy: invalid, splitSize: 7 });
+      if (failureEndsSnapshot) await expect(rows).rejects.toMatchObject({ code: 'QUERY_FAILED' });
+      else judge(truth, await rows, 'rows');
     });
 
     it('is reported where it throws, or returns something else', async () => {

@@ -4,9 +4,9 @@ import { BaseSequencer } from 'vitest/node';
 
 const ALL = ['{packages,apps,tooling}/*/test/**/*.test.ts'];
 
-/** `npm run test:quick`: files that need no server, install nothing, and take a second or two. */
+/** `npm run test:quick`: files that need no server, install nothing, and take a few seconds. */
 const QUICK = [
-  'packages/{core,parquet}/test/*.test.ts',
+  'packages/core/test/*.test.ts',
   'packages/join/test/{placement,time-limit}.test.ts',
   'packages/lookup/test/{expressions,flow}.test.ts',
   'packages/mysql/test/protocol.test.ts',
@@ -39,7 +39,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 600_000,
     // Tests load built packages as Node does, because worker threads import them by URL.
     server: { deps: { external: [/\/dist\//] } },
-    // The quick files never wait, and sharing processes saves a third of their time.
-    ...(mode === 'quick' && { include: QUICK, isolate: false, maxWorkers: availableParallelism() }),
+    // The quick files never wait.
+    ...(mode === 'quick' && { include: QUICK, maxWorkers: availableParallelism() }),
   },
 }));

@@ -84,7 +84,7 @@ describe.skipIf((await missing('postgres')) || (await missing('mariadb')))("each
       cluster().distribute(nodes.P.db, 'SELECT unnest(ARRAY[9.75, 10]) AS price', { table: 'lite', types });
     await expect(load()).rejects.toMatchObject({
       code: 'VALUE_UNREPRESENTABLE',
-      remedy: expect.stringContaining('price=float64'),
+      remedy: expect.stringContaining("price: 'float64'"),
     });
     await load({ price: 'float64' });
     expect((await run(cluster(), 'SELECT max(price) FROM lite')).rows).toEqual([[10]]);

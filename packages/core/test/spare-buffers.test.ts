@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BatchBuilder } from '@querybasket/core/dialect-kit';
 import { writeBatches } from '@querybasket/core/engine';
+import * as sinkKit from '@querybasket/core/sink-kit';
 import { tableFromIPC } from '@uwdata/flechette';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { recyclingSocket } from '../src/dialect-kit/socket.js';
@@ -125,7 +126,8 @@ it.each([
   const buffers = new Set();
   async function* batches() {
     for (let batch = 0; batch < 5; batch++) {
-      const values = borrowBytes(400_000);
+      // The built package has shelves of its own, and writeBatches gives back only to those.
+      const values = sinkKit.borrowBytes(400_000);
       buffers.add(values.buffer);
       yield { rowCount: 100_000, vectors: [{ type: 'int32', length: 100_000, nullCount: 0, values }] };
     }

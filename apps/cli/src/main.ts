@@ -47,6 +47,9 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 // The SDK's notice is about releases that we do not use, and every thread would repeat it.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
+// As Node 21 and later do. Without it, pg loads all of fetch to learn where it runs, which takes 50 ms.
+(globalThis as { navigator?: object }).navigator ??= { userAgent: 'Node.js' };
+
 // SQL may open with a comment. No option's name holds a space, and one in front tells commander so.
 const argv = process.argv.map((argument) => (/^--[^=]*\s/.test(argument) ? ` ${argument}` : argument));
 

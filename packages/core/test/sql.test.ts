@@ -54,6 +54,43 @@ describe('the tokeniser', () => {
   });
 });
 
+describe('a long IN list', () => {
+  const list = (item) => Array.from({ length: 10_000 }, (_, at) => item(at)).join(', ');
+
+  it.each([
+    ['integers', (at) => at - 50],
+    ['hex strings', (at) => `'${at.toString(16)}-0a'`],
+  ])('of %s takes few tokens, which hold all of its text', (_, item) => {
+    const sql = `SELECT * FROM t WHERE id IN (${list(item)}) ORDER BY id`;
+    const tokens = tokenise(sql, lexicon);
+    expect(tokens.length).toBeLessThan(150);
+    expect(
+      tokens
+        .map(({ text }) => text)
+        .join('')
+        .replaceAll(' ', ''),
+    ).toBe(sql.replaceAll(' ', ''));
+    expect(shape(sql).order).toMatchObject([{ expression: 'id' }]);
+    expect(tokenise(sql, lexicon, { everyLiteral: true }).length).toBeGreaterThan(20_000);
+  });
+
+  it.each([':id', 'random()', "'now'", '(SELECT 1 LIMIT 1)', '1e5', "'a''b'", '--1\n2', '1; DELETE FROM t'])(
+    'hides no %j, wherever it stands',
+    (odd) => {
+      for (const place of [0, 254, 255, 256, 5_000]) {
+        const sql = `SELECT 1 WHERE id IN (${list((at) => (at === place ? odd : at))})`;
+        const notPlain = (options) =>
+          tokenise(sql, lexicon, options).filter(({ kind, text }) => kind !== 'literals' && !/^(\d+|,)$/.test(text));
+        expect(notPlain({})).toEqual(notPlain({ everyLiteral: true }));
+      }
+    },
+  );
+
+  it('leaves the items of a select list apart', () => {
+    expect(shape(`SELECT ${list((at) => at)} FROM t`).select.items).toHaveLength(10_000);
+  });
+});
+
 describe('one query', () => {
   it.each([
     ['', /empty/],

@@ -13,6 +13,8 @@ export interface RunOptions extends ReadOptions {
 }
 
 const DEFAULT_SPLIT_SIZE = 100_000;
+/** The server parses and plans every page. For a pasted list of 300,000 ids, that cost as much as sending 300,000 rows. */
+const ROWS_PER_CHARACTER = 0.5;
 /** The longest delay that a timer takes. */
 const MAX_MILLISECONDS = 2 ** 31 - 1;
 
@@ -52,7 +54,9 @@ export function chooseConcurrency({ concurrency }: ReadOptions): number {
 }
 
 export function planRequest(query: Statement, options: SplitOptions, exact: boolean): PlanRequest {
-  const { key, splitSize = DEFAULT_SPLIT_SIZE, strategy = 'auto', assumeRepeatable = false } = options;
+  const { key, strategy = 'auto', assumeRepeatable = false } = options;
+  const splitSize =
+    options.splitSize ?? Math.max(DEFAULT_SPLIT_SIZE, exact ? 0 : Math.ceil(query.sql.length * ROWS_PER_CHARACTER));
   const columns = typeof key === 'string' ? key.split(',').map((name) => name.trim()) : key;
   return { query, splitSize, key: columns, strategy, assumeRepeatable, exact };
 }

@@ -22,6 +22,7 @@ export class ThreadReader implements Reader {
   readonly runBound = this.pull.bind(this, 'runBound') as Reader['runBound'];
   private readonly worker: Worker;
   private readonly thread: BirpcReturn<ThreadCalls, ThreadEvents>;
+  private sentRecipe: PageWriter['recipe'];
   private onRows: PageHooks['onRows'];
   private stopped: QueryBasketError | undefined;
 
@@ -31,7 +32,7 @@ export class ThreadReader implements Reader {
   ) {
     // Evaluated, because a thread that starts from a file fails where the process has --input-type.
     const entry = new URL('./thread.js', import.meta.url).href;
-    this.worker = new Worker(`import(${JSON.stringify(entry)})`, { eval: true });
+    this.worker = new Worker(`import(${JSON.stringify(entry)})`, { eval: true, workerData: 'querybasket reader' });
     this.thread = createBirpc<ThreadCalls, ThreadEvents>(
       { rowsRead: (count) => this.onRows?.(count) },
       {
@@ -51,7 +52,8 @@ export class ThreadReader implements Reader {
 
   run(job: PageJob, writer: PageWriter, hooks: PageHooks): Promise<PageResult> {
     const { recipe } = writer;
-    if (!recipe || !isCloneable(recipe)) return runPage(this, job, writer, hooks);
+    if (!recipe || (recipe !== this.sentRecipe && !isCloneable(recipe))) return runPage(this, job, writer, hooks);
+    this.sentRecipe = recipe;
     this.onRows = hooks.onRows;
     return this.call(hooks.signal, () => this.thread.run(job, recipe));
   }

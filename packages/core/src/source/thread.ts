@@ -11,6 +11,9 @@ import { LocalReader } from './local-reader.js';
 import { isCloneable, rebuild } from './recipe.js';
 import type { Question, Stream, ThreadCalls, ThreadEvents } from './thread-protocol.js';
 
+// As Node 21 and later do. Without it, one driver loads all of fetch to learn where it runs, which takes 50 ms.
+(globalThis as { navigator?: object }).navigator ??= { userAgent: 'Node.js' };
+
 let reader: LocalReader;
 let current = new AbortController();
 let results: AsyncGenerator<Batch | StatementRows, void> | undefined;
@@ -47,7 +50,7 @@ const calls: ThreadCalls = {
     const signal = nextSignal();
     const write = await rebuild<PageWriter['write']>(recipe);
     const result = await reader.run(job, { write }, { signal, onRows: (count) => void owner.rowsRead(count) });
-    if (isCloneable(result)) return result;
+    if (result.result === undefined || isCloneable(result)) return result;
     throw new QueryBasketError('TASK_FAILED', 'The result of the task cannot be sent from its thread.', {
       remedy: 'Return plain data.',
     });

@@ -2,7 +2,9 @@ import type { Lexicon } from '../contracts/syntax.js';
 import { QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 
-export type TokenKind = 'word' | 'quotedName' | 'string' | 'number' | 'placeholder' | 'codeComment' | 'symbol';
+/** `literals` is a stretch of a long IN list: numbers, or strings of hex digits, with the commas between them. */
+export type TokenKind =
+  'word' | 'quotedName' | 'string' | 'number' | 'literals' | 'placeholder' | 'codeComment' | 'symbol';
 
 export interface Token {
   kind: TokenKind;
@@ -23,15 +25,27 @@ const NUMBER = /0x[\da-f]+|0[bo]\d+|(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d+)?/i
 const NAMED_PLACEHOLDER = /:[\p{L}_][\p{L}\p{N}_]*/uy;
 const SYMBOL = /::|:=|[^'"]/y;
 
+/** A pasted list of 300,000 ids is read many times over, and a token for each took 700 MB. */
+const LITERALS = /(?:(?:-?\d+(?:\.\d+)?|'[\da-f-]*')[ \t\r\n]*,[ \t\r\n]*){255}(?:-?\d+|'[\da-f-]*')(?=[ \t\r\n]*,)/iy;
+
+export interface Tokenising {
+  /** Gives a token for each item of a long IN list too. */
+  everyLiteral?: boolean;
+}
+
 /** The tokens of SQL text, without spaces and comments. */
-export function tokenise(sql: string, lexicon: Lexicon): Token[] {
+export function tokenise(sql: string, lexicon: Lexicon, { everyLiteral }: Tokenising = {}): Token[] {
   if (sql.length > LIMITS.sqlCharacters) throw pastLimit(`is longer than ${LIMITS.sqlCharacters} characters`);
   const patterns = listPatterns(lexicon);
   const tokens: Token[] = [];
   let depth = 0;
+  /** In an IN list that has had only literals so far, and before its next item. */
+  let atItem = false;
   for (let start = skipBlanks(sql, 0, lexicon); start < sql.length;) {
-    const { kind, end } = readToken(sql, start, patterns);
+    const listEnd: number | undefined = atItem && !everyLiteral ? matchEnd(LITERALS, sql, start) : undefined;
+    const { kind, end } = listEnd ? { kind: 'literals' as const, end: listEnd } : readToken(sql, start, patterns);
     const text = sql.slice(start, end);
+    atItem = text === '(' ? tokens.at(-1)?.keyword === 'IN' : text === ',' && tokens.at(-1)?.kind === 'literals';
     if (text === ')' && --depth < 0) throw malformed(sql, start, 'a closing bracket that was never opened');
     tokens.push({ kind, text, keyword: toKeyword(kind, text, tokens.at(-1)), start, end, depth });
     if (text === '(' && ++depth > LIMITS.sqlNesting) throw pastLimit(`nests over ${LIMITS.sqlNesting} brackets`);
@@ -43,11 +57,12 @@ export function tokenise(sql: string, lexicon: Lexicon): Token[] {
 }
 
 /** The tokens of what a person wrote. It refuses text that the engine would not read as an editor shows it. */
-export function tokeniseAsShown(sql: string, lexicon: Lexicon): Token[] {
-  const tokens = tokenise(sql, lexicon);
+export function tokeniseAsShown(sql: string, lexicon: Lexicon, options?: Tokenising): Token[] {
+  const tokens = tokenise(sql, lexicon, options);
   assertPlainSpaces(sql, tokens, lexicon);
   const shown = sql.replace(LONE_RETURN, '\n');
-  const hidden = shown !== sql && tokenise(shown, lexicon).find(({ start }, at) => start !== tokens[at]?.start);
+  const hidden =
+    shown !== sql && tokenise(shown, lexicon, options).find(({ start }, at) => start !== tokens[at]?.start);
   if (!hidden) return tokens;
   const fault = 'text that this engine takes for part of the comment above, which ends in a lone carriage return';
   throw malformed(shown, hidden.start, fault, 'Save it with LF or CRLF line ends.');

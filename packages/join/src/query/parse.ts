@@ -95,7 +95,7 @@ export function toSql(query: JoinQuery): string {
 
 export async function parseQuery(sql: string): Promise<Parsed> {
   if (sql.includes('\0')) throw invalidQuery('The SQL holds the NUL character.');
-  const tokens = tokeniseAsShown(sql, LEXICON);
+  const tokens = tokeniseAsShown(sql, LEXICON, { everyLiteral: true });
   if (tokens.filter(({ keyword }) => /^([^\w,.)]+|NOT|IS|CASE|JOIN|UNION)$/.test(keyword)).length > MOST.operators) {
     throw pastLimit(`${MOST.operators} operators`);
   }

@@ -78,7 +78,7 @@ export async function inferParameterTypes(executor: FullExecutor, sql: string): 
   }
 
   const concatenates = sql.includes('||') && (await describe(`SELECT 'a' || 'b'${fromNothing}`))?.[0]?.type === 'text';
-  const { terms } = outline(sql, tokenise(sql, lexicon), concatenates);
+  const { terms } = outline(sql, tokenise(sql, lexicon, { everyLiteral: true }), concatenates);
   const places: Place[] = [];
   for (const term of terms.filter(isParameter)) {
     const operand = await firstType(listClues(term, terms));

@@ -64,7 +64,7 @@ export function searchesText({ operators, calls }: Names): boolean {
 export function findNamesInQuery(sql: string, expressions: readonly string[], lexicon: Lexicon): Names {
   const tokens = tokenise(sql, lexicon);
   const code = tokens.map(({ kind, text, start }, at) =>
-    kind === 'string' ? ' ' : `${tokens[at - 1]?.end === start ? '' : ' '}${text}`,
+    kind === 'string' || kind === 'literals' ? ' ' : `${tokens[at - 1]?.end === start ? '' : ' '}${text}`,
   );
   const planCode = expressions.map((text) => text.replace(PLAN_QUOTES, (quoted) => (quoted[0] === '"' ? quoted : ' ')));
   const names = findNames([code.join(''), ...planCode]);

@@ -1,12 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { access, link, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Destination, Store } from '../../contracts/files.js';
 import { getMessage, QueryBasketError } from '../../errors.js';
-
-const WRITE_AHEAD_BYTES = 4 * 1024 * 1024;
+import { disk } from './disk.js';
 
 const REMEDIES: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space, then continue with resume: true.',
@@ -41,37 +37,38 @@ function fileStore(directory: string): Store {
       throw outputFailed(locate(name), error);
     }
   };
+  const succeeds = async (name: string, action: (path: string) => Promise<void>, unless: string): Promise<boolean> =>
+    (await attempt<void | false>(name, action, { [unless]: false })) !== false;
 
   return {
     locate,
     // Makes no folders, so that an attempt which outlives its run cannot bring that run's folder back.
     async write(name, chunks) {
-      // A stream, so that the next batch is decoded while the last one is being written.
-      const file = createWriteStream(locate(name), { highWaterMark: WRITE_AHEAD_BYTES, flush: true });
-      await pipeline(chunks, file).catch((error: unknown) => {
+      await disk.writeDurably(locate(name), chunks).catch((error: unknown) => {
         throw error instanceof QueryBasketError || !(error as NodeJS.ErrnoException).syscall
           ? error
           : outputFailed(locate(name), error);
       });
     },
     async create(name, content) {
-      await attempt(dirname(name), (path) => mkdir(path, { recursive: true }));
+      await attempt(dirname(name), (path) => disk.mkdir(path, { recursive: true }));
       const draft = join(dirname(name), `.${randomUUID()}.tmp`);
       try {
-        await attempt(draft, (path) => writeFile(path, content));
-        return await attempt(name, (path) => link(locate(draft), path).then(() => true), { EEXIST: false });
+        await attempt(draft, (path) => disk.writeFile(path, content));
+        return await succeeds(name, (path) => disk.link(locate(draft), path), 'EEXIST');
       } finally {
-        await attempt(draft, (path) => rm(path, { force: true }));
+        await succeeds(draft, disk.unlink, 'ENOENT');
       }
     },
-    read: (name) => attempt<Uint8Array | undefined>(name, (path) => readFile(path), { ENOENT: undefined }),
-    move: (from, to) => attempt(to, (path) => rename(locate(from), path).then(() => true), { ENOENT: false }),
-    exists: (name) => attempt(name, (path) => access(path).then(() => true), { ENOENT: false }),
+    read: (name) => attempt<Uint8Array | undefined>(name, (path) => disk.readFile(path), { ENOENT: undefined }),
+    move: (from, to) => succeeds(to, (path) => disk.rename(locate(from), path), 'ENOENT'),
+    exists: (name) => succeeds(name, disk.access, 'ENOENT'),
     async list(folder) {
-      const entries = await attempt(folder, (path) => readdir(path, { withFileTypes: true }), { ENOENT: [] });
+      const entries = await attempt(folder, (path) => disk.readdir(path, { withFileTypes: true }), { ENOENT: [] });
       return entries.map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name));
     },
-    remove: (name) => attempt(name, (path) => rm(path, { force: true, recursive: name.endsWith('/'), maxRetries: 3 })),
+    remove: (name) =>
+      attempt(name, (path) => disk.rm(path, { force: true, recursive: name.endsWith('/'), maxRetries: 3 })),
   };
 }
 

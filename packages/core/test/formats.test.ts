@@ -131,6 +131,39 @@ describe('jsonl', () => {
   });
 });
 
+test('text formats escape any character at any place in short text, and around the longest that is drafted', async () => {
+  const characters = [...Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)), 'é', '¢', 'Ü', '😀'];
+  const values = characters.flatMap((character) =>
+    [0, 1, 2, 3, 4, 7, 254, 255, 256].flatMap((before) =>
+      [0, 1, 2, 3].map((after) => 'a'.repeat(before) + character + 'z'.repeat(after)),
+    ),
+  );
+  const field = (text: string) => (/[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+  expect(await oneColumn(csv(), 'text', values)).toBe(['a', ...values].map((text) => `${field(text)}\r\n`).join(''));
+  expect(await oneColumn(jsonl(), 'text', values)).toBe(values.map((a) => `${JSON.stringify({ a })}\n`).join(''));
+});
+
+test.each([0, 1, 4, 5, 8, 9, 10])('text formats print each count of digits at scale %i', async (scale) => {
+  const edges = [2n ** 31n, 2n ** 32n, 2n ** 64n, ...Array.from({ length: 20 }, (_, power) => 10n ** BigInt(power))];
+  const values = edges
+    .flatMap((edge) => [edge - 1n, edge, edge + 1n])
+    .map((digits) => String(digits).padStart(scale + 1, '0'))
+    .map((digits) => (scale ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits))
+    .flatMap((text) => (Number(text) ? [text, `-${text}`] : [text]));
+  expect(await oneColumn(csv(), `decimal(38,${scale})`, values)).toBe(['a', ...values, ''].join('\r\n'));
+});
+
+test('text formats take a line that is wider than a whole draft, with names of every length', async () => {
+  const wide = Array.from({ length: 1500 }, (_, at): Column => ({
+    name: `é${'n'.repeat(at % 20)}${at}`,
+    type: 'text',
+  }));
+  const cells = [0, 1, 2].map((row) => wide.map((_, at) => ['x'.repeat(256), null, '"', ''][(row + at) % 4] ?? null));
+  const objects = cells.map((row) => Object.fromEntries(wide.map(({ name }, at) => [name, row[at]])));
+  const file = await encode(jsonl(), wide, batchOf(wide, cells));
+  expect(String(file)).toBe(objects.map((object) => `${JSON.stringify(object)}\n`).join(''));
+});
+
 test('text formats take a cell of megabytes that all needs escaping', async () => {
   const text = '"\u0001é'.repeat(600_000);
   expect((await oneColumn(csv(), 'text', [text, 'z'])) === `a\r\n"${text.replaceAll('"', '""')}"\r\nz\r\n`).toBe(true);

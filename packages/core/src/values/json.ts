@@ -39,7 +39,8 @@ export function jsonWriter(vector: Vector, out: Output): CellWriter {
 export function printedWriter(vector: Vector, out: Output): CellWriter {
   const print = createPrinter(vector);
   return (row) => {
-    out.at = print(row, out.reserve(MAX_PRINTED_BYTES), out.at);
+    out.reserve(MAX_PRINTED_BYTES);
+    out.at = print(row, out.view, out.at);
   };
 }
 

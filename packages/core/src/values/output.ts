@@ -1,3 +1,4 @@
+import { asView } from './ascii.js';
 import { borrowCopy } from './spare-buffers.js';
 
 const FIRST_BYTES = 1024;
@@ -5,6 +6,8 @@ const FIRST_BYTES = 1024;
 /** A growing buffer. Call `reserve`, then write into what it gives from `at`, and move `at` on. */
 export class Output {
   bytes: Buffer = Buffer.allocUnsafeSlow(FIRST_BYTES);
+  /** Of the same bytes. */
+  view: DataView = asView(this.bytes);
   at = 0;
 
   reserve(more: number): Buffer {
@@ -12,6 +15,7 @@ export class Output {
       const bytes = Buffer.allocUnsafeSlow(Math.max(this.at + more, this.bytes.length * 2));
       this.bytes.copy(bytes, 0, 0, this.at);
       this.bytes = bytes;
+      this.view = asView(bytes);
     }
     return this.bytes;
   }
@@ -32,9 +36,9 @@ export class Output {
     else bytes.set(source.subarray(start, end), at);
   }
 
-  /** Copies out what was written, and starts again. */
-  take(): Uint8Array {
-    const chunk = borrowCopy(this.bytes, this.at);
+  /** Copies out what was written from `start`, and starts again. */
+  take(start = 0): Uint8Array {
+    const chunk = borrowCopy(this.bytes.subarray(start), this.at - start);
     this.at = 0;
     return chunk;
   }

@@ -1,5 +1,5 @@
 import type { Vector } from '../contracts/values.js';
-import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO } from './ascii.js';
+import { COLON, LETTER_T, LETTER_Z, MINUS, PLUS, POINT, ZERO, asView } from './ascii.js';
 import { SECONDS_A_DAY, civilFromDays } from './calendar.js';
 import { decimalText, float32Text, float64Text } from './number-text.js';
 import { parseLayout } from './types.js';
@@ -7,19 +7,27 @@ import { hasBit, viewValues } from './vector.js';
 import { POWERS_OF_TEN, readBigInt, readDecimal, readInt64, readSeconds, ticksAfter, ticksPerSecond } from './words.js';
 
 /** Writes a row's text form at `at`, and gives where it ends. The row is neither NULL nor an unrepresentable value. */
-export type Printer = (row: number, out: Uint8Array, at: number) => number;
+export type Printer = (row: number, out: DataView, at: number) => number;
 
-/** No printer writes more. */
+/** No printer touches more. Digits are stored four at a time, so a few bytes past a text's end may change. */
 export const MAX_PRINTED_BYTES = 48;
 
 const BILLION = 1e9;
 const scratch = Buffer.alloc(MAX_PRINTED_BYTES);
+const scratchView = asView(scratch);
+/** The text of 0000 to 9999, each as a little-endian word. */
+const FOUR_DIGITS = new Int32Array(10_000).fill(ZERO * 0x01010101);
+for (let value = 1; value < 10_000; value++) {
+  FOUR_DIGITS[value] = (FOUR_DIGITS[(value / 10) | 0]! >> 8) | ((ZERO + (value % 10)) << 24);
+}
+const UNITS = Int32Array.from(POWERS_OF_TEN.slice(0, 10));
 
 /** Over 22 years of days. A power of two. */
 export const CACHED_DATES = 8192;
 const DATE_BYTES = 10;
+const DATE_SLOT_BYTES = 12;
 const cachedDays = new Float64Array(CACHED_DATES).fill(NaN);
-const cachedDates = Buffer.alloc(CACHED_DATES * DATE_BYTES);
+const cachedDates = asView(new Uint8Array(CACHED_DATES * DATE_SLOT_BYTES));
 
 /** For a vector of any fixed-width type. */
 export function createPrinter(vector: Vector): Printer {
@@ -77,7 +85,7 @@ export function createPrinter(vector: Vector): Printer {
       return (row, out, at) => {
         const seconds = readSeconds(words, row, perSecond);
         at = printTimestamp(out, at, seconds, ticksAfter(words, row, seconds, perSecond), perSecond);
-        if (instant) out[at++] = LETTER_Z;
+        if (instant) out.setUint8(at++, LETTER_Z);
         return at;
       };
     }
@@ -85,43 +93,38 @@ export function createPrinter(vector: Vector): Printer {
 }
 
 export function printedText(print: Printer, row: number): string {
-  return scratch.toString('latin1', 0, print(row, scratch, 0));
+  return scratch.toString('latin1', 0, print(row, scratchView, 0));
 }
 
 export function dateText(days: number): string {
-  return scratch.toString('latin1', 0, printDate(scratch, 0, days));
+  return scratch.toString('latin1', 0, printDate(scratchView, 0, days));
 }
 
 /** `seconds` count from midnight. */
 export function timeText(seconds: number, ticks: number, perSecond: number): string {
-  return scratch.toString('latin1', 0, printClock(scratch, 0, seconds, ticks, perSecond));
+  return scratch.toString('latin1', 0, printClock(scratchView, 0, seconds, ticks, perSecond));
 }
 
 /** With no zone. `seconds` count from 1970, and `ticks` go forward from them. */
 export function timestampText(seconds: number, ticks: number, perSecond: number): string {
-  return scratch.toString('latin1', 0, printTimestamp(scratch, 0, seconds, ticks, perSecond));
+  return scratch.toString('latin1', 0, printTimestamp(scratchView, 0, seconds, ticks, perSecond));
 }
 
-function printAscii(out: Uint8Array, at: number, text: string): number {
-  for (let index = 0; index < text.length; index++) out[at++] = text.charCodeAt(index);
+function printAscii(out: DataView, at: number, text: string): number {
+  for (let index = 0; index < text.length; index++) out.setUint8(at++, text.charCodeAt(index));
   return at;
 }
 
-/** Most numbers fit 32 bits, and integer arithmetic prints those in half the time. */
-function printWord(out: Uint8Array, at: number, unscaled: number, scale: number): number {
-  if (unscaled <= -BILLION || unscaled >= BILLION) return printScaled(out, at, unscaled, scale);
-  if (unscaled < 0) out[at++] = MINUS;
-  let rest = Math.abs(unscaled) | 0;
-  const digits = Math.max(scale + 1, digitCount(rest));
-  const end = scale === 0 ? at + digits : at + digits + 1;
-  const point = end - 1 - scale;
-  for (let to = end - 1; to >= at; to--) {
-    if (to === point && scale > 0) out[to--] = POINT;
-    const next = (rest / 10) | 0;
-    out[to] = ZERO + rest - next * 10;
-    rest = next;
-  }
-  return end;
+/** Most numbers fit 32 bits. Integer arithmetic prints those in half the time, and the table saves a third more. */
+export function printWord(out: DataView, at: number, unscaled: number, scale: number): number {
+  if (unscaled <= -BILLION || unscaled >= BILLION || scale > 9) return printScaled(out, at, unscaled, scale);
+  if (unscaled < 0) out.setUint8(at++, MINUS);
+  const magnitude = Math.abs(unscaled) | 0;
+  const whole = scale === 0 ? magnitude : (magnitude / UNITS[scale]!) | 0;
+  at = printDigits(out, at, whole, digitCount(whole));
+  if (scale === 0) return at;
+  out.setUint8(at, POINT);
+  return printDigits(out, at + 1, magnitude - whole * UNITS[scale]!, scale);
 }
 
 /** Of a number below a billion. */
@@ -131,8 +134,8 @@ function digitCount(value: number): number {
   return value < 10_000_000 ? 7 : value < 100_000_000 ? 8 : 9;
 }
 
-function printScaled(out: Uint8Array, at: number, unscaled: number, scale: number): number {
-  if (unscaled < 0) out[at++] = MINUS;
+function printScaled(out: DataView, at: number, unscaled: number, scale: number): number {
+  if (unscaled < 0) out.setUint8(at++, MINUS);
   const magnitude = Math.abs(unscaled);
   let digits = scale + 1;
   while (digits < POWERS_OF_TEN.length && magnitude >= POWERS_OF_TEN[digits]!) digits++;
@@ -143,64 +146,65 @@ function printScaled(out: Uint8Array, at: number, unscaled: number, scale: numbe
     printDigits(out, printDigits(out, at, (magnitude - low) / BILLION, digits - 9), low, 9);
   }
   if (scale === 0) return end;
-  for (let to = end; to > end - scale; to--) out[to] = out[to - 1]!;
-  out[end - scale] = POINT;
+  for (let to = end; to > end - scale; to--) out.setUint8(to, out.getUint8(to - 1));
+  out.setUint8(end - scale, POINT);
   return end + 1;
 }
 
 /** Pads with zeros to `count`. */
-function printDigits(out: Uint8Array, at: number, value: number, count: number): number {
-  let rest = value | 0;
-  for (let to = at + count - 1; to >= at; to--) {
-    const next = (rest / 10) | 0;
-    out[to] = ZERO + rest - next * 10;
-    rest = next;
+function printDigits(out: DataView, at: number, value: number, count: number): number {
+  if (count <= 4) out.setInt32(at, FOUR_DIGITS[value | 0]! >> (32 - 8 * count), true);
+  else {
+    const high = ((value | 0) / 10_000) | 0;
+    if (count <= 8) out.setInt32(at, FOUR_DIGITS[high]! >> (64 - 8 * count), true);
+    else printDigits(out, at, high, count - 4);
+    out.setInt32(at + count - 4, FOUR_DIGITS[(value | 0) - high * 10_000]!, true);
   }
   return at + count;
 }
 
-function printField(out: Uint8Array, at: number, separator: number, value: number): number {
-  const tens = (value / 10) | 0;
-  out[at] = separator;
-  out[at + 1] = ZERO + tens;
-  out[at + 2] = ZERO + value - tens * 10;
+function printField(out: DataView, at: number, separator: number, value: number): number {
+  out.setInt32(at, ((FOUR_DIGITS[value]! >> 16) << 8) | separator, true);
   return at + 3;
 }
 
-function printDate(out: Uint8Array, at: number, days: number): number {
+export function printDate(out: DataView, at: number, days: number): number {
   const slot = days & (CACHED_DATES - 1);
+  const from = slot * DATE_SLOT_BYTES;
   if (cachedDays[slot] !== days) {
     const { year, month, day } = civilFromDays(days);
     if (year < 0 || year > 9999) {
-      out[at] = year < 0 ? MINUS : PLUS;
+      out.setUint8(at, year < 0 ? MINUS : PLUS);
       return printMonthAndDay(out, printDigits(out, at + 1, Math.abs(year), Math.abs(year) < 1e6 ? 6 : 7), month, day);
     }
-    printMonthAndDay(cachedDates, printDigits(cachedDates, slot * DATE_BYTES, year, 4), month, day);
+    printMonthAndDay(cachedDates, printDigits(cachedDates, from, year, 4), month, day);
     cachedDays[slot] = days;
   }
-  for (let index = 0; index < DATE_BYTES; index++) out[at + index] = cachedDates[slot * DATE_BYTES + index]!;
+  out.setInt32(at, cachedDates.getInt32(from, true), true);
+  out.setInt32(at + 4, cachedDates.getInt32(from + 4, true), true);
+  out.setInt32(at + 8, cachedDates.getInt32(from + 8, true), true);
   return at + DATE_BYTES;
 }
 
-function printMonthAndDay(out: Uint8Array, at: number, month: number, day: number): number {
+function printMonthAndDay(out: DataView, at: number, month: number, day: number): number {
   return printField(out, printField(out, at, MINUS, month), MINUS, day);
 }
 
-function printClock(out: Uint8Array, at: number, seconds: number, ticks: number, perSecond: number): number {
+function printClock(out: DataView, at: number, seconds: number, ticks: number, perSecond: number): number {
   const whole = seconds | 0;
   at = printDigits(out, at, whole / 3600, 2);
   at = printField(out, at, COLON, ((whole / 60) | 0) % 60);
   at = printField(out, at, COLON, whole % 60);
   if (ticks === 0) return at;
-  out[at] = POINT;
+  out.setUint8(at, POINT);
   at = printDigits(out, at + 1, ticks, perSecond === BILLION ? 9 : 6);
-  while (out[at - 1] === ZERO) at--;
+  while (out.getUint8(at - 1) === ZERO) at--;
   return at;
 }
 
-function printTimestamp(out: Uint8Array, at: number, seconds: number, ticks: number, perSecond: number): number {
+function printTimestamp(out: DataView, at: number, seconds: number, ticks: number, perSecond: number): number {
   const days = Math.floor(seconds / SECONDS_A_DAY);
   at = printDate(out, at, days);
-  out[at] = LETTER_T;
+  out.setUint8(at, LETTER_T);
   return printClock(out, at + 1, seconds - days * SECONDS_A_DAY, ticks, perSecond);
 }

@@ -12,6 +12,7 @@ import { verify } from '@querybasket/core';
 import { createClient, createWorker } from '@querybasket/orchestrator';
 import { postgres } from '@querybasket/postgres';
 import { freePort, missing, startProxy } from '@querybasket/servers';
+import { Redis } from 'ioredis';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import {
   ALL_IDS,
@@ -109,7 +110,7 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
     it.each(['auto', 'page'])(
       'fails once with the page and cause, and retries only what is missing (%s)',
       async (consistency) => {
-        const { client, worker, path, starts } = fleet();
+        const { client, worker, path, starts, queue } = fleet();
         const log = [];
         worker({ concurrency: 1, onLog: (entry) => log.push(entry) });
         writeFileSync(path('poison'), '');
@@ -121,6 +122,11 @@ describe.skipIf((await missing('postgres', { local: true })) || (await missing('
           message: expect.stringMatching(/poisoned/),
         });
         expect(log.filter(({ event }) => event === 'run.failed')).toHaveLength(1);
+        const redis = new Redis(queue.redis);
+        onTestFinished(() => redis.disconnect());
+        const streams = await redis.keys(`${queue.prefix}:*:events`);
+        const events = JSON.stringify(await Promise.all(streams.map((key) => redis.xrange(key, '-', '+'))));
+        expect([events.includes('TASK_FAILED'), events.includes('poisoned')]).toEqual([true, false]);
         rmSync(path('poison'));
         await queued.retry();
         expect((await queued.wait()).flat()).toEqual(ALL_IDS);

@@ -41,6 +41,11 @@ export function plainFailure({ redis }: WorkerContext, error: unknown): PlainErr
   return toPlainError(isRedisError(error) ? queueUnavailable(redis, error) : error);
 }
 
+/** BullMQ keeps a job's error after its run has expired, and a message can quote a value. */
+export function describeForQueue({ code }: PlainError): string {
+  return `${code}. The run's status and the worker's log have the message.`;
+}
+
 export function workLost(fault: string): QueryBasketError {
   return new QueryBasketError('WORKER_LOST', fault, {
     remedy:

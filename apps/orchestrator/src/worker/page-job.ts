@@ -12,7 +12,7 @@ import { assertKnownVersion, pageJobSchema } from '../jobs.js';
 import type { BuildSink, PagedRequest } from '../kinds/paged.js';
 import { RunRecord } from '../record.js';
 import { parseRequest } from '../request.js';
-import { assertFewStalls, handBackIfLeaving, plainFailure, watch, willRetry } from './attempts.js';
+import { assertFewStalls, describeForQueue, handBackIfLeaving, plainFailure, watch, willRetry } from './attempts.js';
 import type { WorkerContext } from './context.js';
 import { parseExecution, type Execution } from './execution.js';
 import { assertOwnSession, assertSameDialect } from './fit.js';
@@ -73,12 +73,12 @@ export class PageJobs {
     const { code, message } = failure;
     const retrying = willRetry(failure, job);
     this.context.monitor.pageFailed(this.route, retrying, { runId: record.runId, page, code, message });
-    if (retrying) throw error;
+    if (retrying) throw new Error(describeForQueue(failure));
     // A lost snapshot goes back to the split, which alone can tell whether a new one shows the same data.
     if (await record.pageFailed(execution, page, { ...failure, transient: code === 'SNAPSHOT_LOST' })) {
       await this.context.queues.removePages(this.route, job.parent!.id!);
     }
-    throw new UnrecoverableError(`${code}: ${message}`);
+    throw new UnrecoverableError(describeForQueue(failure));
   }
 
   /** A plan can run to megabytes, so it is read once for all of its pages. */

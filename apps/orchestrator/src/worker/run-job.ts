@@ -1,11 +1,11 @@
-import { fromPlainError, linkedController, type ExtractSummary, type PlainError } from '@querybasket/core/engine';
+import { linkedController, type ExtractSummary, type PlainError } from '@querybasket/core/engine';
 import { UnrecoverableError, WaitingChildrenError, type Job } from 'bullmq';
 import { assertKnownVersion, runJobSchema } from '../jobs.js';
 import { retryOptionsSchema } from '../options.js';
 import { RunRecord } from '../record.js';
 import { parseRequest, type Request } from '../request.js';
 import { parseStored } from '../stored.js';
-import { assertFewStalls, handBackIfLeaving, plainFailure, watch, willRetry } from './attempts.js';
+import { assertFewStalls, describeForQueue, handBackIfLeaving, plainFailure, watch, willRetry } from './attempts.js';
 import type { WorkerContext } from './context.js';
 import { Delivery } from './delivery.js';
 import { kindFor, type Route } from './routes.js';
@@ -88,7 +88,7 @@ async function finalise(delivery: Delivery, served: Route, known: ExtractSummary
   const { code, message, page } = failure;
   if (willRetry(failure, job)) {
     context.monitor.log('warn', 'run.retrying', { runId, code, message });
-    throw fromPlainError(failure);
+    throw new Error(describeForQueue(failure));
   }
   // If this fails too, the finished pages remain, and a retry finds them.
   await readRequest(delivery)
@@ -98,7 +98,7 @@ async function finalise(delivery: Delivery, served: Route, known: ExtractSummary
   const remedy = code === 'SNAPSHOT_LOST' ? SNAPSHOT_LOST_REMEDY : failure.remedy;
   await delivery.update({ state, error: JSON.stringify({ ...failure, remedy, transient: false }) });
   context.monitor.runEnded(delivery.route, state, { runId, code, message, page });
-  if (state === 'failed') throw new UnrecoverableError(`${code}: ${message}`);
+  if (state === 'failed') throw new UnrecoverableError(describeForQueue(failure));
 }
 
 async function readRequest({ job, record }: Delivery): Promise<Request> {

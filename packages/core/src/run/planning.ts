@@ -1,21 +1,13 @@
-import { availableParallelism } from 'node:os';
-import type { Plan } from '../contracts/basket.js';
 import type { Dataset, Sink } from '../contracts/run.js';
 import { resumeMismatch } from '../errors.js';
 import { isPlan } from '../plan/basket.js';
 import { outputColumns } from '../plan/schema.js';
 import type { Reader } from '../source/reader.js';
 import type { Run } from './engine.js';
-import { chooseConcurrency, warn, type RunOptions } from './options.js';
+import { warn, type RunOptions } from './options.js';
 import { combineConsistency, isFinished, type Wanted } from './resume.js';
 import type { Source } from './source.js';
-
-/** Below this, starting threads takes longer than they save. */
-const THREADS_FROM_ROWS = 50_000;
-/** One thread decodes about as fast as two server processes send. */
-const LIGHT_CONNECTIONS_PER_THREAD = 2;
-/** Light work is so quick that it takes this many rows to make up for starting one thread on a core. */
-const LIGHT_ROWS_PER_START = 1_000_000;
+import { needsThreads } from './threads.js';
 
 /** Plans each query, or checks its basket, and readies the readers that the pages need. */
 export async function planRun(
@@ -29,8 +21,7 @@ export async function planRun(
     for (const dataset of wanted) datasets.push(await planDataset(source, reader, dataset, options));
   });
   const unfinished = datasets.filter((_, at) => !isFinished(wanted[at]!)).map(({ basket }) => basket);
-  const threaded =
-    options.threads ?? needsThreads(unfinished, options, sink.light && !source.connections.dialect.blocking);
+  const threaded = options.threads ?? needsThreads(unfinished, options, sink, source.connections.dialect);
   const readers = await source.lend(unfinished, threaded);
   const consistency = combineConsistency(wanted, readers.held, options.consistency);
   const times = [readers, ...wanted.flatMap(({ earlier }) => earlier ?? [])].map(({ readAt }) => readAt);
@@ -54,13 +45,4 @@ async function planDataset(
   if (!isPlan(from)) basket.warnings.forEach((warning) => warn(options, warning));
   const { keptPages = [], keptRows = 0 } = earlier ?? {};
   return { name, basket, columns: outputColumns(basket.schema, options.types), keptPages, keptRows };
-}
-
-function needsThreads(baskets: readonly Plan[], options: RunOptions, light = false): boolean {
-  const pages = baskets.reduce((sum, basket) => sum + basket.pages.length, 0);
-  const rows = baskets.reduce((sum, { estimatedRows = Infinity }) => sum + estimatedRows, 0);
-  const readers = Math.min(pages, chooseConcurrency(options));
-  if (!light) return readers > 1 && rows >= THREADS_FROM_ROWS;
-  const startsPerCore = Math.ceil(readers / availableParallelism());
-  return readers > LIGHT_CONNECTIONS_PER_THREAD && rows >= startsPerCore * LIGHT_ROWS_PER_START;
 }

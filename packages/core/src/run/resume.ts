@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Plan } from '../contracts/basket.js';
-import type { Consistency, QueryWithParams } from '../contracts/database.js';
+import type { Consistency } from '../contracts/database.js';
 import type { EarlierDataset, HeldConsistency } from '../contracts/run.js';
 import { QueryBasketError, resumeMismatch } from '../errors.js';
 import { isPlan, parsePlan } from '../plan/basket.js';
@@ -29,7 +29,7 @@ export async function findWanted(operation: Operation, request: RunRequest<unkno
     name,
     from: isPlan(query)
       ? parsePlan(query, dialect.name)
-      : { ...planRequest(toStatement(query as QueryWithParams), options, false), readers },
+      : { ...planRequest(toStatement(query), options, false), readers },
   }));
   const found = (await sink.findEarlier?.([...queries.keys()])) ?? [];
   return wanted.map(({ name, from }, at) => {

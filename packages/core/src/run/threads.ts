@@ -1,0 +1,31 @@
+// A thread takes a third of a CPU second to start and warm up, in which one that is running encodes 2,000,000 values.
+import { availableParallelism } from 'node:os';
+import type { Plan } from '../contracts/basket.js';
+import type { Dialect } from '../contracts/dialect.js';
+import type { Sink } from '../contracts/run.js';
+import { chooseConcurrency, type RunOptions } from './options.js';
+
+const FROM_VALUES = 8_000_000;
+/** However few the columns, as their values may be long. */
+const FROM_ROWS = 500_000;
+/** A blocking driver also does the engine's work, and a user who asks for small pages probably has large rows. */
+const HEAVY_FROM_ROWS = 50_000;
+const MANY_PAGES_PER_READER = 4;
+/** One thread decodes about as fast as two server processes send. */
+const LIGHT_CONNECTIONS_PER_THREAD = 2;
+/** Light work is so quick that it takes this many rows to make up for starting one thread on a core. */
+const LIGHT_ROWS_PER_START = 1_000_000;
+
+export function needsThreads(baskets: readonly Plan[], options: RunOptions, sink: Sink, dialect: Dialect): boolean {
+  const sum = (count: (basket: Plan) => number): number => baskets.reduce((total, basket) => total + count(basket), 0);
+  const pages = sum((basket) => basket.pages.length);
+  const rows = sum(({ estimatedRows = Infinity }) => estimatedRows);
+  const readers = Math.min(pages, chooseConcurrency(options));
+  if (readers < 2) return false;
+  if (sink.light && !dialect.blocking) {
+    const startsPerCore = Math.ceil(readers / availableParallelism());
+    return readers > LIGHT_CONNECTIONS_PER_THREAD && rows >= startsPerCore * LIGHT_ROWS_PER_START;
+  }
+  if (dialect.blocking || pages > readers * MANY_PAGES_PER_READER) return rows >= HEAVY_FROM_ROWS;
+  return rows >= FROM_ROWS || sum(({ estimatedRows = 0, schema }) => estimatedRows * schema.length) >= FROM_VALUES;
+}

@@ -12,7 +12,8 @@ export interface Codec {
 const LOADERS = {
   async snappy(): Promise<Codec> {
     const { compressSync } = await import('snappy');
-    return { id: 1, compress: (page) => compressSync(page) };
+    // The library's own buffers are freed later than V8's. Copying lowered the peak on lineitem by about 14 MB.
+    return { id: 1, compress: (page) => compressSync(page, { copyOutputData: true }) };
   },
   // Node has zstd only from version 22.15.
   async zstd(): Promise<Codec> {

@@ -67,6 +67,31 @@ describe('values', () => {
     expect(batches.map(({ rowCount }) => rowCount)).toEqual([1300, 1300, 400]);
   });
 
+  it('come once each and in order, whichever way SQLite reads the table', async () => {
+    const { executor, direct } = await scratch(`
+      CREATE TABLE t AS SELECT i * 7919 % 3001 AS n, i % 7 AS m FROM ${series(3000)}; CREATE INDEX by_m ON t (m)`);
+    for (const rest of [
+      'WHERE m > 2 AND n % 2',
+      'WHERE m IN (5, 1)',
+      'WHERE m = 1 OR rowid < 9',
+      'WHERE EXISTS (SELECT 1 FROM t u WHERE u.rowid = t.n AND u.m = 0)',
+      'ORDER BY m DESC',
+      'ORDER BY m, n',
+      'ORDER BY rowid DESC LIMIT 700 OFFSET 5',
+      'LIMIT 700',
+      'GROUP BY m',
+    ]) {
+      const sql = `SELECT n FROM t ${rest}`;
+      expect(await firstColumn(executor, sql), sql).toEqual(direct.prepare(sql).pluck().all());
+    }
+  });
+
+  it('are computed once, also where their bytes are checked', async () => {
+    const { executor } = await scratch(`CREATE TABLE t AS SELECT i FROM ${series(3)}`);
+    const texts = await firstColumn(executor, 'SELECT char(65533) || random() FROM t');
+    expect(texts).toEqual(Array(3).fill(expect.stringMatching(/^\ufffd-?\d+$/)));
+  });
+
   it('come in batches bounded in bytes, and from more columns than a function takes', async () => {
     const { executor } = await scratch('');
     const { batches } = await read(executor, `SELECT zeroblob(1 << 20) FROM ${series(20)}`);

@@ -115,9 +115,14 @@ export class VectorBuilder {
   }
 
   setString(row: number, text: string): void {
-    const most = text.length < SHORT_COPY_BYTES ? text.length * 3 : Buffer.byteLength(text);
-    this.reserveBytes(most);
-    this.offsets[row + 1] = this.used += this.bytes.write(text, this.used);
+    const { length } = text;
+    const short = length < SHORT_COPY_BYTES;
+    this.reserveBytes(short ? length * 3 : Buffer.byteLength(text));
+    const { bytes, used } = this;
+    // Copying short ASCII in a loop is faster than a call to the encoder.
+    let bits = 0;
+    if (short) for (let at = 0; at < length; at++) bits |= bytes[used + at] = text.charCodeAt(at);
+    this.offsets[row + 1] = this.used += short && bits < 0x80 ? length : bytes.write(text, used);
   }
 
   endList(row: number): void {

@@ -17,6 +17,9 @@ import { overRows, positionalNames } from '../sql/syntax.js';
 import { MIXED, type Stored } from '../values/types.js';
 
 const TAKE_ROW = 'querybasket_take';
+const CHECK_TEXT = 'querybasket_check';
+/** What a call of TAKE_ROW asks for, other than the next row. */
+const [PAUSE, SHOW_BYTES] = [1, 2];
 /** How often a query whose rows come slowly can be cancelled. */
 const ROWS_BETWEEN_CLOCK_READS = 256;
 const MILLISECONDS_BETWEEN_PAUSES = 20;
@@ -34,13 +37,15 @@ export interface PlainRows {
 export class Reader {
   private readonly handle: Handle;
   private readonly encoding: Encoding;
-  private take: (values: Stored[]) => boolean = () => true;
+  private take: (values: Stored[]) => number | null = () => PAUSE;
+  private check: (bytes: Stored[]) => number = () => PAUSE;
 
   constructor(handle: Handle, encoding: Encoding) {
     this.handle = handle;
     this.encoding = encoding;
     const options = { varargs: true, directOnly: true, safeIntegers: true };
-    handle.db.function(TAKE_ROW, options, (...values: Stored[]) => (this.take(values) ? 1 : null));
+    handle.db.function(TAKE_ROW, options, (...values: Stored[]) => this.take(values));
+    handle.db.function(CHECK_TEXT, options, (...bytes: Stored[]) => this.check(bytes));
   }
 
   async *query(call: Call, query: string, columns: readonly SourceColumn[], batchRows: number): AsyncGenerator<Batch> {
@@ -49,7 +54,7 @@ export class Reader {
       const { sql, texts } = findSources(this.handle, query);
       const statement = this.handle.db.prepare(sql);
       checkColumns(statement, columns);
-      const pushed = mixesAffinities(this.handle, texts) ? undefined : this.push(sql, columns, decoder);
+      const pushed = mixesAffinities(this.handle, texts) ? undefined : this.push(sql, statement, columns, decoder);
       if (pushed) return pushed;
       const next = this.handle.openCursor(statement);
       // The first step prepares the statement anew if the schema has just changed.
@@ -66,30 +71,34 @@ export class Reader {
 
   /**
    * Has SQLite call a function with each row, which costs about half as much as having the driver build an array. The
-   * function is the query's filter. It passes a row only to return control to JavaScript, and that row comes out as its
-   * stored bytes.
+   * statement gives a row only to return control to JavaScript. Packing rows into one value in SQL, with group_concat or
+   * jsonb_group_array, measured a third slower: SQLite spends more on each cell than the driver does.
    */
-  private push(sql: string, columns: readonly Column[], decoder: RowDecoder): Advance | undefined {
-    const names = positionalNames(columns.length);
-    const pushing = `${overRows(sql, names.length, storedBytes(names))} WHERE ${TAKE_ROW}(${names.join(', ')})`;
+  private push(
+    sql: string,
+    query: Driver.Statement,
+    columns: readonly Column[],
+    decoder: RowDecoder,
+  ): Advance | undefined {
     // Rejected for a PRAGMA, and for more columns than a function takes.
-    const statement = unlessRejected(() => this.handle.db.prepare(pushing));
+    const statement = unlessRejected(() => this.handle.db.prepare(writePushing(this.handle, sql, query)));
     if (!statement) return undefined;
     const { builder } = decoder;
-    let latest: Stored[] = [];
+    let doubtful: Stored[] = [];
     this.take = (values) => {
       decoder.add(values);
-      if (!decoder.doubtful && !builder.isFull() && builder.rowCount % ROWS_BETWEEN_CLOCK_READS !== 1) return false;
-      latest = values;
-      return true;
+      if (!decoder.doubtful)
+        return builder.isFull() || builder.rowCount % ROWS_BETWEEN_CLOCK_READS === 1 ? PAUSE : null;
+      doubtful = values;
+      return SHOW_BYTES;
+    };
+    this.check = (bytes) => {
+      this.checkText(doubtful, bytes, columns);
+      decoder.doubtful = false;
+      return PAUSE;
     };
     const next = this.handle.openCursor(statement);
-    return () => {
-      const bytes = next();
-      if (bytes && decoder.doubtful) this.checkText(latest, bytes, columns);
-      decoder.doubtful = false;
-      return bytes !== undefined;
-    };
+    return () => next() !== undefined;
   }
 
   /**
@@ -135,6 +144,28 @@ async function* batches(call: Call, { builder }: RowDecoder, advance: Advance): 
     pausedAt = performance.now();
   }
   if (builder.rowCount > 0) yield builder.finish();
+}
+
+/** A statement that calls TAKE_ROW once with each row of the query, in its order. */
+function writePushing(handle: Handle, sql: string, query: Driver.Statement): string {
+  const columns = query.columns();
+  const names = positionalNames(columns.length);
+  const answer =
+    `CASE ${TAKE_ROW}(${names.join(', ')}) WHEN ${PAUSE} THEN ${PAUSE}` +
+    ` WHEN ${SHOW_BYTES} THEN ${CHECK_TEXT}(${storedBytes(names)}) END AS pause`;
+  const keepPauses = (select: string): string => `SELECT pause FROM (${select} LIMIT -1 OFFSET 0) WHERE pause`;
+  // Merging the call into the query spares a copy of each cell, which measured a sixth of a scan's time. But SQLite
+  // would call it before a sort, and compute an expression anew for its bytes, so only a scan of stored columns may.
+  if (columns.every(({ column }) => column !== null)) {
+    const merged = keepPauses(
+      `WITH querybasket_rows(${names.join(', ')}) AS (${sql}\n) SELECT ${answer} FROM querybasket_rows`,
+    );
+    const steps = handle
+      .rows<{ detail: string }>(`EXPLAIN QUERY PLAN ${merged}`)
+      .map(({ detail }) => detail.split(' ')[0]);
+    if (/^CO-ROUTINE,(?:SCAN|SEARCH),SCAN$/.test(steps.join())) return merged;
+  }
+  return keepPauses(overRows(sql, names.length, answer));
 }
 
 function storedBytes(names: readonly string[]): string {

@@ -2,10 +2,6 @@ import { BatchBuilder, setText, type Column, type VectorBuilder } from '@queryba
 import { doubtfulText, type Encoding } from './encoding.js';
 import { formatStored, type Stored } from './types.js';
 
-/** Up to here, copying ASCII in a loop is faster than a call to the encoder. */
-const SHORT_TEXT = 48;
-const ascii = new Uint8Array(SHORT_TEXT);
-
 /**
  * Puts the driver's rows into batches. A value of another storage class than its column's becomes an unrepresentable
  * value.
@@ -37,16 +33,13 @@ export class RowDecoder {
   }
 
   private addText(vector: VectorBuilder, row: number, text: string): void {
-    const fits = vector.layout.kind === 'text';
-    const { length } = text;
-    if (fits && length <= SHORT_TEXT) {
-      let bits = 0;
-      for (let at = 0; at < length; at++) bits |= ascii[at] = text.charCodeAt(at);
-      if (bits < 0x80) return vector.setBytes(row, ascii, 0, length);
-    }
+    if (vector.layout.kind === 'text') {
+      const { used } = vector;
+      vector.setString(row, text);
+      // A byte for each character means ASCII, which the driver never changes.
+      if (vector.used - used === text.length) return;
+    } else addOther(vector, row, text);
     this.doubtful ||= this.doubtfulText.test(text);
-    if (fits) vector.setString(row, text);
-    else addOther(vector, row, text);
   }
 }
 

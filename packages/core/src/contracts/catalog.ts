@@ -25,6 +25,8 @@ export interface Index {
   unique: boolean;
   /** Key order is unrelated to storage order, so each range would visit most of the table. */
   scattered?: boolean;
+  /** ORDER BY all its columns, up or down, reads it with no sort. Exact pages are then found by stepping along it. */
+  sorted?: boolean;
 }
 
 export interface Table {

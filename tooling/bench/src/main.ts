@@ -1,10 +1,12 @@
+import { existsSync } from 'node:fs';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { runContest } from './contest.js';
 import { merge, writeReport } from './report/page.js';
-import { runsTable, targetsTable } from './report/tables.js';
+import { summarise } from './report/summary.js';
+import { runsTable, targetsTable, throughputTable } from './report/tables.js';
 import type { Result } from './results.js';
 import { FULL_ROWS, type Scenario } from './scenario.js';
 import { Servers } from './servers.js';
@@ -18,6 +20,7 @@ interface Flags {
   rows: number;
   only?: string[];
   work?: string;
+  baseline?: string;
   keep?: string;
   json?: string;
   from?: string[];
@@ -29,11 +32,16 @@ const flags = new Command('bench')
   .option('--runs <n>', "runs of each contender (default: the scenario's own, mostly 3)", atLeastOne)
   .option('--rows <n>', 'rows of each workload', atLeastOne, FULL_ROWS)
   .addOption(new Option('--only <name...>', 'scenarios to run').choices(names))
-  .option('--work <text>', 'only the targets whose work has this text')
+  .addOption(new Option('--work <text>', 'only the targets whose work has this text').conflicts('report'))
+  .option(
+    '--baseline <checkout>',
+    'a built checkout of another commit, for the targets that compare with one',
+    findCommand,
+  )
   .option('--keep <directory>', 'keep the loaded data there for the next invocation')
   .option('--json <file>', 'write every measurement to a file')
   .option('--from <file...>', 'start from earlier --json files, and run only what --only names')
-  .option('--report [directory]', 'write performance.md and performance.svg (default: in docs/)')
+  .option('--report [directory]', "replace these scenarios' figures in performance.md (default: in docs/)")
   .parse()
   .opts<Flags>();
 
@@ -59,9 +67,16 @@ async function runScenario(name: string): Promise<void> {
   console.log(`\n${name}: ${scenario.title}`);
   if (flags.rows !== FULL_ROWS) console.log(`Targets are for ${FULL_ROWS} rows, and this run has ${flags.rows}.`);
   const result = await runContest(name, scenario, { ...flags, servers });
-  console.log(`\n${runsTable([result])}\n\n${targetsTable([result])}`);
+  console.log(`\n${runsTable([summarise(result)])}\n\n${targetsTable([result])}`);
+  if (scenario.throughput) console.log(`\n${throughputTable([summarise(result)])}`);
   results.push(result);
   if (flags.json) await writeFile(flags.json, `${JSON.stringify(merge(results), null, 2)}\n`);
+}
+
+function findCommand(checkout: string): string {
+  if (!existsSync(resolve(checkout, 'apps/cli/dist/main.js')))
+    throw new InvalidArgumentError('It must be a checkout of querybasket in which `npm run build` has run.');
+  return resolve(checkout, 'apps/cli/bin/querybasket.js');
 }
 
 function atLeastOne(text: string): number {

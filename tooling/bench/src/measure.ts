@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -17,6 +17,8 @@ export interface Measurement {
   cpuSeconds: number | undefined;
   /** Peak resident memory of the process with its threads. Known on Linux only. */
   megabytes: number | undefined;
+  /** The size of the files that it wrote, without a manifest. */
+  bytes?: number;
   probed?: number;
 }
 
@@ -27,11 +29,18 @@ export async function measure(contender: Contender, expected: Totals): Promise<M
     const finishProbe = await contender.probe?.();
     const { stdout, ...measurement } = await runProcess(contender, output);
     const totals = await contender.totals(output, stdout);
-    if (isDeepStrictEqual(totals, expected)) return { ...measurement, probed: await finishProbe?.(output) };
+    if (isDeepStrictEqual(totals, expected))
+      return { ...measurement, bytes: await sumFileSizes(output), probed: await finishProbe?.(output) };
     throw new Error(`${contender.name} gave ${JSON.stringify(totals)}, not ${JSON.stringify(expected)}.`);
   } finally {
     await rm(output, { recursive: true, force: true });
   }
+}
+
+async function sumFileSizes(output: string): Promise<number> {
+  const names = (await readdir(output)).filter((name) => !name.startsWith('_'));
+  const files = await Promise.all(names.map((name) => stat(join(output, name))));
+  return files.reduce((total, { size }) => total + size, 0);
 }
 
 async function runProcess(contender: Contender, output: string): Promise<Measurement & { stdout: string }> {

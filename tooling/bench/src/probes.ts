@@ -31,14 +31,18 @@ export function rowsRead(server: SqlServer, table: string, rows: number): Probe 
 
 /** The rows of an extract's largest page over the target. */
 export function largestPage(splitSize: number): Probe {
-  return () =>
-    Promise.resolve(async (output) => {
-      const manifest = await readFile(join(output, '_manifest.json'), 'utf8');
-      const { parts } = JSON.parse(manifest) as { parts: { page: number; rows: number }[] };
-      const pages = new Map<number, number>();
-      for (const { page, rows } of parts) pages.set(page, (pages.get(page) ?? 0) + rows);
-      return Math.max(...pages.values()) / splitSize;
-    });
+  return () => Promise.resolve(async (output) => Math.max(...(await readPageSizes(output))) / splitSize);
+}
+
+/** The pages that an extract to a directory wrote. */
+export const countPages: Probe = () => Promise.resolve(async (output) => (await readPageSizes(output)).length);
+
+async function readPageSizes(output: string): Promise<number[]> {
+  const manifest = await readFile(join(output, '_manifest.json'), 'utf8');
+  const { parts } = JSON.parse(manifest) as { parts: { page: number; rows: number }[] };
+  const pages = new Map<number, number>();
+  for (const { page, rows } of parts) pages.set(page, (pages.get(page) ?? 0) + rows);
+  return [...pages.values()];
 }
 
 export const ROWS_READ_TARGET = { probed: 'Rows read / table', maxProbed: 1.2 };

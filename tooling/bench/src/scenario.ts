@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import type { Measurement } from './measure.js';
 import type { Servers } from './servers.js';
 
 /** A result's row count and exact sums, as digits by name. */
@@ -21,6 +22,8 @@ export interface Contender {
   forks?: boolean;
   /** A peer that is not installed. Its targets are reported as not measured. */
   absent?: boolean;
+  /** Another build of querybasket. Comparisons with it go to the terminal, and never to the manual. */
+  baseline?: boolean;
   /** Names and versions, for the report. */
   software?: string[];
 }
@@ -37,7 +40,19 @@ export type Target = {
   | { against: Contender; maxMemoryRatio: number }
   | { maxMegabytes: number }
   | { probed: string; maxProbed: number }
+  | Formula
 );
+
+/** A figure that is worked out in each round. Without `max`, it is reported and not judged. */
+export interface Formula {
+  quantity: string;
+  against?: Contender;
+  /** Further programs that it needs. */
+  others?: Contender[];
+  /** Takes one round's measurements of the contender, `against` and `others`, in that order. NaN means unknown. */
+  compute: (...round: Measurement[]) => number;
+  max?: number;
+}
 
 export interface Contest {
   contenders: Contender[];
@@ -52,8 +67,18 @@ export interface Scenario {
   runs?: number;
   /** Runs only when `--only` names it. */
   optIn?: boolean;
-  prepare: (setup: { rows: number; servers: Servers }) => Promise<Contest>;
+  /** Every program reads all the rows, so its rows for each CPU second are worth comparing. */
+  throughput?: boolean;
+  prepare: (setup: Setup) => Promise<Contest>;
+}
+
+export interface Setup {
+  rows: number;
+  servers: Servers;
+  /** The command of another build of querybasket. */
+  baseline?: string;
 }
 
 export const FULL_ROWS = 3_000_000;
 export const MAX_MEGABYTES = 500;
+export const MAX_PARQUET_MEGABYTES = 250;

@@ -1,6 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { adbc } from '../dist/contenders/python.js';
+import { BIN, onBaseline } from '../dist/contenders/querybasket.js';
 import { runContest } from '../dist/contest.js';
+import { CPU_RATIO, SECONDS, SIZE_RATIO } from '../dist/formulas.js';
 import { measure } from '../dist/measure.js';
 import { judge } from '../dist/results.js';
 import { Servers } from '../dist/servers.js';
@@ -47,15 +49,25 @@ test.each([
   [{ maxExtraMs: 150 }, -3000, 'met'],
   [{ maxMemoryRatio: 1.2 }, 1.5, 'missed'],
   [{ probed: 'Rows', maxProbed: 2 }, 3, 'missed'],
+  [{ ...CPU_RATIO, max: 1 }, 2, 'missed'],
+  [{ ...SIZE_RATIO, max: 1 }, 0.9, 'met'],
+  [SECONDS, 1, 'no target'],
+  [{ ...SECONDS, others: [{ name: 'absent' }] }, undefined, 'not measured'],
 ])('the target %j measures %d and is %s', (limit, measured, outcome) => {
   const target = { contender: { name: 'a' }, against: { name: 'b' }, ...limit };
-  const runs = { a: [{ seconds: 1, megabytes: 300, probed: 3 }], b: [{ seconds: 4, megabytes: 200 }] };
+  const runs = {
+    a: [{ seconds: 1, megabytes: 300, probed: 3, cpuSeconds: 6, bytes: 90 }],
+    b: [{ seconds: 4, megabytes: 200, cpuSeconds: 3, bytes: 100 }],
+  };
   expect(judge(target, runs)).toMatchObject({ measured, outcome });
 });
 
 test('a peer that is absent is not run, and its target is not measured', async () => {
   vi.stubEnv('QUERYBASKET_BENCH_ADBC_PYTHON', '/no/such/python');
-  const [contender, against] = [running('console.log("1")'), await adbc({ url: '', sql: '', sums: [] })];
+  const [contender, against] = [
+    running('console.log("1")'),
+    await adbc({ url: '', sql: '', format: 'arrow', sums: [] }),
+  ];
   const contest = {
     contenders: [contender, against],
     expected: { rows: '1' },
@@ -65,4 +77,16 @@ test('a peer that is absent is not run, and its target is not measured', async (
   const { runs, verdicts } = await runContest('name', scenario, { rows: 1, servers: new Servers(undefined) });
   expect(Object.keys(runs)).toEqual(['script']);
   expect(verdicts).toMatchObject([{ against: 'ADBC', outcome: 'not measured' }]);
+});
+
+test('a baseline runs the same arguments with the other build, and is absent without one', () => {
+  const contender = { name: 'ours', command: (output) => ['node', BIN, '--to', output] };
+  expect(onBaseline(contender, '/other/bin.js').command('out')).toEqual(['node', '/other/bin.js', '--to', 'out']);
+  expect(onBaseline(contender, undefined).absent).toBe(true);
+});
+
+test("the size of an output leaves out querybasket's manifest", async () => {
+  const script = `process.chdir(process.argv[1]); fs.writeFileSync('part', 'abc'); fs.writeFileSync('_manifest.json', '{}')`;
+  const contender = { ...running(''), command: (output) => [process.execPath, '-e', script, output] };
+  expect(await measure(contender, { rows: '' })).toMatchObject({ bytes: 3 });
 });

@@ -9,15 +9,29 @@ import { judge } from '../dist/results.js';
 function result(name, seconds, rows = 3_000_000) {
   const runs = { ours: [{ seconds }], 'a < b': [{ seconds: 4 }] };
   const verdicts = [judge({ contender: { name: 'ours' }, against: { name: 'a < b' }, maxRatio: 0.5 }, runs)];
-  return { name, title: `Work ${name}`, rows, machine: '2 cores', software: ['Peer 1.0'], runs, verdicts };
+  return {
+    name,
+    title: `Work ${name}`,
+    rows,
+    build: 'abc',
+    machine: '2 cores',
+    software: ['Peer 1.0'],
+    runs,
+    verdicts,
+  };
+}
+
+async function makeDirectory() {
+  const directory = await mkdtemp(join(tmpdir(), 'querybasket-report-'));
+  onTestFinished(() => rm(directory, { recursive: true }));
+  return directory;
 }
 
 test('a report replaces only its own part of the page, with the latest result of each scenario', async () => {
-  const directory = await mkdtemp(join(tmpdir(), 'querybasket-report-'));
-  onTestFinished(() => rm(directory, { recursive: true }));
+  const directory = await makeDirectory();
   const path = join(directory, 'performance.md');
   await writeFile(path, '# Before\n');
-  await writeReport(directory, [result('old', 1)]);
+  await writeReport(directory, [result('one', 2)]);
   await writeFile(path, '\n## After\n', { flag: 'a' });
   await writeReport(directory, merge([result('one', 1), result('two', 1, 1000), result('one', 3)]));
 
@@ -34,6 +48,30 @@ test('a report replaces only its own part of the page, with the latest result of
     330, 440, 110, 440,
   ]);
   expect(chart).toContain('a &lt; b');
+});
+
+test('a report keeps the figures of other scenarios, and says on what each was measured', async () => {
+  const directory = await makeDirectory();
+  await writeReport(directory, [result('kept', 1), result('again', 1)]);
+  await writeReport(directory, [{ ...result('again', 2), build: 'def', machine: '8 cores', software: ['Peer 2.0'] }]);
+
+  const page = (await readFile(join(directory, 'performance.md'), 'utf8')).replaceAll(/ +/g, ' ');
+  expect(page).toContain('| Work kept | a < b | Time ratio | 0.25 |\n| Work again | a < b | Time ratio | 0.50 |\n\n');
+  expect(page).toContain('- `kept`: querybasket at commit abc, on 2 cores. Software: Peer 1.0.');
+  expect(page).toContain('- `again`: querybasket at commit def, on 8 cores. Software: Peer 2.0.');
+  await expect(writeReport(directory, [{ ...result('kept', 1), partial: true }])).rejects.toThrow('only in part');
+});
+
+test('a report has rows for each CPU second, and nothing of the baseline or the targets', async () => {
+  const directory = await makeDirectory();
+  const runs = { ours: [{ seconds: 1, cpuSeconds: 4 }], 'a < b': [{ seconds: 4, cpuSeconds: 8 }] };
+  await writeReport(directory, [{ ...result('one', 1), runs, rowsRead: 3_000_000, baselines: ['a < b'] }]);
+
+  const [page, ...others] = await Promise.all(
+    ['md', 'svg', 'json'].map((extension) => readFile(join(directory, `performance.${extension}`), 'utf8')),
+  );
+  expect(page).toMatch(/\| Work one +\| ours +\| 750,000 /);
+  for (const text of [page, ...others]) expect(text).not.toMatch(/a (<|&lt;) b|at most/);
 });
 
 test('the terminal says which targets were met', () => {

@@ -29,3 +29,12 @@ export function psqlCsv(server: SqlServer, sql: string, sums: readonly string[])
     totals: (output) => csvTotals(output, sums),
   };
 }
+
+/** For a query too long for an argument. `script` is a file that holds a COPY to standard output, as CSV with a header. */
+export function psqlScriptCsv(server: SqlServer, script: string, sums: readonly string[]): Contender {
+  return {
+    name: 'one psql COPY to CSV',
+    command: (output) => [server.client, '-X', '-q', '-d', server.url, '-f', script, '-o', join(output, 'all.csv')],
+    totals: (output) => csvTotals(output, sums),
+  };
+}

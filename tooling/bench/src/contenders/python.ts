@@ -21,10 +21,10 @@ export async function connectorx(extract: Extract & Partitions): Promise<Contend
 }
 
 /** One connection, which is all that it offers for PostgreSQL. */
-export async function adbc({ url, sql, sums, cents }: Omit<Extract, 'name' | 'format'>): Promise<Contender> {
+export async function adbc({ name = 'ADBC', url, sql, format, sums, cents }: Extract): Promise<Contender> {
   return {
-    name: 'ADBC',
-    ...(await pythonPeer('adbc', (output) => [join(output, 'all.arrow'), url, sql])),
-    totals: (output) => TOTALS_OF.arrow(output, sums, cents),
+    name,
+    ...(await pythonPeer('adbc', (output) => [join(output, `all.${format}`), url, sql])),
+    totals: (output) => TOTALS_OF[format](output, sums, cents),
   };
 }

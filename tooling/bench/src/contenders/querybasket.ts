@@ -24,3 +24,17 @@ export function querybasketExtract(extract: Extract & Options): Contender {
     totals: (output) => TOTALS_OF[format](output, sums, cents),
   };
 }
+
+/** The same command, run by the build whose command is `baseline`. Without one, it is absent. */
+export function onBaseline(contender: Contender, baseline: string | undefined): Contender {
+  return {
+    ...contender,
+    name: `${contender.name} (baseline)`,
+    baseline: true,
+    absent: baseline === undefined,
+    command(output) {
+      const [node, ...args] = contender.command(output);
+      return [node, ...args.map((arg) => (arg === BIN ? baseline! : arg))];
+    },
+  };
+}

@@ -1,4 +1,4 @@
-import { medianOf, type Result } from '../results.js';
+import type { Summary } from './summary.js';
 import { figure } from './tables.js';
 
 const WIDTH = 860;
@@ -16,10 +16,10 @@ interface Group {
 }
 
 /** For each kind of work that is timed against something, the median seconds of every program, to its own scale. */
-export function chart(results: readonly Result[]): string {
+export function chart(summaries: readonly Summary[]): string {
   let y = MARGIN + LINE;
   const marks = [label(MARGIN, y, 'Median wall seconds: shorter is faster. Each group has its own scale.')];
-  for (const { work, bars } of results.flatMap(groupsOf)) {
+  for (const { work, bars } of summaries.flatMap(groupsOf)) {
     marks.push(label(MARGIN, (y += LINE + GAP), work, ' font-weight="bold"'));
     const longest = Math.max(...bars.values());
     for (const [index, [name, seconds]] of [...bars].entries()) {
@@ -40,12 +40,13 @@ export function chart(results: readonly Result[]): string {
   ].join('\n');
 }
 
-function groupsOf({ title, runs, verdicts }: Result): Group[] {
+function groupsOf({ title, programs, figures }: Summary): Group[] {
   const groups = new Map<string, Group>();
-  for (const { work = title, contender, against, measured } of verdicts) {
+  for (const { work = title, contender, against, measured } of figures) {
     if (against === undefined || measured === undefined) continue;
     const group = groups.get(contender) ?? { work, bars: new Map<string, number>() };
-    for (const name of [contender, against]) group.bars.set(name, medianOf(runs[name]!, 'seconds')!);
+    for (const name of [contender, against])
+      group.bars.set(name, programs.find((program) => program.name === name)!.seconds);
     groups.set(contender, group);
   }
   return [...groups.values()];

@@ -1,12 +1,14 @@
-import { highest, medianOf, type Result } from '../results.js';
+import { PAGES } from '../formulas.js';
+import type { Result } from '../results.js';
+import type { Summary } from './summary.js';
 
 /** For the manual, whose readers want the figures and not the project's targets. */
-export function figuresTable(results: readonly Result[]): string {
+export function figuresTable(summaries: readonly Summary[]): string {
   return table(
     ['Work', 'Compared with', 'Measure', 'Result'],
-    results.flatMap(({ title, verdicts }) =>
-      verdicts.map(({ work = title, against = '', quantity, measured }) => {
-        return [work, against, quantity, figure(measured) || 'not measured'];
+    summaries.flatMap(({ title, figures }) =>
+      figures.map(({ work = title, against = '', quantity, measured }) => {
+        return [work, against, quantity, formatQuantity(quantity, measured) || 'not measured'];
       }),
     ),
   );
@@ -17,30 +19,51 @@ export function targetsTable(results: readonly Result[]): string {
     ['Work', 'Against', 'Measure', 'Measured', 'Target', 'Outcome'],
     results.flatMap(({ title, verdicts }) =>
       verdicts.map(({ work = title, against = '', quantity, measured, target, outcome }) => {
-        return [work, against, quantity, figure(measured), target, outcome === 'missed' ? '**missed**' : outcome];
+        return [
+          work,
+          against,
+          quantity,
+          formatQuantity(quantity, measured),
+          target,
+          outcome === 'missed' ? '**missed**' : outcome,
+        ];
       }),
     ),
   );
 }
 
-export function runsTable(results: readonly Result[]): string {
+export function runsTable(summaries: readonly Summary[]): string {
   return table(
-    ['Scenario', 'Program', 'Runs', 'Median s', 'Range s', 'CPU s', 'Peak MB'],
-    results.flatMap(({ name, runs }) =>
-      Object.entries(runs).map(([contender, measurements]) => {
-        const times = measurements.map(({ seconds }) => seconds);
-        return [
-          name,
-          contender,
-          String(times.length),
-          figure(medianOf(measurements, 'seconds')),
-          times.length > 1 ? `${figure(Math.min(...times))} to ${figure(Math.max(...times))}` : '',
-          figure(medianOf(measurements, 'cpuSeconds')),
-          figure(highest(measurements, 'megabytes')),
-        ];
+    ['Scenario', 'Program', 'Runs', 'Median s', 'Range s', 'CPU s', 'Peak MB', 'Output MB'],
+    summaries.flatMap(({ name: scenario, programs }) =>
+      programs.map(({ name, runs, seconds, fastest, slowest, cpuSeconds, megabytes, bytes }) => [
+        scenario,
+        name,
+        String(runs),
+        figure(seconds),
+        runs > 1 ? `${figure(fastest)} to ${figure(slowest)}` : '',
+        figure(cpuSeconds),
+        figure(megabytes),
+        bytes ? figure(bytes / 1e6) : '',
+      ]),
+    ),
+  );
+}
+
+export function throughputTable(summaries: readonly Summary[]): string {
+  return table(
+    ['Work', 'Program', 'Rows for each client CPU second'],
+    summaries.flatMap(({ title, rowsRead, programs }) =>
+      programs.flatMap(({ name, cpuSeconds }) => {
+        if (!rowsRead || !cpuSeconds) return [];
+        return [[title, name, (rowsRead / cpuSeconds).toLocaleString('en-GB', { maximumSignificantDigits: 2 })]];
       }),
     ),
   );
+}
+
+function formatQuantity(quantity: string, measured: number | undefined): string {
+  return quantity === PAGES.quantity ? String(measured ?? '') : figure(measured);
 }
 
 export function figure(value: number | undefined): string {

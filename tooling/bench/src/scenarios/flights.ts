@@ -1,7 +1,7 @@
 import { connectorx } from '../contenders/python.js';
 import { querybasketExtract } from '../contenders/querybasket.js';
 import { ROWS_READ_TARGET, rowsRead } from '../probes.js';
-import { MAX_MEGABYTES, type Contest, type Scenario } from '../scenario.js';
+import { MAX_PARQUET_MEGABYTES, type Contest, type Scenario } from '../scenario.js';
 import { FLIGHT_SUMS, loadFlights } from '../workloads/flights.js';
 import { halvesOf } from '../workloads/postgres.js';
 
@@ -29,7 +29,7 @@ export default {
       targets: [
         ...peers.map((against) => ({ contender: arrow, against, maxRatio: 0.7 })),
         { contender: arrow, ...ROWS_READ_TARGET },
-        { work: 'Keyless flights to Parquet', contender: parquet, maxMegabytes: MAX_MEGABYTES },
+        { work: 'Keyless flights to Parquet', contender: parquet, maxMegabytes: MAX_PARQUET_MEGABYTES },
       ],
     };
   },

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { querybasketExtract } from '../contenders/querybasket.js';
 import { queuedExtract } from '../contenders/queue.js';
 import { FULL_ROWS, type Contender, type Contest, type Scenario } from '../scenario.js';
-import { loadOnce, serverTotals } from '../workloads/postgres.js';
+import { loadNumbers } from '../workloads/numbers.js';
 
 const FULL_PAGES = 10_000;
 const SPLIT_SIZE = 10;
@@ -14,21 +14,15 @@ export default {
   async prepare({ rows, servers }): Promise<Contest> {
     const [server, redis] = await Promise.all([servers.postgres(), servers.redis()]);
     const pages = Math.max(2, Math.round((FULL_PAGES * rows) / FULL_ROWS));
-    await loadOnce(server, 'numbers', pages * SPLIT_SIZE, () =>
-      server.sql(`
-        DROP TABLE IF EXISTS numbers;
-        CREATE TABLE numbers (id integer PRIMARY KEY);
-        INSERT INTO numbers SELECT generate_series(1, ${pages * SPLIT_SIZE});
-        VACUUM (FREEZE, ANALYZE) numbers`),
-    );
+    const totals = await loadNumbers(server, pages * SPLIT_SIZE);
     const extract = { url: server.url, sql: 'SELECT * FROM numbers', format: 'csv', sums: ['id'] } as const;
     const flags = ['--concurrency', '1', '--split-size', String(SPLIT_SIZE)];
     const local = countingPages(querybasketExtract({ ...extract, name: 'local', flags }));
     const queued = countingPages(queuedExtract({ ...extract, redis: redis.url, workers: 1, splitSize: SPLIT_SIZE }));
-    const work = `Queueing ${pages} pages, at ${MAX_MS_A_PAGE} ms a page`;
+    const work = `Queueing ${pages.toLocaleString('en-GB')} pages`;
     return {
       contenders: [queued, local],
-      expected: { ...(await serverTotals(server, 'numbers', ['id'])), pages: String(pages) },
+      expected: { ...totals, pages: String(pages) },
       targets: [{ work, contender: queued, against: local, maxExtraMs: pages * MAX_MS_A_PAGE }],
     };
   },

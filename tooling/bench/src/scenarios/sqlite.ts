@@ -1,19 +1,27 @@
 import { connectorx } from '../contenders/python.js';
 import { querybasketExtract } from '../contenders/querybasket.js';
-import type { Contest, Scenario } from '../scenario.js';
-import { LINEITEM_CENTS, LINEITEM_SUMS, loadLineitem } from '../workloads/lineitem.js';
+import { MAX_MEGABYTES, type Contest, type Scenario } from '../scenario.js';
+import { ALL_LINEITEM, loadLineitem } from '../workloads/lineitem.js';
 import { copyLineitemToSqlite } from '../workloads/sqlite.js';
 
-const extract = { sql: 'SELECT * FROM lineitem', format: 'arrow', sums: LINEITEM_SUMS, cents: LINEITEM_CENTS } as const;
+const extract = { ...ALL_LINEITEM, format: 'arrow' } as const;
 
 export default {
   title: 'SQLite to Arrow files',
+  throughput: true,
   async prepare({ rows, servers }): Promise<Contest> {
     const source = await servers.postgres();
     const expected = await loadLineitem(source, rows);
     const path = await copyLineitemToSqlite(source, await servers.files(), rows);
     const contender = querybasketExtract({ ...extract, url: `sqlite:${path}` });
     const against = await connectorx({ ...extract, url: `sqlite://${path}`, partitionOn: 'l_orderkey' });
-    return { contenders: [contender, against], expected, targets: [{ contender, against, maxRatio: 1.5 }] };
+    return {
+      contenders: [contender, against],
+      expected,
+      targets: [
+        { contender, against, maxRatio: 1 },
+        { contender, maxMegabytes: MAX_MEGABYTES },
+      ],
+    };
   },
 } satisfies Scenario;

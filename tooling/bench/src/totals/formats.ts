@@ -1,13 +1,19 @@
 import type { Totals } from '../scenario.js';
 import { arrowTotals } from './arrow.js';
 import { csvTotals } from './csv.js';
+import { jsonlTotals } from './jsonl.js';
 import { parquetTotals } from './parquet.js';
 
-export type Format = 'arrow' | 'parquet' | 'csv';
+export type Format = 'arrow' | 'parquet' | 'csv' | 'jsonl';
 
 type Reader = (directory: string, columns: readonly string[], cents?: readonly string[]) => Promise<Totals>;
 
-export const TOTALS_OF: Record<Format, Reader> = { arrow: arrowTotals, parquet: parquetTotals, csv: csvTotals };
+export const TOTALS_OF: Record<Format, Reader> = {
+  arrow: arrowTotals,
+  parquet: parquetTotals,
+  csv: csvTotals,
+  jsonl: jsonlTotals,
+};
 
 /** One query's result as files, which several programs can make. */
 export interface Extract {

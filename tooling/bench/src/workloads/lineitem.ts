@@ -5,13 +5,27 @@ import { loadOnce, serverTotals } from './postgres.js';
 
 export const LINEITEM_SUMS = ['l_orderkey', 'l_partkey', 'l_extendedprice'];
 /** The decimal among them, for readers that give doubles or text. */
-export const LINEITEM_CENTS = ['l_extendedprice'];
+const LINEITEM_CENTS = ['l_extendedprice'];
+export const ALL_LINEITEM = { sql: 'SELECT * FROM lineitem', sums: LINEITEM_SUMS, cents: LINEITEM_CENTS };
 
 /** Synthetic rows with the 16 column types of TPC-H lineitem, and a composite key. */
 export async function loadLineitem(server: SqlServer, rows: number): Promise<Totals> {
   const script = await readFile(new URL('../../workloads/lineitem.postgres.sql', import.meta.url), 'utf8');
   await loadOnce(server, 'lineitem', rows, () => server.sql(`\\set rows ${rows}\n${script}`));
   return serverTotals(server, 'lineitem', LINEITEM_SUMS);
+}
+
+/** The first `rows` of a lineitem of `allRows`, as `lineitem_start`. */
+export async function loadLineitemStart(server: SqlServer, allRows: number, rows: number): Promise<Totals> {
+  await loadOnce(server, 'lineitem_start', rows, async () => {
+    await loadLineitem(server, allRows);
+    await server.sql(`
+      DROP TABLE IF EXISTS lineitem_start;
+      CREATE TABLE lineitem_start AS TABLE lineitem ORDER BY l_orderkey, l_linenumber LIMIT ${rows};
+      ALTER TABLE lineitem_start ADD PRIMARY KEY (l_orderkey, l_linenumber);
+      VACUUM (FREEZE, ANALYZE) lineitem_start;`);
+  });
+  return serverTotals(server, 'lineitem_start', LINEITEM_SUMS);
 }
 
 /** Ten copies of the loaded lineitem with keys of their own, as `lineitem_tenfold`. Copying unlogged is the quick way. */

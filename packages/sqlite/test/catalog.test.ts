@@ -57,7 +57,7 @@ describe('table', () => {
     expect((await catalog.table(['odd'])).notNull).toEqual([]);
     expect(await catalog.table(['clustered'])).toMatchObject({
       notNull: ['x', 'y'],
-      indexes: [{ columns: ['y', 'x'], primary: true, unique: true }],
+      indexes: [{ columns: ['y', 'x'], primary: true, unique: true, sorted: true }],
     });
     for (const name of ['plain', 'words', 'missing']) expect(await catalog.table([name])).toBeUndefined();
   });

@@ -24,6 +24,21 @@ afterAll(async () => {
 
 const lines = (rows) => rows.map((row) => Object.values(row).join('|'));
 
+it.each(['', 'ORDER BY a DESC, b DESC'])(
+  'steps along an index to the boundaries that numbering gives: %s',
+  async (order) => {
+    driver.exec(`
+    CREATE TABLE IF NOT EXISTS pairs (a NOT NULL COLLATE NOCASE, b NOT NULL, PRIMARY KEY (a, b));
+    WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40000)
+    INSERT OR IGNORE INTO pairs SELECT iif(i % 4, char(65 + i % 2 * 32), i / 7.0), iif(i % 3, i, 'b' || i) FROM n`);
+    const options = { splitSize: 10_000, strategy: 'key' };
+    const { queries } = await db.split(`SELECT * FROM pairs ${order}`, options);
+    const numbered = await db.split(`SELECT * FROM pairs WHERE TRUE ${order}`, options);
+    expect(queries).toEqual(numbered.queries.map((sql) => sql.replace(' WHERE TRUE', '')));
+    expect(queries.map((sql) => driver.prepare(sql).all().length)).toEqual(Array(4).fill(10_000));
+  },
+);
+
 describe.each([
   ['SELECT id FROM emp e ORDER BY (SELECT b.id FROM emp b WHERE b.id = e.boss), id'],
   ['SELECT id FROM emp e ORDER BY (SELECT b.name FROM emp b WHERE b.id = e.boss), id'],

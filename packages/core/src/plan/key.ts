@@ -1,5 +1,5 @@
 import type { KeyBasis } from '../contracts/basket.js';
-import { countedBoundaries, sampledBoundaries, type KeyField } from './boundaries.js';
+import { countedBoundaries, sampledBoundaries, steppedBoundaries, type KeyField } from './boundaries.js';
 import {
   indexedKeys,
   indexOver,
@@ -82,7 +82,14 @@ async function splitOn(subject: Subject, choice: KeyChoice, order: readonly Sort
   const primary = from?.index.primary === true && indexed.length === key.length;
 
   const sampled = from && !request.exact ? await sampledBoundaries(subject, key, from.table, indexed) : undefined;
-  const { keys, tied } = sampled ?? (await countedBoundaries(subject, source, key));
+  const wholeIndex =
+    from?.index.unique &&
+    from.index.sorted &&
+    indexed.length === key.length &&
+    key.length === from.index.columns.length;
+  const mayStep = !sampled && wholeIndex && key.every((field) => neverNull(subject, field));
+  const stepped = mayStep ? await steppedBoundaries(subject, source, key, indexed) : undefined;
+  const { keys, tied } = sampled ?? stepped ?? (await countedBoundaries(subject, source, key));
   const bounds = toBounds(keys, key);
   if (!named && request.exact && request.strategy !== 'key' && (tied || bounds.length < keys.length)) {
     return { declined: `${label(0)} cannot give pages of an exact size` };

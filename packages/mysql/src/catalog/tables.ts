@@ -31,7 +31,8 @@ async function readIndexes({ channel }: Server, { name }: Relation): Promise<Nam
     const columns = own.slice(0, end < 0 ? undefined : end).map((part) => part.Column_name!);
     const primary = index === 'PRIMARY';
     const unique = own[0]!.Non_unique === '0' && end < 0;
+    const sorted = own.every((part) => part.Collation === own[0]!.Collation);
     // InnoDB stores rows in the order of the primary key.
-    return columns.length > 0 ? [{ name: index, columns, primary, unique, scattered: !primary }] : [];
+    return columns.length > 0 ? [{ name: index, columns, primary, unique, sorted, scattered: !primary }] : [];
   });
 }

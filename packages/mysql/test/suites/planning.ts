@@ -29,6 +29,11 @@ export function describePlanning(context: Context): void {
     return (await reads()) - before;
   }
 
+  const readsOfAll = async () =>
+    (await context.sql("SHOW GLOBAL STATUS LIKE 'Handler_read%'"))
+      .split('\n')
+      .reduce((sum, line) => sum + Number(line.split('\t')[1]), 0);
+
   describe('key pages', () => {
     const kinds = Object.keys(KEYS).filter((kind) => kind !== 'uuid' || !context.isMysql);
     it.each(kinds)('on a %s key are balanced, found without a scan, and seek', async (kind) => {
@@ -57,12 +62,31 @@ export function describePlanning(context: Context): void {
       expect(sizes.reduce((sum, size) => sum + size)).toBe(ROWS);
       expect(Math.max(...sizes), sizes.join()).toBeLessThanOrEqual(2 * PAGE_ROWS);
 
+      const before = await readsOfAll();
       const { queries, schema } = await db.split('SELECT * FROM keyed', { splitSize: PAGE_ROWS });
+      expect((await readsOfAll()) - before).toBeLessThan(1.2 * ROWS);
+      // A filter has the server number every row instead.
+      const numbered = await db.split('SELECT * FROM keyed WHERE TRUE', { splitSize: PAGE_ROWS });
+      expect(queries).toEqual(numbered.queries.map((sql) => sql.replace(' WHERE TRUE', '')));
       for (const sql of [queries[0]!, queries[4]!, queries[9]!]) {
         const reads = await readsOf(executor, () => collect(executor.stream(sql, schema, PAGE_ROWS)));
         expect(reads, sql).toBeGreaterThanOrEqual(PAGE_ROWS);
         expect(reads, sql).toBeLessThan(1.2 * PAGE_ROWS);
       }
+    });
+
+    it('are exact in descending order, up to a last page of one row', async () => {
+      const db = context.database();
+      const { queries } = await db.split('SELECT n FROM numbers ORDER BY n DESC', { splitSize: 33_333 });
+      const ends = queries.map((sql) => context.sql(`SELECT MAX(n), MIN(n) FROM (${sql}) page`));
+      expect(await Promise.all(ends)).toEqual(['99999\t66667', '66666\t33334', '33333\t1', '0\t0']);
+    });
+
+    it('do not step along an index of mixed directions, where each step would sort', async () => {
+      await context.sql('CREATE TABLE turned (a int, b int, PRIMARY KEY (a, b DESC))');
+      const mixed = (await context.sql('SHOW CREATE TABLE turned')).includes('DESC');
+      const { catalog } = await context.open();
+      expect((await catalog.table(['turned']))!.indexes).toMatchObject([{ columns: ['a', 'b'], sorted: !mixed }]);
     });
 
     it('share out the rows that a filter on the key keeps', async () => {

@@ -63,10 +63,12 @@ export function readTable(handle: Handle, name: TableName): Table | undefined {
     .filter(({ partial }) => !partial)
     .map((index) => readIndex(handle, table, index))
     .filter(({ columns }) => columns.length > 0)
+    // A comparison of rows does not seek on the rowid's alias within another index.
+    .map((index) => ({ ...index, sorted: index.columns.every((column) => column !== alias) }))
     .map((index) =>
       estimatedRows > FEW_ROWS && isScattered(handle, table, index) ? { ...index, scattered: true } : index,
     );
-  if (alias !== undefined) indexes.unshift({ columns: [alias], primary: true, unique: true });
+  if (alias !== undefined) indexes.unshift({ columns: [alias], primary: true, unique: true, sorted: true });
   return {
     name: [table],
     estimatedRows,

@@ -267,6 +267,9 @@ importers:
       birpc:
         specifier: ^4.0.0
         version: 4.2.0
+      flatbuffers:
+        specifier: ^25.1.24
+        version: 25.9.23
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -460,9 +463,6 @@ importers:
       apache-arrow:
         specifier: ^21.2.0
         version: 21.2.0
-      flatbuffers:
-        specifier: ^25.1.24
-        version: 25.9.23
       hyparquet:
         specifier: ^1.31.5
         version: 1.35.0

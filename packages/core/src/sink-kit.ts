@@ -1,6 +1,7 @@
 // `@querybasket/core/sink-kit`: what sinks, formats and stores share.
 export type * from './contracts/index.js';
 export { invalidOption, getMessage, QueryBasketError, spellEntry } from './errors.js';
+export { encodeArrowSchema } from './formats/arrow-messages.js';
 export { mapInGroups } from './sinks/files/groups.js';
 export { assertRowsFit } from './sinks/files/row-limit.js';
 export {

@@ -4,8 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { tableFromIPC } from '@uwdata/flechette';
+import { RecordBatchFileWriter } from 'apache-arrow';
 import { afterAll, describe, expect, test } from 'vitest';
 import type { Column, ColumnType, Format } from '@querybasket/core';
+import { toRecordBatch } from '@querybasket/core/arrow';
 import { arrow } from '../dist/formats/arrow.js';
 import { csv } from '../dist/formats/csv.js';
 import { jsonl } from '../dist/formats/jsonl.js';
@@ -192,6 +194,15 @@ describe('arrow', () => {
     });
   });
 
+  test('a part that apache-arrow wrote is joined too', async () => {
+    const part = RecordBatchFileWriter.writeAll([toRecordBatch(columns, batch)]).toUint8Array(true);
+    const read = (file: Buffer) =>
+      tableFromIPC(new Uint8Array(file), { useBigInt: true, useDecimalInt: true, useBigIntTimestamp: true }).toArray();
+    expect(read(await bytesOf(arrow().join(columns, streamOf([part]))))).toEqual(
+      read(await encode(arrow(), columns, batch)),
+    );
+  });
+
   test('an empty result keeps its schema', async () => {
     const table = tableFromIPC(new Uint8Array(await encode(arrow(), columns)));
     expect([table.numRows, table.names]).toEqual([0, columns.map(({ name }) => name)]);
@@ -202,7 +213,7 @@ describe('arrow', () => {
     await expect(bytesOf(arrow().join(columns.slice(1), parts))).rejects.toMatchObject({ code: 'OUTPUT_DAMAGED' });
   });
 
-  test('apache-arrow is not loaded before it is used', () => {
+  test('apache-arrow is not loaded to write a part', () => {
     const hook = `export const resolve = (name, context, next) => { if (name === 'apache-arrow') throw 'loaded'; return next(name); }`;
     const script = `import { register } from 'node:module';
       register('data:text/javascript,' + encodeURIComponent(process.argv[1]));

@@ -1,5 +1,4 @@
-import { parseLayout, type Column, type ScalarType } from '@querybasket/core/sink-kit';
-import { encodeArrowSchema } from './arrow-schema.js';
+import { encodeArrowSchema, parseLayout, type Column, type ScalarType } from '@querybasket/core/sink-kit';
 import type { FileDescription } from './footer.js';
 import { integerType, type Struct } from './thrift.js';
 

@@ -1,61 +1,55 @@
-import { AsyncByteQueue, RecordBatch, RecordBatchFileWriter, RecordBatchReader, util, type Schema } from 'apache-arrow';
-import type { Batch, Column } from '../contracts/values.js';
-import { QueryBasketError } from '../errors.js';
-import { arrowSchema, toRecordBatch } from '../values/to-arrow.js';
+// Writing the file here saves a tenth of an extract's CPU time: apache-arrow takes 0.2 s to load, and 0.5 ms a batch.
+import type { Batch, Column, Vector } from '../contracts/values.js';
+import { assertRepresentable } from '../values/columnar.js';
+import { encodeArrowSchema, encodeBatchHeader, encodeFooter, padTo8 } from './arrow-messages.js';
 
+const MAGIC = Buffer.from('ARROW1\0\0');
+const PADDING = new Uint8Array(8);
+const NO_BYTES = new Uint8Array(0);
 const LARGE_PIECE_BYTES = 16 * 1024;
 
-/** Takes the writer's output as it is made. The writer's own queue has no back-pressure. */
-class Pieces extends AsyncByteQueue {
-  private pieces: Uint8Array[] = [];
-
-  override write(piece: Uint8Array): void {
-    this.pieces.push(piece);
+export async function* encodeFile(
+  columns: readonly Column[],
+  batches: AsyncIterable<Batch>,
+): AsyncGenerator<Uint8Array> {
+  const head = Buffer.concat([MAGIC, encodeArrowSchema(columns)]);
+  let fileBytes = head.length;
+  yield head;
+  const blocks: number[][] = [];
+  for await (const { rowCount, vectors } of batches) {
+    if (rowCount === 0) continue;
+    vectors.forEach((vector, column) => assertRepresentable(columns[column]!, vector));
+    const flat = vectors.flatMap((vector) => (vector.child ? [vector, vector.child] : [vector]));
+    const buffers = flat.flatMap(listBuffers);
+    let bodyBytes = 0;
+    const spans = buffers.map(({ length }) => {
+      const start = bodyBytes;
+      bodyBytes += padTo8(length);
+      return [start, length];
+    });
+    const nodes = flat.map(({ length, nullCount }) => [length, nullCount]);
+    const header = encodeBatchHeader(rowCount, nodes, spans, bodyBytes);
+    blocks.push([fileBytes, header.length, bodyBytes]);
+    fileBytes += header.length + bodyBytes;
+    yield* padPieces([header, ...buffers]);
   }
+  yield Buffer.concat([encodeFooter(columns, blocks), MAGIC.subarray(0, 6)]);
+}
 
-  /** Large pieces are the batch's own buffers, and go on uncopied. The small ones between them are joined. */
-  *take(): Generator<Uint8Array> {
-    const small: Uint8Array[] = [];
-    for (const piece of this.pieces.splice(0)) {
-      if (piece.length < LARGE_PIECE_BYTES) {
-        small.push(piece);
-        continue;
-      }
+function listBuffers({ validity = NO_BYTES, offsets, values, child }: Vector): Uint8Array[] {
+  const offsetBytes = offsets ? [new Uint8Array(offsets.buffer, offsets.byteOffset, offsets.byteLength)] : [];
+  return [validity, ...offsetBytes, ...(child ? [] : [values])];
+}
+
+/** Large pieces are the batch's own buffers, and go on uncopied. The small ones between them are joined. */
+function* padPieces(pieces: readonly Uint8Array[]): Generator<Uint8Array> {
+  const small: Uint8Array[] = [];
+  for (const piece of pieces) {
+    if (piece.length >= LARGE_PIECE_BYTES) {
       if (small.length > 0) yield Buffer.concat(small.splice(0));
       yield piece;
-    }
-    if (small.length > 0) yield Buffer.concat(small);
+    } else if (piece.length > 0) small.push(piece);
+    if (piece.length % 8 > 0) small.push(PADDING.subarray(piece.length % 8));
   }
-}
-
-export function encodeFile(columns: readonly Column[], batches: AsyncIterable<Batch>): AsyncIterable<Uint8Array> {
-  return writeFile(arrowSchema(columns), batches, (batch) => [toRecordBatch(columns, batch)]);
-}
-
-export function joinFiles(columns: readonly Column[], parts: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  return writeFile(arrowSchema(columns), parts, (part) => RecordBatchReader.from(part));
-}
-
-async function* writeFile<Source>(
-  schema: Schema,
-  sources: AsyncIterable<Source>,
-  batchesOf: (source: Source) => Iterable<RecordBatch>,
-): AsyncGenerator<Uint8Array> {
-  const pieces = new Pieces();
-  const writer = new RecordBatchFileWriter().reset(pieces, schema);
-  for await (const source of sources) {
-    for (const batch of batchesOf(source)) {
-      if (!util.compareSchemas(batch.schema, schema)) {
-        throw new QueryBasketError('OUTPUT_DAMAGED', "A part's columns are not those of the query.", {
-          remedy: 'Extract again with overwrite: true.',
-        });
-      }
-      if (batch.numRows === 0) continue;
-      // Given a schema of other classes, as a reader's is, the writer would end the file without a word.
-      writer.write(new RecordBatch(schema, batch.data));
-      yield* pieces.take();
-    }
-  }
-  writer.finish();
-  yield* pieces.take();
+  if (small.length > 0) yield Buffer.concat(small);
 }

@@ -1,18 +1,17 @@
 import type { Format } from '../contracts/files.js';
+import { encodeFile } from './arrow-file.js';
 
-/** Arrow's IPC file format. apache-arrow loads at first use. */
+/** Arrow's IPC file format. Only joining parts loads apache-arrow. */
 export function arrow(): Format {
   return {
     name: 'arrow',
     extension: '.arrow',
     light: true,
-    preload: () => import('./arrow-file.js'),
     recipe: { module: import.meta.url },
-    async *encode(columns, batches) {
-      yield* (await import('./arrow-file.js')).encodeFile(columns, batches);
-    },
+    encode: encodeFile,
     async *join(columns, parts) {
-      yield* (await import('./arrow-file.js')).joinFiles(columns, parts);
+      const { readParts } = await import('./arrow-parts.js');
+      yield* encodeFile(columns, readParts(columns, parts));
     },
   };
 }

@@ -29,6 +29,8 @@ export interface Format {
   light?: boolean;
   /** `encode` is done with a batch when it asks for the next, so the batch's memory is used again at once. */
   copiesBatches?: boolean;
+  /** Each chunk from `encode` has a buffer to itself that the format is done with, so that it can be used again. */
+  releasesChunks?: boolean;
   /** The most rows that one file holds. A directory begins another part, and one file fails as soon as it has more. */
   maxRows?: number;
   /** Loads what `encode` needs, so that it can be done while the server plans. */
@@ -56,6 +58,8 @@ export interface Store {
   locate(name: string): string;
   /** `write` itself replaces a file in one step, so a finished file needs no draft. */
   writesWhole?: boolean;
+  /** `write` is done with a chunk when it asks for the next. */
+  copiesChunks?: boolean;
   /** Durable on return, but perhaps seen half-written before it. An error from `chunks` passes through unchanged. */
   write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
   /** Makes a small file, whole, only if there is none. Of callers that race, exactly one gets true. */

@@ -10,6 +10,7 @@ import { writeBatches } from '@querybasket/core/engine';
 import * as sinkKit from '@querybasket/core/sink-kit';
 import { tableFromIPC } from '@uwdata/flechette';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import fileDestination from '../dist/sinks/files/file-store.js';
 import { recyclingSocket } from '../src/dialect-kit/socket.js';
 import { borrowBytes, borrowCopy, giveBack, SpentBuffers } from '../src/values/spare-buffers.js';
 
@@ -139,3 +140,33 @@ it.each([
   await writeBatches([{ name: 'id', type: 'int32' }], batches(), { to: `${folder}/`, format });
   expect(buffers.size).toBe(count);
 });
+
+it.each([
+  [true, true, 1],
+  [true, false, 5],
+  [false, true, 5],
+])(
+  'with releasesChunks %s and copiesChunks %s, five chunks take %i buffers',
+  async (releasesChunks, copiesChunks, count) => {
+    const directory = await mkdtemp(join(tmpdir(), 'spare-buffers-'));
+    onTestFinished(() => rm(directory, { recursive: true }));
+    const buffers = new Set();
+    async function* encode() {
+      for (let index = 0; index < 5; index++) {
+        const chunk = sinkKit.borrowBytes(400_000).fill(index);
+        buffers.add(chunk.buffer);
+        yield chunk;
+      }
+    }
+    const files = fileDestination({ directory });
+    async function write(name, chunks) {
+      const copies = [];
+      for await (const chunk of chunks) copies.push(Buffer.from(chunk));
+      await files.store.write(name, copies);
+    }
+    const to = { ...files, store: { ...files.store, copiesChunks, write } };
+    const format = { name: 'bytes', extension: '.bin', recipe: { module: '' }, releasesChunks, encode, join: encode };
+    await writeBatches([{ name: 'id', type: 'int32' }], (async function* () {})(), { to, format });
+    expect(buffers.size).toBe(count);
+  },
+);

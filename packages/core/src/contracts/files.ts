@@ -29,7 +29,7 @@ export interface Format {
   light?: boolean;
   /** `encode` is done with a batch when it asks for the next, so the batch's memory is used again at once. */
   copiesBatches?: boolean;
-  /** Each chunk from `encode` has a buffer to itself that the format is done with, so that it can be used again. */
+  /** Each yielded chunk has a buffer to itself that the format is done with, so that it can be used again. */
   releasesChunks?: boolean;
   /** The most rows that one file holds. A directory begins another part, and one file fails as soon as it has more. */
   maxRows?: number;

@@ -27,6 +27,7 @@ export function csv({ spreadsheetSafe = false }: CsvOptions = {}): Format {
     name: 'csv',
     extension: '.csv',
     copiesBatches: true,
+    releasesChunks: true,
     recipe: { module: import.meta.url, options: { spreadsheetSafe } },
     async *encode(columns, batches) {
       yield encodeHeader(columns, spreadsheetSafe);

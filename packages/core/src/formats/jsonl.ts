@@ -8,6 +8,7 @@ export function jsonl(): Format {
     name: 'jsonl',
     extension: '.jsonl',
     copiesBatches: true,
+    releasesChunks: true,
     recipe: { module: import.meta.url },
     encode: (columns, batches) =>
       encodeLines(batches, {

@@ -12,12 +12,14 @@ type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 const waiting = {
   ...promises,
+  copiesChunks: false,
   /** A stream, so that the next batch is decoded while the last one is being written. */
   writeDurably: (path: string, chunks: Chunks): Promise<void> =>
     pipeline(chunks, fs.createWriteStream(path, { highWaterMark: WRITE_AHEAD_BYTES, flush: true })),
 };
 
 const blocking = {
+  copiesChunks: true,
   access: fs.accessSync,
   link: fs.linkSync,
   mkdir: fs.mkdirSync,

@@ -42,6 +42,7 @@ function fileStore(directory: string): Store {
 
   return {
     locate,
+    copiesChunks: disk.copiesChunks,
     // Makes no folders, so that an attempt which outlives its run cannot bring that run's folder back.
     async write(name, chunks) {
       await disk.writeDurably(locate(name), chunks).catch((error: unknown) => {

@@ -127,8 +127,10 @@ async function writeDrafts(page: PageToWrite, batches: AsyncGenerator<Batch>, dr
         // zlib takes an empty buffer as a request for the initial value.
         if (chunk.length > 0) crc = crc32(chunk, crc);
         part.bytes += chunk.length;
-        spent.add(chunk);
         yield chunk;
+        // Holding a part's JSONL to its end cost a tenth more CPU time, and 85 MB.
+        if (format.releasesChunks && destination.store.copiesChunks) giveBack(chunk);
+        else spent.add(chunk);
       }
       part.checksum = checksumText(crc);
     }

@@ -1,7 +1,7 @@
 // Lines are drafted a column at a time, each in a slot of its own, and then moved together. A small loop for each type
 // took two thirds of the time of going row by row, with either a function for each cell or one large switch.
 import type { Batch, Vector } from '../contracts/values.js';
-import { BACKSLASH, COMMA, POINT, asView } from '../values/ascii.js';
+import { BACKSLASH, COMMA, POINT, asView, isDigit } from '../values/ascii.js';
 import type { CellWriter } from '../values/json.js';
 import { Output } from '../values/output.js';
 import { MAX_PRINTED_BYTES, createPrinter, printDate, printWord, type Printer } from '../values/printers.js';
@@ -14,6 +14,8 @@ const DRAFT_ROWS = 128;
 const DRAFTED_TEXT_BYTES = 256;
 /** Bytes are stored up to eight at a time, so a store may pass the end of its text. */
 const SPARE_BYTES = 8;
+/** Below this, a loop is quicker than a call of `copyWithin`. */
+const LOOPED_BYTES = 20;
 
 export interface LineStyle {
   /** How cells that need no escaping are drafted. Without it, every cell goes to its writer. */
@@ -37,6 +39,8 @@ class Draft {
   readonly refused = new Uint8Array(DRAFT_ROWS);
   /** For each line, pairs of a place and the column whose writer fills it. */
   readonly gaps = Array.from({ length: DRAFT_ROWS }, (): number[] => []);
+  /** How much of each line's `gaps` is in use, as emptying an array frees its memory. */
+  readonly gapEnds = new Int32Array(DRAFT_ROWS);
 }
 
 interface ColumnDrafter {
@@ -74,25 +78,31 @@ function draftLines(view: DataView, draft: Draft, drafters: readonly ColumnDraft
   for (const drafter of drafters) drafter.draft(view, draft);
 }
 
-function moveLines(out: Output, { first, count, ends, gaps }: Draft, writers: CellWriter[], slotBytes: number): void {
+function moveLines(out: Output, draft: Draft, writers: readonly CellWriter[], slotBytes: number): void {
+  const { first, count, ends, gaps, gapEnds } = draft;
   for (let line = 0; line < count; line++) {
     const places = gaps[line]!;
     let from = line * slotBytes;
-    for (let gap = 0; gap < places.length; gap += 2) {
-      out.copy(out.bytes, from, (from = places[gap]!));
+    for (let gap = 0; gap < gapEnds[line]!; gap += 2) {
+      moveBytes(out, from, places[gap]!);
+      from = places[gap]!;
       writers[places[gap + 1]!]!(first + line);
     }
-    if (places.length > 0) places.length = 0;
-    out.reserve(ends[line]! - from).copyWithin(out.at, from, ends[line]);
-    out.at += ends[line]! - from;
+    moveBytes(out, from, ends[line]!);
   }
+  gapEnds.fill(0);
+}
+
+function moveBytes(out: Output, start: number, end: number): void {
+  if (end - start < LOOPED_BYTES) return out.copy(out.bytes, start, end);
+  out.reserve(end - start).copyWithin(out.at, start, end);
+  out.at += end - start;
 }
 
 function createDrafter(vector: Vector, column: number, { syntax, before }: LineStyle): ColumnDrafter {
   const { kind } = parseLayout(vector.type);
   const json = syntax === 'json';
-  // Whether JSON has a float in quotes depends on its value.
-  const draftValues = syntax && !(json && kind.startsWith('float')) ? chooseLoop(vector, json) : undefined;
+  const draftValues = syntax && chooseLoop(vector, json);
   const quote = json && /^(text|date|time)/.test(kind) ? '"' : '';
   const opening = toWords(before[column]! + quote);
   const closing = toWords(quote);
@@ -100,7 +110,7 @@ function createDrafter(vector: Vector, column: number, { syntax, before }: LineS
   return {
     mostBytes: opening.length + (kind === 'text' ? DRAFTED_TEXT_BYTES : MAX_PRINTED_BYTES) + closing.length,
     draft(view, draft) {
-      const { first, count, starts, ends, refused, gaps } = draft;
+      const { first, count, starts, ends, refused, gaps, gapEnds } = draft;
       append(view, draft, opening);
       starts.set(ends);
       const allDrafted = draftValues?.(view, draft);
@@ -112,7 +122,8 @@ function createDrafter(vector: Vector, column: number, { syntax, before }: LineS
           view.setFloat64(start, absent.words[0] ?? 0, true);
           ends[line] = start + absent.length;
         } else if (!draftValues || refused[line] === 1 || vector.unrepresentable?.has(first + line)) {
-          gaps[line]!.push((ends[line] = start), column);
+          gaps[line]![gapEnds[line]!++] = ends[line] = start;
+          gaps[line]![gapEnds[line]!++] = column;
         }
         refused[line] = 0;
       }
@@ -120,7 +131,7 @@ function createDrafter(vector: Vector, column: number, { syntax, before }: LineS
   };
 }
 
-/** The loop drafts every row, whatever a NULL one holds, and gives whether it refused none. */
+/** The loop may draft whatever a NULL row holds, and gives whether it refused none. */
 function chooseLoop(vector: Vector, json: boolean): ((view: DataView, draft: Draft) => boolean) | undefined {
   const { kind, width, scale } = parseLayout(vector.type);
   if (kind === 'text') {
@@ -131,7 +142,9 @@ function chooseLoop(vector: Vector, json: boolean): ((view: DataView, draft: Dra
   const words = viewValues(vector, Int32Array);
   const print = createPrinter(vector);
   if (kind === 'date') return (view, draft) => draftDates(view, draft, words);
-  if (!/^(int32|int64|decimal128)$/.test(kind)) return (view, draft) => draftPrinted(view, draft, print);
+  const onlyFinite = json && kind.startsWith('float');
+  if (!/^(int32|int64|decimal128)$/.test(kind))
+    return (view, draft) => draftPrinted(view, draft, vector, print, onlyFinite);
   return (view, draft) => draftNumbers(view, draft, words, width >> 2, scale, print);
 }
 
@@ -160,9 +173,15 @@ function append(view: DataView, { count, ends }: Draft, { words, length }: Words
   }
 }
 
-function draftPrinted(view: DataView, { first, count, ends }: Draft, print: Printer): true {
-  for (let line = 0; line < count; line++) ends[line] = print(first + line, view, ends[line]!);
-  return true;
+function draftPrinted(view: DataView, draft: Draft, vector: Vector, print: Printer, onlyFinite: boolean): boolean {
+  const { first, count, ends, refused } = draft;
+  let anyRefused = 0;
+  for (let line = 0; line < count; line++) {
+    if (isNullAt(vector, first + line)) continue;
+    const end = (ends[line] = print(first + line, view, ends[line]!));
+    if (onlyFinite && !isDigit(view.getUint8(end - 1))) refused[line] = anyRefused = 1;
+  }
+  return anyRefused === 0;
 }
 
 function draftDates(view: DataView, { first, count, ends }: Draft, days: Int32Array): true {

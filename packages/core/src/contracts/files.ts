@@ -60,7 +60,10 @@ export interface Store {
   writesWhole?: boolean;
   /** `write` is done with a chunk when it asks for the next. */
   copiesChunks?: boolean;
-  /** Durable on return, but perhaps seen half-written before it. An error from `chunks` passes through unchanged. */
+  /**
+   * Durable on return, but perhaps seen half-written before it. An error from `chunks` passes through unchanged.
+   * Their memory is used again after it returns, so a store that keeps chunks must copy them.
+   */
   write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
   /** Makes a small file, whole, only if there is none. Of callers that race, exactly one gets true. */
   create(name: string, content: Uint8Array): Promise<boolean>;

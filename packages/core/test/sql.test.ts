@@ -59,6 +59,7 @@ describe('a long IN list', () => {
 
   it.each([
     ['integers', (at) => at - 50],
+    ['decimals', (at) => `${at}.25`],
     ['hex strings', (at) => `'${at.toString(16)}-0a'`],
   ])('of %s takes few tokens, which hold all of its text', (_, item) => {
     const sql = `SELECT * FROM t WHERE id IN (${list(item)}) ORDER BY id`;

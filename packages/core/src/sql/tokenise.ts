@@ -26,7 +26,8 @@ const NAMED_PLACEHOLDER = /:[\p{L}_][\p{L}\p{N}_]*/uy;
 const SYMBOL = /::|:=|[^'"]/y;
 
 /** A pasted list of 300,000 ids is read many times over, and a token for each took 700 MB. */
-const LITERALS = /(?:(?:-?\d+(?:\.\d+)?|'[\da-f-]*')[ \t\r\n]*,[ \t\r\n]*){255}(?:-?\d+|'[\da-f-]*')(?=[ \t\r\n]*,)/iy;
+const LITERALS =
+  /(?:(?:-?\d+(?:\.\d+)?|'[\da-f-]*')[ \t\r\n]*,[ \t\r\n]*){255}(?:-?\d+(?:\.\d+)?|'[\da-f-]*')(?=[ \t\r\n]*,)/iy;
 
 export interface Tokenising {
   /** Gives a token for each item of a long IN list too. */

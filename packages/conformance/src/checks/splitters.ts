@@ -162,7 +162,8 @@ export function describeSplitters(harness: Harness): void {
       const truth = inAnyOrder(await harness.reader.read(ALL));
       const { failureEndsSnapshot } = (await harness.executor()).statements;
       const rows = readRows(harness.database(), ALL, { ...quietly, strategy: invalid, splitSize: 7 });
-      if (failureEndsSnapshot) await expect(rows).rejects.toMatchObject({ code: 'QUERY_FAILED' });
+      const refusal = { code: 'QUERY_FAILED', message: expect.stringMatching(/nowhere/i) as unknown };
+      if (failureEndsSnapshot) await expect(rows).rejects.toMatchObject(refusal);
       else judge(truth, await rows, 'rows');
     });
 

@@ -113,6 +113,8 @@ async function attempt(splitter: PageBuilder, subject: Subject): ReturnType<Page
   } catch (error) {
     if (!hasCode(error, 'QUERY_FAILED', 'PERMISSION_DENIED', 'INVALID_QUERY', 'SCHEMA_CHANGED') || error.transient)
       throw error;
+    // Without savepoints the refusal has aborted the snapshot, and the next statement's error would hide this one.
+    if (!subject.executor.usable()) throw error;
     return { declined: `the server refused to page it (${error.message.replace(/\.$/, '')})` };
   }
 }

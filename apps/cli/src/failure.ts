@@ -7,7 +7,7 @@ const EXIT = { done: 0, failed: 1, usage: 2 } as const;
 const USAGE_CODES = ['INVALID_OPTION', 'INVALID_URL'];
 
 /** Writes one message with its code and remedy, and gives the exit status. */
-export function reportFailure(error: unknown): number {
+export function reportFailure(error: unknown, command?: string): number {
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return EXIT.done;
     if (error.code === 'commander.help') return EXIT.usage;
@@ -15,7 +15,7 @@ export function reportFailure(error: unknown): number {
   }
   const explained = isExplained(error) ? error : unexplained(error);
   const { code, page, cause } = explained;
-  const { message, remedy } = explained instanceof Refusal ? explained : errorWithFlags(explained);
+  const { message, remedy } = explained instanceof Refusal ? explained : errorWithFlags(explained, command);
   if (code === 'OUTPUT_FAILED' && (cause as NodeJS.ErrnoException | undefined)?.code === 'EPIPE') return EXIT.done;
   say(`error ${code}${page === undefined ? '' : ` in page ${page}`}: ${message}\n  ${remedy}`);
   return USAGE_CODES.includes(code) ? EXIT.usage : EXIT.failed;

@@ -11,6 +11,8 @@ interface ErrorText {
   remedy: string;
 }
 
+type Rewrite = [advice: RegExp, replacement: string];
+
 const FLAGS = {
   allowWrites: '--allow-writes',
   assumeRepeatable: '--assume-repeatable',
@@ -54,6 +56,24 @@ const PHRASES = new Map([
   ['resume: true and consistency:', '--resume --consistency'],
 ]);
 
+/** What to say instead of advice about a flag that some commands lack. */
+const WITHOUT_RESUME: Rewrite[] = [
+  [/ To continue an extract, pass resume: true\./, ''],
+  [/then continue with resume: true/, 'then run it again'],
+  [/Run the same extract with resume: true(, or with overwrite: true)?/, 'Run it again with overwrite: true'],
+  [/, pass resume: true to continue it/, ''],
+  [/, or read the remaining pages as they are now, with resume: true and consistency: 'page'/, ''],
+];
+const WITHOUT_TYPE: Rewrite[] = [
+  [/^Read the column as text with types: .*, or write/s, 'Write'],
+  [/^(Read the column as \w+ with|Pass) types: .*/s, 'Convert the column in a view on its node.'],
+];
+const REWRITES = new Map([
+  ['join', [...WITHOUT_RESUME, ...WITHOUT_TYPE]],
+  ['lookup', WITHOUT_RESUME],
+  ['distribute', WITHOUT_RESUME],
+]);
+
 const OPTION = Object.keys(FLAGS).join('|');
 /** An option alone is also an ordinary word, or could be a column's name, unless it follows one of these. */
 const LEAD_IN = '(?:[Rr]aise|[Ll]ower|[Ss]et|[Cc]hange|larger|smaller|same|another|or|add it to)';
@@ -90,13 +110,13 @@ export function withFlags(advice: string): string {
  * A message quotes servers, tasks and paths as they are, so it is never searched. The only ones that name an option
  * with a flag are those about an invalid value, which begin with it.
  */
-export function errorWithFlags({ code, message, remedy }: ErrorText & { code: string }): ErrorText {
+export function errorWithFlags({ code, message, remedy }: ErrorText & { code: string }, command = ''): ErrorText {
   const [opening, name = '', entry] = /^(?:An option|The run) is not valid at (\w+)(?:\.(.+?))?: /s.exec(message) ?? [];
   const known = code === 'INVALID_OPTION' && (Object.hasOwn(FLAGS, name) || CONFIG_FIELDS.includes(name));
   const subject = known && `The value of ${nameSetting(name)}${entry ? ` for ${JSON.stringify(entry)}` : ''}`;
   return {
     message: subject ? `${subject} is not valid: ${message.slice(opening!.length)}` : message,
-    remedy: withFlags(remedy),
+    remedy: withFlags((REWRITES.get(command) ?? []).reduce((text, rewrite) => text.replace(...rewrite), remedy)),
   };
 }
 

@@ -56,5 +56,5 @@ const argv = process.argv.map((argument) => (/^--[^=]*\s/.test(argument) ? ` ${a
 try {
   await program.parseAsync(argv);
 } catch (error) {
-  process.exitCode = reportFailure(error);
+  process.exitCode = reportFailure(error, program.args[0]);
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { spellEntry } from '@querybasket/core/dialect-kit';
 import { expect, test } from 'vitest';
@@ -91,6 +91,36 @@ test("an error's message is kept as it is, unless it is about an invalid option"
   expect(errorWithFlags(task)).toEqual({ message: task.message, remedy: 'Pass --resume.' });
   const invalid = { code: 'INVALID_OPTION', message: 'An option is not valid at types.a b: unknown type.', remedy: '' };
   expect(errorWithFlags(invalid).message).toBe('The value of --type for "a b" is not valid: unknown type.');
+});
+
+const adviseFor = (command, remedy) => errorWithFlags({ code: 'OUTPUT_FAILED', message: '', remedy }, command).remedy;
+
+test.each(['join', 'lookup', 'distribute'])('%s is never told to pass --resume', (command) => {
+  const advice = libraryLines.filter(({ line }) => /['"`].*resume: true/.test(line)).map(({ line }) => line);
+  expect(advice.length).toBeGreaterThan(5);
+  expect(advice.filter((line) => /--resume|resume: true/.test(adviseFor(command, line)))).toEqual([]);
+});
+
+test('join is never told to pass --type', () => {
+  const advice = libraryLines
+    .filter(({ file, line }) => line.includes("spellEntry('types'") && !file.endsWith('distribute.ts'))
+    .map(({ line }) => /`(.*)`/.exec(line)[1].replace(/\$\{.*\}/, "types: { born: 'text' }"));
+  expect(advice.map((remedy) => adviseFor('lookup', remedy).includes('--type born=text'))).toEqual([true, true, true]);
+  expect(new Set(advice.map((remedy) => adviseFor('join', remedy)))).toEqual(
+    new Set(['Write CSV or JSONL.', 'Convert the column in a view on its node.']),
+  );
+});
+
+test('a lookup does not offer to resume the unfinished output that it finds', async () => {
+  const { run, write, path } = workspace();
+  write('empty.db', '');
+  write('in.csv', 'id\n1\n');
+  mkdirSync(path('out/_querybasket'), { recursive: true });
+  write('out/_querybasket/_manifest.json', '{}');
+  const extract = await run('extract', 'sqlite:empty.db', 'SELECT 1', '--to', 'out/');
+  expect(extract.stderr).toContain('pass --resume');
+  const lookup = await run('lookup', 'sqlite:empty.db', 'SELECT {id} AS n', '--input', 'in.csv', '--to', 'out/');
+  expect(lookup.stderr).toContain('Pass --overwrite to replace it, or choose another destination.');
 });
 
 test("a run's status and a worker's log are translated", () => {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { invalidOption } from '@querybasket/core/engine';
+import { checkOptions, invalidOption } from '@querybasket/core/engine';
 import { z } from 'zod';
 import { Link } from './link.js';
-import { checkOptions, queueOptionsSchema } from './options.js';
+import { queueOptionsSchema } from './options.js';
 import { nameRoute } from './queues.js';
 import { reconcile } from './reconcile.js';
 import { RunRecord } from './record.js';

@@ -1,4 +1,4 @@
-import { checkLayout, buildRequest } from '@querybasket/join/internal';
+import { buildRequest, checkLayout } from '@querybasket/join/internal';
 import type { JoinRequest } from './types.js';
 
 /** A join takes the queues of the node whose name sorts first, so every worker that has that one needs the rest. */

@@ -61,19 +61,19 @@ export class Leases {
     };
   }
 
-  /** Waits to be among the first `limit`. Gives up, with undefined, once `needless` holds. */
+  /** Waits to be among the first `limit`. Returns undefined once `giveUp` is true. */
   async acquire(
     limit: number,
     duration: number,
     signal: AbortSignal,
-    needless?: () => boolean,
+    giveUp?: () => boolean,
   ): Promise<Lease | undefined> {
     const lease = this.lease(duration);
     let granted = false;
     try {
       while (!(granted = (await lease.position()) < limit)) {
         await pause(WAIT_INTERVAL_MS, signal);
-        if (needless?.()) return undefined;
+        if (giveUp?.()) return undefined;
       }
       return lease;
     } finally {

@@ -1,4 +1,3 @@
-import { parseOrThrow } from '@querybasket/core/engine';
 import { z } from 'zod';
 
 export const queueOptionsSchema = z.object({
@@ -13,7 +12,3 @@ export const retryOptionsSchema = z.strictObject({
   consistency: z.literal('page').optional(),
   overwrite: z.boolean().optional(),
 });
-
-export function checkOptions<T>(schema: z.ZodType<T>, options: unknown): T {
-  return parseOrThrow(schema, options, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
-}

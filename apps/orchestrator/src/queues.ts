@@ -7,7 +7,7 @@ import type { Request } from './request.js';
 import { VERSION } from './stored.js';
 
 /** BullMQ removes a job's children in one script, which for 100,000 of them stops Redis for seconds. */
-const PAGES_A_SCRIPT = 1_000;
+const PAGES_PER_SCRIPT = 1_000;
 
 /** Names what a worker needs in order to serve a run. Each route has its own queues, so no worker meets another's job. */
 export function nameRoute(request: Pick<Request, 'database'> & { task?: string }): string {
@@ -67,11 +67,11 @@ export class Queues {
     const keys: string[] = [];
     let cursor = 0;
     do {
-      const found = await job.getDependencies({ unprocessed: { cursor, count: PAGES_A_SCRIPT } });
+      const found = await job.getDependencies({ unprocessed: { cursor, count: PAGES_PER_SCRIPT } });
       keys.push(...found.unprocessed!);
       cursor = found.nextUnprocessedCursor ?? 0;
     } while (cursor);
-    const ids = keys.slice(PAGES_A_SCRIPT).map((key) => key.slice(key.lastIndexOf(':') + 1));
+    const ids = keys.slice(PAGES_PER_SCRIPT).map((key) => key.slice(key.lastIndexOf(':') + 1));
     await mapInGroups(ids, (id) => this.get('pages', route).remove(id));
     await job.removeUnprocessedChildren();
   }

@@ -32,7 +32,7 @@ export interface Fields {
   summary: string;
 }
 
-export type Some = Partial<Fields>;
+export type SomeFields = Partial<Fields>;
 
 const CREATE = `
   if redis.call('EXISTS', KEYS[1]) == 0 then redis.call('HSET', KEYS[1], unpack(ARGV)) end`;
@@ -93,7 +93,7 @@ export class RunRecord {
   }
 
   /** Does nothing where the run exists. */
-  async create(fields: Some): Promise<void> {
+  async create(fields: SomeFields): Promise<void> {
     await this.call(CREATE, ...Object.entries(fields).flat());
   }
 
@@ -103,7 +103,7 @@ export class RunRecord {
   }
 
   /** False where the run is not as expected. A run that has ended starts to expire. */
-  async update(expected: Some, changes: Some, { forgetPages = false } = {}): Promise<boolean> {
+  async update(expected: SomeFields, changes: SomeFields, { forgetPages = false } = {}): Promise<boolean> {
     const fields = Object.entries(changes).flat();
     return (await this.call(UPDATE, JSON.stringify(expected), String(forgetPages), ...fields)) === 1;
   }

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { invalidOption, getMessage, QueryBasketError } from '@querybasket/core/engine';
+import { getMessage, invalidOption, QueryBasketError } from '@querybasket/core/engine';
 import { Redis, type RedisOptions } from 'ioredis';
 import type { QueueOptions } from './types.js';
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
+  getMessage,
   invalidOption,
   isPlan,
   isSameStatement,
-  getMessage,
   parseOrThrow,
   planSchema,
   readOptionsSchema,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { fromPlainError, isTransient, pause, type PlainError } from '@querybasket/core/engine';
+import { checkOptions, fromPlainError, isTransient, pause, type PlainError } from '@querybasket/core/engine';
 import type { Link, Linked } from './link.js';
-import { checkOptions, retryOptionsSchema } from './options.js';
+import { retryOptionsSchema } from './options.js';
 import { reconcile } from './reconcile.js';
 import { RunRecord } from './record.js';
 import { parseRequest } from './request.js';

@@ -24,24 +24,24 @@ export async function readStatus(record: RunRecord, { redis, prefix }: Linked): 
   ]);
   if (!fields.route) throw runNotFound(runId);
   const workers = await new Leases(redis, prefix, 'workers', fields.route).count();
-  const warnings = parsed<string[]>(fields.warnings) ?? [];
+  const warnings = parseField<string[]>(fields.warnings) ?? [];
   if (workers === 0 && !hasEnded(fields)) warnings.push(`No worker serves ${describeRoute(fields.route)}.`);
-  const fault = parsed<PlainError>(fields.error);
+  const fault = parseField<PlainError>(fields.error);
   const error = fault && !fault.transient ? fault : undefined;
   return {
     runId,
     state: error && !hasEnded(fields) ? 'stopping' : fields.state,
     rows: Number(fields.rows) + rowsInProgress,
-    estimatedRows: parsed(fields.estimatedRows),
+    estimatedRows: parseField(fields.estimatedRows),
     pagesDone: Number(fields.pagesDone),
     pages: Number(fields.pages),
     workers,
     warnings,
     error: error && { code: error.code, message: error.message, remedy: error.remedy, page: error.page },
-    summary: parsed(fields.summary),
+    summary: parseField(fields.summary),
   };
 }
 
-function parsed<T>(text: string): T | undefined {
+function parseField<T>(text: string): T | undefined {
   return text ? (JSON.parse(text) as T) : undefined;
 }

@@ -36,7 +36,7 @@ export type Feature =
   /** An index or an enforced key that splits a query when the user names none. */
   | 'indexes'
   | 'physicalPages'
-  /** Several connections can read at one instant. */
+  /** Several connections can share one snapshot. */
   | 'sharedSnapshots'
   /** A statement can be stopped before it gives a row. Needs `sessions`. */
   | 'interrupts'
@@ -78,7 +78,7 @@ export interface Sessions {
 export interface Reader {
   /** Runs one statement and commits it. While it waits for a lock, the event loop must keep turning. */
   execute(sql: string): Promise<void>;
-  /** Exact values: text where a JavaScript value would round, instants in UTC, bytes as Uint8Array. */
+  /** Exact values: text where a JavaScript value would round, timestamps with a zone in UTC, bytes as Uint8Array. */
   read(sql: string): Promise<Cell[][]>;
   close(): Promise<void>;
 }

@@ -14,7 +14,7 @@ import { isPlan } from './plan/basket.js';
 import { executeRun, singleQuery } from './run/engine.js';
 import { extractQueries, extractQuery } from './run/extract.js';
 import { fetchRows } from './run/fetch.js';
-import { checkDatabaseOptions, checkReadOptions, planRequest, warn } from './run/options.js';
+import { checkOptions, checkReadOptions, databaseOptionsSchema, planRequest, warn } from './run/options.js';
 import { startReading } from './run/read.js';
 import { withReader } from './run/source.js';
 import { inSnapshot } from './run/with-snapshot.js';
@@ -32,7 +32,7 @@ export function createDatabase<Connection>(
   connection: Connection,
   options: DatabaseOptions = {},
 ): Database {
-  return databaseOver(new Scope(new Connections(dialect, connection, checkDatabaseOptions(options))));
+  return databaseOver(new Scope(new Connections(dialect, connection, checkOptions(databaseOptionsSchema, options))));
 }
 
 /** The way in for packages that build on a database. */

@@ -7,7 +7,7 @@ export { Changes, linkedController, pause, unlessAborted } from './waiting.js';
 
 // A run.
 export * from './run/engine.js';
-export { checkReadOptions, chooseConcurrency, readOptionsSchema, warn } from './run/options.js';
+export { checkOptions, checkReadOptions, chooseConcurrency, readOptionsSchema, warn } from './run/options.js';
 export * from './run/read.js';
 export * from './run/retry.js';
 export * from './run/scheduler.js';

@@ -33,13 +33,9 @@ export async function waitForConnection(
 ): Promise<void> {
   if (patient) return changes.until(claim, signal);
   const limited = linkedController(signal);
-  const busy = new QueryBasketError(
-    'CONNECTIONS_BUSY',
-    `No connection became free in ${IMPATIENT_WAIT_MS / 1000} seconds.`,
-    {
-      remedy: 'Finish one read before starting the next, lower concurrency, or raise maxConnections.',
-    },
-  );
+  const message = `No connection became free in ${IMPATIENT_WAIT_MS / 1000} seconds.`;
+  const remedy = 'Finish one read before starting the next, lower concurrency, or raise maxConnections.';
+  const busy = new QueryBasketError('CONNECTIONS_BUSY', message, { remedy });
   const timer = setTimeout(() => limited.abort(busy), IMPATIENT_WAIT_MS);
   try {
     await changes.until(claim, limited.signal);

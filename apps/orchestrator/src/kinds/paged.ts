@@ -1,8 +1,8 @@
 import { executeRun, isPlan, singleQuery, type ExtractSummary, type Sink } from '@querybasket/core/engine';
 import type { RequestOf } from '../request.js';
+import { assertOwnSession } from '../worker/compatibility.js';
 import type { Delivery, RunKind } from '../worker/delivery.js';
 import { finishedExecution, lastExecution, type Execution } from '../worker/execution.js';
-import { assertOwnSession } from '../worker/fit.js';
 import type { Readers } from '../worker/readers.js';
 import { scheduleOnQueue } from '../worker/scheduler.js';
 

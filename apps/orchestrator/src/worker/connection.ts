@@ -16,7 +16,7 @@ interface Connection {
 }
 
 /** A worker's connection. Its commands wait out any outage, which is logged once. */
-export function connectPatiently(address: QueueOptions['redis'], monitor: Monitor): Connection {
+export function connectWithRetries(address: QueueOptions['redis'], monitor: Monitor): Connection {
   let stopped = false;
   let down = false;
   const redis = connect(address, {

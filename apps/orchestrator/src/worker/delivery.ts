@@ -1,6 +1,6 @@
 import { QueryBasketError, type Destination, type ExtractSummary } from '@querybasket/core';
 import type { Job } from 'bullmq';
-import type { RunRecord, Some } from '../record.js';
+import type { RunRecord, SomeFields } from '../record.js';
 import type { Request } from '../request.js';
 import type { RetryOptions } from '../types.js';
 import type { WorkerContext } from './context.js';
@@ -17,7 +17,7 @@ export interface RunKind<Asked extends Request = Request> {
 
 /** One worker's turn at a run's job. It has the run until the job is delivered again. */
 export class Delivery {
-  readonly own: Some;
+  readonly own: SomeFields;
 
   /** `signal` aborts when the run is stopped or taken over, or the worker must leave. */
   constructor(
@@ -30,7 +30,7 @@ export class Delivery {
     this.own = { ticket: job.id!, delivery: String(job.attemptsStarted), state: 'running' };
   }
 
-  async update(changes: Some, options?: { forgetPages: boolean }): Promise<void> {
+  async update(changes: SomeFields, options?: { forgetPages: boolean }): Promise<void> {
     if (!(await this.record.update(this.own, changes, options))) throw takenOver();
   }
 

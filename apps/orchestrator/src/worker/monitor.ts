@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { invalidOption, getMessage } from '@querybasket/core/engine';
+import { getMessage, invalidOption } from '@querybasket/core/engine';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { LogEntry, WorkerOptions } from '../types.js';
 

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import { chooseConcurrency, invalidOption, LIMITS, getScope } from '@querybasket/core/engine';
+import { checkOptions, chooseConcurrency, getScope, invalidOption, LIMITS } from '@querybasket/core/engine';
 import { z } from 'zod';
-import { checkOptions, queueOptionsSchema } from '../options.js';
+import { queueOptionsSchema } from '../options.js';
 import { checkAddress } from '../redis.js';
 import { nameSchema, placeSchema } from '../request.js';
 import type { WorkerOptions } from '../types.js';

@@ -13,9 +13,9 @@ import type { BuildSink, PagedRequest } from '../kinds/paged.js';
 import { RunRecord } from '../record.js';
 import { parseRequest } from '../request.js';
 import { assertFewStalls, describeForQueue, handBackIfLeaving, plainFailure, watch, willRetry } from './attempts.js';
+import { assertOwnSession, assertSameDialect } from './compatibility.js';
 import type { WorkerContext } from './context.js';
 import { parseExecution, type Execution } from './execution.js';
-import { assertOwnSession, assertSameDialect } from './fit.js';
 import type { Readers } from './readers.js';
 import { runRecordedPage } from './recorded-page.js';
 

@@ -1,8 +1,8 @@
 import type { Reader, Scope } from '@querybasket/core/engine';
 import { Leases, type Lease } from '../leases.js';
+import { assertSameDatabase } from './compatibility.js';
 import type { WorkerContext } from './context.js';
 import type { Execution } from './execution.js';
-import { assertSameDatabase } from './fit.js';
 
 /** Long enough to span the gap between two pages, and short because an idle reader keeps its snapshot. */
 const IDLE_MS = 500;
@@ -11,10 +11,10 @@ const LIMITED_IDLE_MS = 100;
 /** Under a connection limit, a reader then goes to the back of the line, so that other workers and runs get a turn. */
 const TURN_MS = 5_000;
 
-interface Warm {
+interface Pooled {
   reader: Reader;
   /** A reader cannot change its session, or leave snapshots once it has joined one. */
-  fit: string;
+  poolKey: string;
   execution?: Execution;
   lease: Lease | undefined;
   openedAt: number;
@@ -29,7 +29,7 @@ interface SplitConnections {
 
 /** One worker's connections to one database, within a limit that all workers share. */
 export class Readers {
-  private readonly idle: Warm[] = [];
+  private readonly idle: Pooled[] = [];
   private readonly closing = new Set<Promise<void>>();
   private readonly limit: number | undefined;
 
@@ -44,20 +44,20 @@ export class Readers {
   /** Lends a reader that is on its own thread, and in the execution's snapshot. */
   async use<T>(execution: Execution, signal: AbortSignal, work: (reader: Reader) => Promise<T>): Promise<T> {
     const { plan, held } = execution;
-    const warm = await this.take(execution, signal);
+    const pooled = await this.take(execution, signal);
     try {
-      if (warm.execution !== execution) {
+      if (pooled.execution !== execution) {
         // Joining a snapshot proves which database this is. Without one, it has to be asked.
-        if (held.token === undefined) assertSameDatabase(plan, await warm.reader.check(plan, signal));
-        else await warm.reader.begin(held.token, [plan.query], signal);
+        if (held.token === undefined) assertSameDatabase(plan, await pooled.reader.check(plan, signal));
+        else await pooled.reader.begin(held.token, [plan.query], signal);
       }
-      warm.execution = execution;
-      const result = await work(warm.reader);
-      if (warm.lease && performance.now() - warm.openedAt > TURN_MS) await this.discard(warm);
-      else this.keep(warm);
+      pooled.execution = execution;
+      const result = await work(pooled.reader);
+      if (pooled.lease && performance.now() - pooled.openedAt > TURN_MS) await this.discard(pooled);
+      else this.keep(pooled);
       return result;
     } catch (error) {
-      await this.discard(warm);
+      await this.discard(pooled);
       throw error;
     }
   }
@@ -85,29 +85,31 @@ export class Readers {
     }
   }
 
-  /** Waits for a place under the shared limit. Undefined where there is no limit, or once `needless` holds. */
+  /** Waits for a place under the shared limit. Undefined where there is no limit, or once `giveUp` holds. */
   async acquire(
     what: 'holders' | 'connections',
     signal: AbortSignal,
-    needless?: () => boolean,
+    giveUp?: () => boolean,
   ): Promise<Lease | undefined> {
     if (this.limit === undefined) return undefined;
     const { redis, prefix, lockDuration } = this.context;
     const limit = what === 'holders' ? Math.floor(this.limit / 2) : this.limit;
-    return new Leases(redis, prefix, what, this.name).acquire(limit, lockDuration, signal, needless);
+    return new Leases(redis, prefix, what, this.name).acquire(limit, lockDuration, signal, giveUp);
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.closing, ...[...this.idle].map((warm) => this.discard(warm))]);
+    await Promise.all([...this.closing, ...[...this.idle].map((pooled) => this.discard(pooled))]);
   }
 
-  private async take(execution: Execution, signal: AbortSignal): Promise<Warm> {
+  private async take(execution: Execution, signal: AbortSignal): Promise<Pooled> {
     const { session } = execution.plan;
-    const fit = JSON.stringify([session, execution.held.token === undefined]);
-    let found: Warm | undefined;
+    const poolKey = JSON.stringify([session, execution.held.token === undefined]);
+    let found: Pooled | undefined;
     const reuse = (): boolean => {
-      found = this.idle.findLast((warm) => warm.execution === execution) ?? this.idle.find((warm) => warm.fit === fit);
-      if (found) this.wake(found);
+      found =
+        this.idle.findLast((pooled) => pooled.execution === execution) ??
+        this.idle.find((pooled) => pooled.poolKey === poolKey);
+      if (found) this.removeFromIdle(found);
       return found !== undefined;
     };
     if (reuse()) return found!;
@@ -117,27 +119,27 @@ export class Readers {
     if (found) return found;
     try {
       const reader = await this.scope.connections.open({ threaded: true, session, signal, patient: true });
-      return { reader, fit, lease, openedAt: performance.now() };
+      return { reader, poolKey, lease, openedAt: performance.now() };
     } catch (error) {
       lease?.release();
       throw error;
     }
   }
 
-  private keep(warm: Warm): void {
-    warm.idleTimer = setTimeout(() => void this.discard(warm), warm.lease ? LIMITED_IDLE_MS : IDLE_MS);
-    this.idle.push(warm);
+  private keep(pooled: Pooled): void {
+    pooled.idleTimer = setTimeout(() => void this.discard(pooled), pooled.lease ? LIMITED_IDLE_MS : IDLE_MS);
+    this.idle.push(pooled);
   }
 
-  private wake(warm: Warm): void {
-    clearTimeout(warm.idleTimer);
-    if (this.idle.includes(warm)) this.idle.splice(this.idle.indexOf(warm), 1);
+  private removeFromIdle(pooled: Pooled): void {
+    clearTimeout(pooled.idleTimer);
+    if (this.idle.includes(pooled)) this.idle.splice(this.idle.indexOf(pooled), 1);
   }
 
-  private discard(warm: Warm): Promise<void> {
-    this.wake(warm);
-    const closed: Promise<void> = warm.reader.close().then(() => {
-      warm.lease?.release();
+  private discard(pooled: Pooled): Promise<void> {
+    this.removeFromIdle(pooled);
+    const closed: Promise<void> = pooled.reader.close().then(() => {
+      pooled.lease?.release();
       this.closing.delete(closed);
     });
     this.closing.add(closed);

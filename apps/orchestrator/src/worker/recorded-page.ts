@@ -1,6 +1,6 @@
 import {
-  linkedController,
   getMessage,
+  linkedController,
   QueryBasketError,
   toPlainError,
   unlessAborted,

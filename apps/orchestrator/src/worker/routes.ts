@@ -1,7 +1,7 @@
-import { QueryBasketError, getScope, type Task } from '@querybasket/core/engine';
+import { getScope, QueryBasketError, type Task } from '@querybasket/core/engine';
 import type { Job } from 'bullmq';
-import { joinKind } from '../kinds/join.js';
 import { extractSinks } from '../kinds/extract.js';
+import { joinKind } from '../kinds/join.js';
 import { taskSinks } from '../kinds/map.js';
 import { pagedKind, type BuildSink } from '../kinds/paged.js';
 import { nameRoute } from '../queues.js';
@@ -46,7 +46,7 @@ export function createRoutes(
   });
 }
 
-export function kindFor({ name, kinds }: Route, { kind }: Request): RunKind {
+export function findKind({ name, kinds }: Route, { kind }: Request): RunKind {
   if (kinds[kind]) return kinds[kind];
   throw new QueryBasketError('INVALID_JOB', `A run of the kind "${kind}" is on the queue for ${name}.`, {
     remedy: 'Enqueue runs only through the client or the command.',

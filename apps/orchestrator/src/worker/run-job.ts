@@ -8,7 +8,7 @@ import { parseStored } from '../stored.js';
 import { assertFewStalls, describeForQueue, handBackIfLeaving, plainFailure, watch, willRetry } from './attempts.js';
 import type { WorkerContext } from './context.js';
 import { Delivery } from './delivery.js';
-import { kindFor, type Route } from './routes.js';
+import { findKind, type Route } from './routes.js';
 
 /** Core's remedies name the options of a local extract. */
 const SNAPSHOT_LOST_REMEDY =
@@ -56,7 +56,7 @@ async function split(
     const options = parseStored(retryOptionsSchema, amendment || '{}', 'The retry');
     const request = await readRequest(delivery);
     if (!(await readFailure(record)))
-      summary = await kindFor(served, request).split(delivery, { ...request, ...options });
+      summary = await findKind(served, request).split(delivery, { ...request, ...options });
   } catch (error) {
     await handBackIfLeaving(context, job);
     await recordFailure(delivery, error);
@@ -75,7 +75,7 @@ async function finalise(delivery: Delivery, served: Route, known: ExtractSummary
   if (await record.update(unstopped, { step: 'finishing', execution: '', error: '' })) {
     try {
       const request = await readRequest(delivery);
-      const summary = known ?? (await kindFor(served, request).finish(delivery, request));
+      const summary = known ?? (await findKind(served, request).finish(delivery, request));
       const totals = { rows: String(summary.rows), pages: String(summary.pages), pagesDone: String(summary.pages) };
       await delivery.update({ ...totals, state: 'completed', summary: JSON.stringify(summary), plan: '' });
       return context.monitor.runEnded(delivery.route, 'completed', { runId, rows: summary.rows, pages: summary.pages });
@@ -92,7 +92,7 @@ async function finalise(delivery: Delivery, served: Route, known: ExtractSummary
   }
   // If this fails too, the finished pages remain, and a retry finds them.
   await readRequest(delivery)
-    .then((request) => kindFor(served, request).stop?.(delivery, request))
+    .then((request) => findKind(served, request).stop?.(delivery, request))
     .catch(() => undefined);
   const state = code === 'CANCELLED' ? 'cancelled' : 'failed';
   const remedy = code === 'SNAPSHOT_LOST' ? SNAPSHOT_LOST_REMEDY : failure.remedy;

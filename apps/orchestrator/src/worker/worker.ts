@@ -4,12 +4,12 @@ import { Leases } from '../leases.js';
 import { queueName, Queues } from '../queues.js';
 import { queueUnavailable } from '../redis.js';
 import type { Worker, WorkerOptions } from '../types.js';
-import { connectPatiently, RECONNECT_MS } from './connection.js';
+import { connectWithRetries, RECONNECT_MS } from './connection.js';
 import type { WorkerContext } from './context.js';
 import { Monitor } from './monitor.js';
-import { createReaders, createRoutes } from './routes.js';
 import { parseSettings } from './options.js';
 import { toPageRate } from './page-rate.js';
+import { createReaders, createRoutes } from './routes.js';
 import { processRun } from './run-job.js';
 import { inSlot, Slots } from './slots.js';
 
@@ -25,7 +25,7 @@ export function createWorker(options: WorkerOptions): Worker {
   const { prefix, concurrency, lockDuration, roots, listen } = settings;
   const pageRate = settings.pageRate === undefined ? undefined : toPageRate(settings.pageRate);
   const monitor = new Monitor(settings.onLog);
-  const { redis, refused, stopReconnecting } = connectPatiently(settings.redis, monitor);
+  const { redis, refused, stopReconnecting } = connectWithRetries(settings.redis, monitor);
   const leave = new AbortController();
   const queues = new Queues(redis, prefix);
   const context: WorkerContext = {

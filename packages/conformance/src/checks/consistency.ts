@@ -46,7 +46,7 @@ async function openBank(harness: Harness): Promise<Bank> {
   };
 }
 
-/** How many transfers each half of the accounts shows. They agree at any one instant. */
+/** How many transfers each half of the accounts shows. They agree in any one snapshot. */
 function audit(rows: readonly Cell[][]): { paid: number; received: number; total: number } {
   expect([rows.length, new Set(rows.map(([id]) => Number(id))).size], 'each account once').toEqual([
     ACCOUNTS,
@@ -110,7 +110,7 @@ export function describeConsistency(harness: Harness): void {
         expect(summary.consistency).toBe('snapshot');
         expect(summary.pages, summary.reason).toBeGreaterThan(10);
         if (run.strategy !== 'auto') expect(summary.strategy).toBe(run.strategy);
-        expect(commitsWithPagesToStart, 'the control: commits came after the instant read').toBeGreaterThan(paid);
+        expect(commitsWithPagesToStart, 'the control: commits came after the snapshot').toBeGreaterThan(paid);
       });
     }
 
@@ -120,7 +120,7 @@ export function describeConsistency(harness: Harness): void {
       expect(bank.commits()).toBeGreaterThan(harness.has('sharedSnapshots') ? 1 : 0);
     });
 
-    it("'page' gives each row once, but not one instant, which shows that these tests can fail", async () => {
+    it("'page' gives each row once, but not one snapshot, which shows that these tests can fail", async () => {
       const { total } = audit(await readBetweenTransfers(await openBank(harness), 'page'));
       expect(total).toBeGreaterThan(TOTAL);
     });
@@ -154,7 +154,7 @@ export function describeConsistency(harness: Harness): void {
       expect(await held('snapshot')).toMatchObject({ consistency: 'snapshot', rows: ACCOUNTS });
     });
 
-    harness.itWith('snapshots', 'withSnapshot shows several queries one instant, and then lets go', async () => {
+    harness.itWith('snapshots', 'withSnapshot shows several queries one snapshot, and then lets go', async () => {
       const bank = await openBank(harness);
       const db = harness.database();
       const paidIn = async (database: Database, threads: boolean): Promise<number[]> => {

@@ -2,9 +2,9 @@ import type { Writable } from 'node:stream';
 import type { RecordBatch } from 'apache-arrow';
 import type { Basket, Page, Plan, Strategy } from './basket.js';
 import type { Session } from './dialect.js';
+import type { Destination, Format } from './files.js';
 import type { Sink } from './run.js';
 import type { Splitter } from './splitter.js';
-import type { Destination, Format } from './files.js';
 import type { ColumnType, Parameter, PlainParameter, Row } from './values.js';
 
 export interface DatabaseOptions {

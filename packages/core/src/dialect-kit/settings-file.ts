@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { invalidOption, getMessage } from '../errors.js';
+import { getMessage, invalidOption } from '../errors.js';
 
 /** A client's configuration file, or undefined where there is none. One that cannot be read is never passed over. */
 export function readSettingsFile(path: string): Buffer | undefined {

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import type { Splitter, SplitQuery } from '../contracts/splitter.js';
+import type { SplitQuery, Splitter } from '../contracts/splitter.js';
 import { getMessage, QueryBasketError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { inlineParameters } from '../sql/parameters.js';
 import { outlineQuery } from '../sql/shape.js';
-import { toRows, toParameter } from '../values/index.js';
+import { toParameter, toRows } from '../values/index.js';
 import { parseOrThrow } from './basket.js';
 import { tooManyPages } from './boundaries.js';
 import { assertCovered } from './recheck.js';

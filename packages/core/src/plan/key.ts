@@ -122,7 +122,7 @@ async function splitOn(subject: Subject, choice: KeyChoice, order: readonly Sort
   };
 }
 
-/** The longest start of the key whose order is proved. Ranges over any start of a key keep the law. */
+/** The longest start of the key whose order is proved. Ranges over any start of a key hold each row once. */
 function keyFields(
   { executor, shape, inspection, request }: Subject,
   source: Source,

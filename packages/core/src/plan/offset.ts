@@ -16,12 +16,8 @@ export const splitByOffset: PageBuilder = async (subject) => {
     };
   }
   const order = restateOrder(subject);
-  const source =
-    order &&
-    (await sourceWith(
-      subject,
-      order.map(({ ref }) => ref),
-    ));
+  const refs = order?.map(({ ref }) => ref);
+  const source = refs && (await sourceWith(subject, refs));
   const orderBy = order && source?.orderBy(order);
   if (!source || !orderBy) return CANNOT_RESTATE_ORDER;
 

@@ -10,7 +10,7 @@ export function comparedAs({ native, collation }: DescribedColumn): string {
   return collation ? `${native} ${collation.name}` : native;
 }
 
-/** Boundaries keep the law only while the key compares as it did, and holds no NULL where it could hold none. */
+/** Key ranges hold each row exactly once only while the key compares as it did, and holds no NULL where it could hold none. */
 export async function assertKeyUnchanged(
   { catalog, describe, syntax }: FullExecutor,
   key: NonNullable<Plan['key']>,
@@ -27,7 +27,7 @@ export async function assertKeyUnchanged(
   if (nullable !== undefined) throw keyChanged(`${nullable} can now be NULL`);
 }
 
-/** A user's pages keep the law only for the rows that they were checked on. */
+/** A user's pages are known to hold each row exactly once only for the data that they were checked on. */
 export async function assertCovered(executor: FullExecutor, sql: string, params: Statement['params']): Promise<void> {
   const { syntax } = executor;
   const [counted] = await selectText(

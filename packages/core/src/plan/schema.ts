@@ -37,8 +37,7 @@ export function outputColumns(
   types: Readonly<Record<string, Column['type']>> = {},
 ): Column[] {
   const columns = schema.map(({ name, type }) => ({ name, type }));
-  for (const [name, type] of Object.entries(types))
-    columns[findColumn(schema, name, 'column given a type,')]!.type = type;
+  for (const [name, type] of Object.entries(types)) columns[findColumn(schema, name, 'converted column')]!.type = type;
   return columns;
 }
 

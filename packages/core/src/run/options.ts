@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import * as z from 'zod';
 import type { Statement } from '../contracts/basket.js';
-import type { DatabaseOptions, ReadOptions, SplitOptions } from '../contracts/database.js';
+import type { ReadOptions, SplitOptions } from '../contracts/database.js';
 import { LIMITS } from '../limits.js';
 import { columnTypeSchema, parseOrThrow, sessionSchema } from '../plan/basket.js';
 import type { PlanRequest } from '../plan/subject.js';
@@ -21,7 +21,7 @@ const MAX_MILLISECONDS = 2 ** 31 - 1;
 const positive = z.int('expected a whole number').min(1, 'expected 1 or more');
 const upTo = (most: number): z.ZodInt => positive.max(most, `expected ${most} or less`);
 
-const databaseOptionsSchema = z.strictObject({
+export const databaseOptionsSchema = z.strictObject({
   session: sessionSchema.optional(),
   maxConnections: positive.optional(),
   statementTimeout: upTo(MAX_MILLISECONDS).optional(),
@@ -40,13 +40,13 @@ export const readOptionsSchema = z.object({
   types: z.record(z.string(), columnTypeSchema).optional(),
 });
 
-export function checkDatabaseOptions(options: DatabaseOptions): DatabaseOptions {
-  return parseOrThrow(databaseOptionsSchema, options, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
+export function checkOptions<T>(schema: z.ZodType<T>, options: unknown): T {
+  return parseOrThrow(schema, options, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
 }
 
 export function checkReadOptions(options: ReadOptions): void {
   const plain = typeof options?.strategy === 'function' ? { ...options, strategy: undefined } : options;
-  parseOrThrow(readOptionsSchema, plain, 'INVALID_OPTION', 'An option', 'Correct it, or leave it out.');
+  checkOptions(readOptionsSchema, plain);
 }
 
 export function chooseConcurrency({ concurrency }: ReadOptions): number {

@@ -46,7 +46,7 @@ export function isFinished({ earlier }: Wanted): boolean {
 /** The consistency at which the missing pages are read. */
 export function resumedConsistency(wanted: readonly Wanted[], asked: Consistency = 'auto'): Consistency {
   if (wanted.some(({ earlier }) => earlier?.consistency.mode === 'page')) return 'page';
-  // Other pages than key ranges can go on only in the same snapshot, whatever was asked.
+  // Pages that are not key ranges can be resumed only in the same snapshot, whatever was asked.
   return asked === 'page' && wanted.some(needsSameSnapshot) ? 'auto' : asked;
 }
 

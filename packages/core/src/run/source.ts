@@ -57,7 +57,10 @@ export async function pinSource(operation: Operation, wanted: readonly Wanted[],
     if (finished) return lead.unpin(wanted[0]!.earlier!.consistency);
     const pages = baskets.reduce((sum, basket) => sum + basket.pages.length, 0);
     if (pages === 1 && wanted.length === 1 && lead.reader.executor.snapshots.perStatement) {
-      return lead.unpin({ mode: 'snapshot', reason: ['One statement read everything.', ...why(lead)].join(' ') });
+      return lead.unpin({
+        mode: 'snapshot',
+        reason: ['One statement read everything.', ...explainUnavailable(lead)].join(' '),
+      });
     }
     if (consistency === 'page')
       return lead.unpin({ mode: 'page', reason: 'Each page saw its own snapshot, as requested.' });
@@ -121,7 +124,7 @@ function assertNeedsNoSnapshot({ from: { strategy } }: Wanted): void {
   );
 }
 
-function why({ unavailable }: Lead): string[] {
+function explainUnavailable({ unavailable }: Lead): string[] {
   return unavailable ? [unavailable.message, unavailable.remedy] : [];
 }
 

@@ -1,9 +1,9 @@
-import { Changes } from '../waiting.js';
 import type { PageOutcome, RunPlan, Sink, SinkPage } from '../contracts/run.js';
 import type { Batch } from '../contracts/values.js';
 import { fromPlainError, isTransient, toPlainError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { batchBytes } from '../values/index.js';
+import { Changes } from '../waiting.js';
 
 interface PageBuffer {
   batches: Batch[];
@@ -15,17 +15,13 @@ interface PageBuffer {
 /** Puts the batches of pages that are read at once into page order, in bounded memory. */
 export class OrderedSink implements Sink<void> {
   readonly inOrder = true;
-  readonly opened: Promise<RunPlan>;
   private onOpen!: (plan: RunPlan) => void;
+  readonly opened: Promise<RunPlan> = new Promise((resolve) => (this.onOpen = resolve));
   /** By page index, which may have gaps. */
   private readonly positions = new Map<number, number>();
   private readonly buffers = new Map<number, PageBuffer>();
   private readonly changes = new Changes();
   private current = 0;
-
-  constructor() {
-    this.opened = new Promise((resolve) => (this.onOpen = resolve));
-  }
 
   async open(plan: RunPlan): Promise<void> {
     plan.datasets[0]!.basket.pages.forEach(({ index }, position) => this.positions.set(index, position));
@@ -63,9 +59,9 @@ export class OrderedSink implements Sink<void> {
 
   async *drain(signal: AbortSignal): AsyncGenerator<Batch, void> {
     while (this.current < this.positions.size) {
-      await this.changes.until(() => this.hasNews(), signal);
+      await this.changes.until(() => this.canAdvance(), signal);
       // Asked again, as a failed attempt may have taken its buffer away meanwhile.
-      if (!this.hasNews()) continue;
+      if (!this.canAdvance()) continue;
       const buffer = this.buffers.get(this.current)!;
       const batch = buffer.batches.shift();
       if (batch) {
@@ -79,7 +75,7 @@ export class OrderedSink implements Sink<void> {
     }
   }
 
-  private hasNews(): boolean {
+  private canAdvance(): boolean {
     const buffer = this.buffers.get(this.current);
     return buffer !== undefined && (buffer.complete || buffer.batches.length > 0);
   }

@@ -1,13 +1,13 @@
 import type { DatabaseOptions } from '../contracts/database.js';
 import type { Dialect, OpenOptions, Session } from '../contracts/dialect.js';
 import { throwIfAborted } from '../errors.js';
+import { overlay } from '../plan/session.js';
+import { Changes, unlessAborted, waitForConnection, type Wait } from '../waiting.js';
 import { Lingering } from './lingering.js';
 import { LocalReader } from './local-reader.js';
 import type { Reader } from './reader.js';
 import { isCloneable } from './recipe.js';
-import { overlay } from '../plan/session.js';
 import { ThreadReader } from './thread-reader.js';
-import { Changes, unlessAborted, waitForConnection, type Wait } from '../waiting.js';
 
 export interface ReaderRequest {
   /** A basket's, where it is not the database's own. */
@@ -24,17 +24,17 @@ interface Loan {
 
 /** Opens a database's connections, within its limit. */
 export class Connections {
-  readonly dialect: Dialect;
-  readonly options: DatabaseOptions;
   /** Private in the language's own way, so that inspecting or logging a database cannot show a password. */
   readonly #connection: unknown;
   private free: number;
   private readonly lingering = { reading: new Lingering(), writing: new Lingering() };
   private readonly changes = new Changes();
 
-  constructor(dialect: Dialect, connection: unknown, options: DatabaseOptions) {
-    this.dialect = dialect;
-    this.options = options;
+  constructor(
+    readonly dialect: Dialect,
+    connection: unknown,
+    readonly options: DatabaseOptions,
+  ) {
     this.#connection = connection;
     this.free = options.maxConnections ?? Infinity;
   }

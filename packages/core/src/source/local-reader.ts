@@ -4,7 +4,6 @@ import type { Executor, FullExecutor, Session } from '../contracts/dialect.js';
 import type { StatementRows } from '../contracts/statements.js';
 import type { Batch, Parameter } from '../contracts/values.js';
 import { throwIfAborted } from '../errors.js';
-import { runPage, type PageHooks, type PageJob, type PageResult, type PageWriter } from './page.js';
 import { planQuery } from '../plan/plan.js';
 import { assertCovered, assertKeyUnchanged } from '../plan/recheck.js';
 import { assertSameSchema, toSchema } from '../plan/schema.js';
@@ -13,6 +12,7 @@ import { inlineParameters, resolveParameters } from '../sql/parameters.js';
 import { outlineQuery } from '../sql/shape.js';
 import { convertBatch } from '../values/index.js';
 import { withDefaults } from './defaults.js';
+import { runPage, type PageHooks, type PageJob, type PageResult, type PageWriter } from './page.js';
 import type { PageRead, Reader } from './reader.js';
 
 /** A cancel can reach the server between two statements and do nothing, so it is sent until the call ends. */

@@ -2,8 +2,8 @@ import type { Basket, Plan, Statement } from '../contracts/basket.js';
 import type { SourceColumn } from '../contracts/catalog.js';
 import type { StatementRows } from '../contracts/statements.js';
 import type { Batch, Column, Parameter } from '../contracts/values.js';
-import type { PageHooks, PageJob, PageResult, PageWriter } from './page.js';
 import type { PlanRequest } from '../plan/subject.js';
+import type { PageHooks, PageJob, PageResult, PageWriter } from './page.js';
 
 export interface PageRead {
   page: Statement;

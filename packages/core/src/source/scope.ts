@@ -1,7 +1,7 @@
-import type { Connections } from './connections.js';
-import { Changes, linkedController } from '../waiting.js';
-import type { ReaderPool } from './pools/pool.js';
 import { QueryBasketError } from '../errors.js';
+import { Changes, linkedController } from '../waiting.js';
+import type { Connections } from './connections.js';
+import type { ReaderPool } from './pools/pool.js';
 
 /** One call on a database. */
 export interface Operation {

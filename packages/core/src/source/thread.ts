@@ -5,9 +5,9 @@ import type { Dialect } from '../contracts/dialect.js';
 import type { StatementRows } from '../contracts/statements.js';
 import type { Batch } from '../contracts/values.js';
 import { QueryBasketError, toPlainError } from '../errors.js';
-import type { PageWriter } from './page.js';
 import { listArrays } from '../values/vector.js';
 import { LocalReader } from './local-reader.js';
+import type { PageWriter } from './page.js';
 import { isCloneable, rebuild } from './recipe.js';
 import type { Question, Stream, ThreadCalls, ThreadEvents } from './thread-protocol.js';
 

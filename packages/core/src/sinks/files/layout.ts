@@ -1,7 +1,7 @@
 import type { Destination } from '../../contracts/files.js';
 
 export const MANIFEST = '_manifest.json';
-export const WORK_FOLDER = '_querybasket/';
+const WORK_FOLDER = '_querybasket/';
 
 /** Where a run's files are in its store. Readers of datasets pass over names that begin with `_` or `.`. */
 export interface RunLayout {

@@ -2,10 +2,10 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, extname, resolve } from 'node:path';
 import type { ExtractOptions } from '../../contracts/database.js';
 import type { Destination, Format } from '../../contracts/files.js';
+import { invalidOption } from '../../errors.js';
 import { arrow } from '../../formats/arrow.js';
 import { csv } from '../../formats/csv.js';
 import { jsonl } from '../../formats/jsonl.js';
-import { invalidOption } from '../../errors.js';
 import fileDestination from './file-store.js';
 
 const FORMATS = new Map<string, () => Format>([

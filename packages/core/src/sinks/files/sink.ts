@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { ExtractOptions, ExtractSummary } from '../../contracts/database.js';
-import type { Dataset, EarlierDataset, RunPlan, Sink } from '../../contracts/run.js';
 import type { Destination, Format } from '../../contracts/files.js';
+import type { Dataset, EarlierDataset, RunPlan, Sink } from '../../contracts/run.js';
 import { invalidOption, QueryBasketError, resumeMismatch } from '../../errors.js';
 import { summarise } from '../summary.js';
 import { datasetDestination, isDatasetName, MANIFEST } from './layout.js';

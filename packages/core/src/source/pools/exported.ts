@@ -1,7 +1,7 @@
-import type { Connections } from '../connections.js';
-import type { Reader } from '../reader.js';
 import type { HeldConsistency } from '../../contracts/run.js';
 import { hasCode, isTransient } from '../../errors.js';
+import type { Connections } from '../connections.js';
+import type { Reader } from '../reader.js';
 import type { FixedPool } from './fixed.js';
 import { closeAll, type ReaderPool, type TakeRequest } from './pool.js';
 

@@ -1,9 +1,9 @@
-import type { Reader } from '../reader.js';
-import { Changes, waitForConnection } from '../../waiting.js';
 import type { Statement } from '../../contracts/basket.js';
 import type { Session } from '../../contracts/dialect.js';
 import type { HeldConsistency } from '../../contracts/run.js';
 import { QueryBasketError } from '../../errors.js';
+import { Changes, waitForConnection } from '../../waiting.js';
+import type { Reader } from '../reader.js';
 import { closeAll, snapshotLost, type ReaderPool, type TakeRequest } from './pool.js';
 
 interface Sharing {

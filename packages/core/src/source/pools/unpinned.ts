@@ -1,6 +1,6 @@
+import type { HeldConsistency } from '../../contracts/run.js';
 import type { Connections } from '../connections.js';
 import type { Reader } from '../reader.js';
-import type { HeldConsistency } from '../../contracts/run.js';
 import { closeAll, type ReaderPool } from './pool.js';
 
 /** Each statement sees its own snapshot, so any connection will do. `planner` is one that is open already. */

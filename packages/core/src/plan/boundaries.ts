@@ -22,7 +22,7 @@ export interface Boundaries {
 /** Pages may be this many times as numerous as was asked, to spare readers a last round that few of them share. */
 const MOST_EXTRA_PAGES = 1.15;
 
-/** With smaller pages, a statement for each boundary measured slower than one that numbers every row. */
+/** A step's statement measured 2 to 5 ms beyond its rows, which is as long as numbering some thousands of them. */
 const LEAST_ROWS_TO_SEEK = 10_000;
 
 /** How many pages an estimate of rows asks for. */
@@ -59,8 +59,8 @@ export async function countedBoundaries(
 }
 
 /**
- * What `countedBoundaries` gives, found by stepping from each boundary to the next along an index. MySQL takes twenty
- * times as long to number the rows. `columns` are those of a unique index that hold the key, and are never NULL.
+ * What `countedBoundaries` gives, found by stepping from each boundary to the next along an index. Numbering the rows
+ * measured up to 8 times slower. `columns` are those of a unique index that hold the key, and are never NULL.
  * Undefined where a step might cost more than its own rows, or meets a tie.
  */
 export async function steppedBoundaries(

@@ -454,9 +454,9 @@ importers:
 
   packages/parquet:
     dependencies:
-      '@hpcc-js/wasm-zstd':
-        specifier: ^1.12.5
-        version: 1.12.5
+      '@foxglove/wasm-zstd':
+        specifier: ^1.0.1
+        version: 1.0.1
       '@querybasket/core':
         specifier: workspace:*
         version: link:../core
@@ -1150,12 +1150,12 @@ packages:
     resolution: {integrity: sha512-43/qtrDUokr7LJqoF2c3+RInu/t4zfrpYdoSDfYyhg52rwLV6TnOvdG4fXm7IkSB3wErkcmJS9iEhjVtOSEjjA==}
     engines: {node: ^18.18.0 || ^20.9.0 || >=21.1.0}
 
+  '@foxglove/wasm-zstd@1.0.1':
+    resolution: {integrity: sha512-hqKTO45Sl+kSq9SDqM9xi5L+GncjFEZIJgYEkGTlpJXTfhy1Gf+a+3epWMcE0tLUKmzM77dtu8snape/J+7ueQ==}
+
   '@guanmingchiu/sqlparser-ts@0.64.0':
     resolution: {integrity: sha512-5o3FKIM0P7mG3UVnEGDBMPJRKtnBeSPRQeQY7ac6y9TNdAtTqCleXpJ/1TiYLZXmOrebtSBekZofKhkHTOFx4Q==}
     engines: {node: '>=16.0.0'}
-
-  '@hpcc-js/wasm-zstd@1.12.5':
-    resolution: {integrity: sha512-yFCLKgrOL1vfXJFhEkWEK84rH9mMTKP6O/1eYum2W2A69eLrSAeWXv3eh4PPscT6V1QGazr7GZ86gDVilc4JHg==}
 
   '@humanfs/core@0.19.2':
     resolution: {integrity: sha512-UhXNm+CFMWcbChXywFwkmhqjs3PRCmcSa/hfBgLIb7oQ5HNb1wS0icWsGtSAUNgefHeI+eBrA8I1fxmbHsGdvA==}
@@ -4288,9 +4288,9 @@ snapshots:
       '@eslint/core': 0.17.0
       levn: 0.4.1
 
-  '@guanmingchiu/sqlparser-ts@0.64.0': {}
+  '@foxglove/wasm-zstd@1.0.1': {}
 
-  '@hpcc-js/wasm-zstd@1.12.5': {}
+  '@guanmingchiu/sqlparser-ts@0.64.0': {}
 
   '@humanfs/core@0.19.2':
     dependencies:

@@ -1,5 +1,4 @@
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import type { Zstd } from '@hpcc-js/wasm-zstd';
 import { QueryBasketError } from '@querybasket/core/sink-kit';
 
 export interface Codec {
@@ -10,8 +9,6 @@ export interface Codec {
 }
 
 const ZSTD_LEVEL = 1;
-const ZSTD_WHOLE_PAGE_BYTES = 1024 * 1024;
-const ZSTD_PIECE_BYTES = 128 * 1024;
 
 /** Levels are the defaults of Arrow's Rust writer. */
 const LOADERS = {
@@ -22,8 +19,9 @@ const LOADERS = {
   },
   // Node has zstd only from version 22.15.
   async zstd(): Promise<Codec> {
-    const zstd = await (await import('@hpcc-js/wasm-zstd')).Zstd.load();
-    return { id: 6, compress: (page) => compressWithZstd(zstd, page) };
+    const { default: zstd } = await import('@foxglove/wasm-zstd');
+    await zstd.isLoaded;
+    return { id: 6, compress: (page) => zstd.compress(page, ZSTD_LEVEL) };
   },
   async gzip(): Promise<Codec> {
     return { id: 2, compress: (page) => gzipSync(page) };
@@ -54,15 +52,4 @@ export function loadCodec(name: keyof typeof LOADERS): Promise<Codec> {
       cause,
     });
   }));
-}
-
-/** The library copies each result through a JavaScript array, so a very large page in one call would fill the heap. */
-function compressWithZstd(zstd: Zstd, page: Uint8Array): Uint8Array {
-  if (page.length <= ZSTD_WHOLE_PAGE_BYTES) return zstd.compress(page, ZSTD_LEVEL);
-  zstd.reset();
-  zstd.setCompressionLevel(ZSTD_LEVEL);
-  const pieces: Uint8Array[] = [];
-  for (let at = 0; at < page.length; at += ZSTD_PIECE_BYTES)
-    pieces.push(zstd.compressChunk(page.subarray(at, at + ZSTD_PIECE_BYTES)));
-  return Buffer.concat([...pieces, zstd.compressEnd()]);
 }

@@ -68,7 +68,7 @@ test('a footer holds offsets past 4 GiB, and more row groups than 16 bits count'
 /** Bytes that no codec shortens. */
 const makeNoise = (outputLength: number) => createHash('shake128', { outputLength }).digest();
 
-test.skipIf(await missing('pyarrow'))('zstd pages of more than one piece keep every byte', async () => {
+test.skipIf(await missing('pyarrow'))('large zstd pages keep every byte', async () => {
   const blobs: Column[] = [{ name: 'a', type: 'bytes' }];
   // With its levels and length, the first fills its last piece exactly.
   const texts = [2 ** 21 - 10, 2 ** 20 + 2 ** 17 - 11].map((length) => makeNoise(length).toString('hex'));

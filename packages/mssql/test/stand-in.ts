@@ -61,7 +61,7 @@ export function standIn(setup: readonly string[]): Answers {
     if (sql.includes('FROM sys.indexes')) {
       return table(columns.filter(([, , key]) => key).map(([column]) => [1, column!, true, true, 1]));
     }
-    if (!/^(SELECT|WITH)/.test(sql) || /sys\.|HAS_PERMS|GETDATE/.test(sql)) return undefined;
+    if (!/^(SELECT|WITH)/.test(sql) || /sys\.|HAS_PERMS|GETDATE|^SELECT TOP /.test(sql)) return undefined;
     const query = respelt(sql);
     const labels = db.prepare(query).columns();
     return table(

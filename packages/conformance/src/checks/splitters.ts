@@ -160,7 +160,7 @@ export function describeSplitters(harness: Harness): void {
       const invalid = fixed('nowhere = 1', 'nowhere <> 1');
       await expectDeclined(ALL, invalid, /nowhere/i);
       const truth = inAnyOrder(await harness.reader.read(ALL));
-      const { failureEndsSnapshot } = (await harness.executor()).statements;
+      const failureEndsSnapshot = await findWhetherFailureEndsSnapshot(harness);
       const rows = readRows(harness.database(), ALL, { ...quietly, strategy: invalid, splitSize: 7 });
       const refusal = { code: 'QUERY_FAILED', message: expect.stringMatching(/nowhere/i) as unknown };
       if (failureEndsSnapshot) await expect(rows).rejects.toMatchObject(refusal);
@@ -178,4 +178,15 @@ export function describeSplitters(harness: Harness): void {
         await expect(split(async () => outcome)).rejects.toMatchObject({ code: 'INVALID_OPTION' });
     });
   });
+}
+
+/** A dialect with `statements` declares it. Any other is asked by trying. */
+async function findWhetherFailureEndsSnapshot(harness: Harness): Promise<boolean> {
+  const executor = await harness.executor();
+  const { claims } = harness.subject;
+  if (!claims || claims.includes('statements')) return executor.statements.failureEndsSnapshot === true;
+  if (!claims.includes('snapshots')) return false;
+  await executor.snapshots.begin();
+  await expect(executor.describe('SELECT nowhere FROM items')).rejects.toThrow();
+  return !executor.usable();
 }

@@ -31,10 +31,10 @@ interface Scheduling {
 export async function scheduleOnQueue(delivery: Delivery, run: Run, scheduling: Scheduling): Promise<void> {
   const { context, job, record, route } = delivery;
   const { signal } = run.operation;
-  const pages = missingPages(run.plan);
   const execution = await recordExecution(delivery, run, scheduling);
   if (run.readers.exclusive) return readHere(delivery, run, execution);
 
+  const pages = missingPages(run.plan);
   const { runId } = record;
   const parent = { id: job.id!, queue: job.queueQualifiedName };
   // Every run's early pages go before any run's late ones, so a small run never waits for the whole of a large one.

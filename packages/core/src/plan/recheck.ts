@@ -2,8 +2,7 @@ import type { Plan, Statement } from '../contracts/basket.js';
 import type { DescribedColumn } from '../contracts/catalog.js';
 import type { FullExecutor } from '../contracts/dialect.js';
 import { invalidOption, QueryBasketError } from '../errors.js';
-import { inlineParameters } from '../sql/parameters.js';
-import { outlineQuery } from '../sql/shape.js';
+import { toQueryText } from '../sql/parameters.js';
 import { selectText } from './subject.js';
 
 export function comparedAs({ native, collation }: DescribedColumn): string {
@@ -17,8 +16,7 @@ export async function assertKeyUnchanged(
   params: Statement['params'],
 ): Promise<void> {
   const { select, comparedAs: planned, notNull } = key.basis;
-  const sql = inlineParameters({ sql: select, params }, syntax);
-  const found = (await describe(outlineQuery(sql, syntax.lexicon).text)).map(comparedAs);
+  const found = (await describe(toQueryText({ sql: select, params }, syntax))).map(comparedAs);
   const changed = planned.findIndex((comparison, at) => comparison !== found[at]);
   if (changed >= 0) throw keyChanged(`${key.columns[changed]} was ${planned[changed]} and is now ${found[changed]}`);
   if (!notNull) return;
@@ -29,11 +27,7 @@ export async function assertKeyUnchanged(
 
 /** A user's pages are known to hold each row exactly once only for the data that they were checked on. */
 export async function assertCovered(executor: FullExecutor, sql: string, params: Statement['params']): Promise<void> {
-  const { syntax } = executor;
-  const [counted] = await selectText(
-    executor,
-    outlineQuery(inlineParameters({ sql, params }, syntax), syntax.lexicon).text,
-  );
+  const [counted] = await selectText(executor, toQueryText({ sql, params }, executor.syntax));
   if (counted![0] === '0') return;
   throw invalidOption(
     `The splitter's conditions put ${counted![0]} of the rows in no page, or in several.`,

@@ -8,8 +8,7 @@ import { planQuery } from '../plan/plan.js';
 import { assertCovered, assertKeyUnchanged } from '../plan/recheck.js';
 import { assertSameSchema, toSchema } from '../plan/schema.js';
 import type { PlanRequest } from '../plan/subject.js';
-import { inlineParameters, resolveParameters } from '../sql/parameters.js';
-import { outlineQuery } from '../sql/shape.js';
+import { inlineParameters, resolveParameters, toQueryText } from '../sql/parameters.js';
 import { convertBatch } from '../values/index.js';
 import { withDefaults } from './defaults.js';
 import { runPage, type PageHooks, type PageJob, type PageResult, type PageWriter } from './page.js';
@@ -114,10 +113,8 @@ export class LocalReader implements Reader {
     this.onClose?.();
   }
 
-  /** What the server is sent. Checked each time, as a page may come from a stored basket. */
   toSql(statement: Statement): string {
-    const { syntax } = this.executor;
-    return outlineQuery(inlineParameters(statement, syntax), syntax.lexicon).text;
+    return toQueryText(statement, this.executor.syntax);
   }
 
   /** As `toSql`, for a statement that may not have been planned. */

@@ -72,6 +72,11 @@ export function inlineParameters(statement: Statement, syntax: Syntax): string {
   );
 }
 
+/** What the server is sent. Checked each time, as the statement may come from a stored basket. */
+export function toQueryText(statement: Statement, syntax: Syntax): string {
+  return outlineQuery(inlineParameters(statement, syntax), syntax.lexicon).text;
+}
+
 function writeLiteral(parameter: QueryParameter, place: ParameterPlace, syntax: Syntax): string {
   const plain = isPlainParameter(parameter) ? syntax.plainLiteral?.(parameter, place) : undefined;
   const literal = plain ?? syntax.literal(withOwnType(parameter));

@@ -1,4 +1,4 @@
-import { isRefusal, quoteTable, type KeySample, type Table } from '@querybasket/core/dialect-kit';
+import { quoteTable, unlessRefused, type KeySample, type Table } from '@querybasket/core/dialect-kit';
 import type { Link } from '../protocol/link.js';
 import { quoteName, quoteText } from '../sql/syntax.js';
 
@@ -43,14 +43,10 @@ export async function sampleKeys(link: Link, sample: KeySample): Promise<(string
   if (whole) return undefined;
   const qualifier = scan?.qualifier ?? 'qb_table';
   const terms = key.map((part) => ({ ...part, expression: `${qualifier}.${quoteName(part.column)}` }));
-  try {
-    const keys = await dividers(link, terms, `${from} ${qualifier}${scan?.where ? ` WHERE ${scan.where}` : ''}`, pages);
-    return keys.length >= pages - 1 ? keys : undefined;
-  } catch (error) {
-    // A policy, or a filter that names the table by its schema, can rule a sample out.
-    if (isRefusal(error)) return undefined;
-    throw error;
-  }
+  const source = `${from} ${qualifier}${scan?.where ? ` WHERE ${scan.where}` : ''}`;
+  // A policy, or a filter that names the table by its schema, can rule a sample out.
+  const keys = await unlessRefused(dividers(link, terms, source, pages));
+  return keys && keys.length >= pages - 1 ? keys : undefined;
 }
 
 /** Sampled ROWIDs need no right to the dictionary's extents. The outer ends are open, so no row can be missed. */

@@ -5,7 +5,7 @@ import type { Destination, Format } from '../../contracts/files.js';
 import { QueryBasketError } from '../../errors.js';
 import { columnsSchema, heldConsistencySchema, parseOrThrow, planSchema } from '../../plan/basket.js';
 import { isDatasetName, PART_NAME, runLayout } from './layout.js';
-import { checksumText, type Part } from './parts.js';
+import { checksumText, total, type Part } from './parts.js';
 
 const count = z.int().min(0);
 
@@ -95,10 +95,6 @@ export function unwrittenPages({ basket, parts }: Manifest): string[] {
 
 export function withParts(manifest: Manifest, parts: readonly Part[]): Manifest {
   return { ...manifest, rows: total(parts, 'rows'), parts: parts.toSorted((left, right) => left.page - right.page) };
-}
-
-export function total(parts: readonly Part[], field: 'rows' | 'bytes'): number {
-  return parts.reduce((sum, part) => sum + part[field], 0);
 }
 
 /** What is wrong with a part's content, as a clause. */

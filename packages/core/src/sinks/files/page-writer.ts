@@ -4,7 +4,7 @@ import type { Sink } from '../../contracts/run.js';
 import { LIMITS } from '../../limits.js';
 import { rebuild } from '../../source/recipe.js';
 import { datasetDestination } from './layout.js';
-import { writePage } from './parts.js';
+import { total, writePage } from './parts.js';
 
 interface WriterOptions<Where, How> {
   destination: Where;
@@ -25,8 +25,7 @@ export function createPageWriter(options: WriterOptions<Destination, Format>): P
       const partRows = unsplit ? splitSize : undefined;
       const batchRows = partRows && Math.ceil(partRows / Math.ceil(partRows / LIMITS.batchRows));
       const page = { destination: datasetDestination(destination, dataset), format, runId, index, columns, partRows };
-      const parts = await writePage(page, batches(batchRows));
-      return { rows: parts.reduce((sum, { rows }) => sum + rows, 0) };
+      return { rows: total(await writePage(page, batches(batchRows)), 'rows') };
     },
   };
 }

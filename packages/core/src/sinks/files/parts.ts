@@ -32,6 +32,10 @@ interface PageToWrite {
   partRows?: number;
 }
 
+export function total(parts: readonly Part[], field: 'rows' | 'bytes'): number {
+  return parts.reduce((sum, part) => sum + part[field], 0);
+}
+
 export function checksumText(crc: number): string {
   return `crc32:${crc.toString(16).padStart(8, '0')}`;
 }

@@ -12,12 +12,12 @@ import {
   readManifest,
   replaceFile,
   RESUME,
-  total,
   writeManifest,
   type Manifest,
   type TopManifest,
 } from './manifest.js';
 import { findMissing, intactParts, readLatestManifest } from './output.js';
+import { total } from './parts.js';
 
 /** Most readers ignore manifests. This part is valid in no format, so they fail rather than read half of a switch. */
 const UNFINISHED_PART = 'part-unfinished';

@@ -6,7 +6,7 @@ import type { Dataset, EarlierDataset, RunPlan, Sink } from '../../contracts/run
 import { invalidOption, QueryBasketError, resumeMismatch } from '../../errors.js';
 import { summarise } from '../summary.js';
 import { datasetDestination, isDatasetName, MANIFEST } from './layout.js';
-import { formatRecord, readManifest, total, withParts, type Manifest, type TopManifest } from './manifest.js';
+import { formatRecord, readManifest, withParts, type Manifest, type TopManifest } from './manifest.js';
 import {
   assertVacant,
   hasPublished,
@@ -18,6 +18,7 @@ import {
   withCommits,
 } from './output.js';
 import { createPageWriter } from './page-writer.js';
+import { total } from './parts.js';
 import { finishEarlierSwitch, publishDatasets, publishOutput, unlessDamaged, type SealedOutput } from './publish.js';
 import { resolveDestination, resolveFormat } from './resolve.js';
 import { assertRowsFit } from './row-limit.js';

@@ -1,6 +1,7 @@
 import type { Destination } from '../../contracts/files.js';
 import { ANY_PART, datasetDestination, MANIFEST, runLayout } from './layout.js';
-import { findFault, outputDamaged, readManifest, total, unwrittenPages, type Manifest } from './manifest.js';
+import { findFault, outputDamaged, readManifest, unwrittenPages, type Manifest } from './manifest.js';
+import { total } from './parts.js';
 import { resolveDestination } from './resolve.js';
 
 export interface Verified {
